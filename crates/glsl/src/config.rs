@@ -1,0 +1,142 @@
+//! What a source unit is compiled as.
+
+/// A pipeline stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    Vertex,
+    TessControl,
+    TessEvaluation,
+    Geometry,
+    Fragment,
+    Compute,
+    RayGen,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+    Task,
+    Mesh,
+}
+
+impl Stage {
+    /// Every stage, in the order that glslang links and lists them.
+    pub const ALL: [Stage; 14] = {
+        use Stage::*;
+        [
+            Vertex,
+            TessControl,
+            TessEvaluation,
+            Geometry,
+            Fragment,
+            Compute,
+            RayGen,
+            Intersection,
+            AnyHit,
+            ClosestHit,
+            Miss,
+            Callable,
+            Task,
+            Mesh,
+        ]
+    };
+
+    const NAMES: [(&str, &str); 14] = [
+        ("vert", "vertex"),
+        ("tesc", "tessellation control"),
+        ("tese", "tessellation evaluation"),
+        ("geom", "geometry"),
+        ("frag", "fragment"),
+        ("comp", "compute"),
+        ("rgen", "ray generation"),
+        ("rint", "intersection"),
+        ("rahit", "any-hit"),
+        ("rchit", "closest-hit"),
+        ("rmiss", "miss"),
+        ("rcall", "callable"),
+        ("task", "task"),
+        ("mesh", "mesh"),
+    ];
+
+    /// The file suffix, which is also the argument of `-S`: `frag`.
+    pub fn suffix(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    /// The name in prose: `fragment`.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    pub fn from_suffix(suffix: &str) -> Option<Stage> {
+        Self::ALL.into_iter().find(|stage| stage.suffix() == suffix)
+    }
+}
+
+/// Whose rules the source follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dialect {
+    /// `glslang -V`.
+    Vulkan,
+    /// `glslang -G`.
+    OpenGl,
+    /// As `OpenGl`, and also the old versions that it refuses. The browser is the authority, and variables start at zero.
+    WebGl,
+    /// `WebGl` at ESSL 300, with Shadertoy's uniforms and a `main` that calls `mainImage`.
+    Shadertoy,
+}
+
+impl Dialect {
+    pub const ALL: [Dialect; 4] = [Dialect::Vulkan, Dialect::OpenGl, Dialect::WebGl, Dialect::Shadertoy];
+
+    pub fn name(self) -> &'static str {
+        ["vulkan", "opengl", "webgl", "shadertoy"][self as usize]
+    }
+
+    pub fn from_name(name: &str) -> Option<Dialect> {
+        Self::ALL.into_iter().find(|dialect| dialect.name() == name)
+    }
+
+    pub fn is_vulkan(self) -> bool {
+        self == Dialect::Vulkan
+    }
+
+    /// Whether the browser's rules hold in place of glslang's.
+    pub fn is_web(self) -> bool {
+        matches!(self, Dialect::WebGl | Dialect::Shadertoy)
+    }
+}
+
+/// The versions of Vulkan (1.`vulkan`) and SPIR-V (1.`spirv`) to compile for. OpenGL dialects ignore the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Target {
+    pub vulkan: u8,
+    pub spirv: u8,
+}
+
+impl Target {
+    /// Vulkan 1.`minor`, with the newest SPIR-V that it guarantees.
+    pub fn vulkan(minor: u8) -> Target {
+        let spirv = match minor {
+            0 => 0,
+            1 => 3,
+            2 => 5,
+            _ => 6,
+        };
+        Target { vulkan: minor, spirv }
+    }
+}
+
+/// Everything about a unit that its text does not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Config {
+    pub stage: Stage,
+    pub dialect: Dialect,
+    pub target: Target,
+    /// `-R`: Vulkan takes loose uniforms and atomic counters, and gathers them into blocks.
+    pub relaxed: bool,
+    /// `--aml`: locations may be left out.
+    pub auto_map_locations: bool,
+    /// `--amb`: bindings may be left out.
+    pub auto_map_bindings: bool,
+}
