@@ -1,0 +1,56 @@
+//! Everything that decides what the three panes show, as one value.
+//!
+//! The JSON of a [`Scene`] is a stored format: links, drafts and scene files hold it (docs/links.md). Fields at their
+//! default are left out, so a default can never change, and serialising needs a self-describing format.
+
+mod bytes;
+mod inputs;
+pub mod link;
+mod program;
+mod stored;
+mod view;
+
+pub use bytes::Bytes;
+pub use inputs::{Filter, Image, Inputs, Texture, TextureSource, Wrap, parse_numbers};
+pub use program::{COMMON, DIALECTS, Define, File, Options, Program, STAGES, TARGETS};
+pub use stored::{FORMAT, MAX_BYTES, OpenError};
+pub use view::{Lines, MAX_SIZE, Moment, Pointer, View, parse_size};
+
+use serde::{Deserialize, Serialize};
+
+/// The release that this code belongs to.
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+/// The three parts change at different costs: a new `program` is compiled, new `inputs` or a new `view` only redrawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    pub program: Program,
+    #[serde(skip_serializing_if = "is_default")]
+    pub inputs: Inputs,
+    #[serde(skip_serializing_if = "is_default")]
+    pub view: View,
+    /// The earlier state that this one is compared with.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pinned: Option<Box<Scene>>,
+    /// The release that stored the scene; empty until it has been stored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub release: String,
+}
+
+impl Scene {
+    /// A scene of one source file, with everything else inferred or at its default.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Scene {
+        Scene { program: Program::new(name, text), ..Scene::default() }
+    }
+
+    /// Starts a comparison with the present state, in place of any earlier one.
+    pub fn pin(&mut self) {
+        self.pinned = None;
+        self.pinned = Some(Box::new(self.clone()));
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
