@@ -1,0 +1,23 @@
+//! SPIR-V as words: checked parsing, the grammar, reflection, and glslang's listing. It knows no GLSL.
+//!
+//! The enumerants of the `spirv` crate (`Op`, `Decoration` and so on) are re-exported.
+
+mod error;
+pub mod grammar;
+mod module;
+mod operands;
+pub mod reflect;
+mod scalar;
+mod words;
+
+pub use error::Error;
+pub use grammar::Kind as OperandKind;
+pub use module::{HEADER_WORDS, Instruction, MAX_BOUND, Module};
+pub use operands::Operand;
+pub use reflect::Reflection;
+pub use scalar::{Scalar, ScalarKind};
+pub use spirv::*;
+pub use words::{bytes_from_words, is_binary, push_string, read_string, string_length, words_from_bytes};
+
+/// The name of a type, a value, a block or a function. 0 is never one.
+pub type Id = u32;
