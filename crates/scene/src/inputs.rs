@@ -13,6 +13,20 @@ pub struct Inputs {
     pub values: BTreeMap<String, Vec<f64>>,
     #[serde(skip_serializing_if = "is_default")]
     pub textures: BTreeMap<String, Texture>,
+    /// Not a choice: the defaults that the source declares and its SPIR-V does not hold. Each compile replaces them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parameters: Vec<Parameter>,
+}
+
+/// A `#pragma parameter`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Parameter {
+    pub name: String,
+    pub label: String,
+    pub default: f64,
+    pub range: Option<[f64; 2]>,
+    pub step: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

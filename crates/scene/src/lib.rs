@@ -11,7 +11,7 @@ mod stored;
 mod view;
 
 pub use bytes::Bytes;
-pub use inputs::{Filter, Image, Inputs, Texture, TextureSource, Wrap, parse_numbers};
+pub use inputs::{Filter, Image, Inputs, Parameter, Texture, TextureSource, Wrap, parse_numbers};
 pub use program::{COMMON, DIALECTS, Define, File, Options, Program, STAGES, TARGETS};
 pub use stored::{FORMAT, MAX_BYTES, OpenError};
 pub use view::{Lines, MAX_SIZE, Moment, Pointer, View, parse_size};

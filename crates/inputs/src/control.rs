@@ -1,0 +1,163 @@
+//! What the Inputs panel shows.
+
+use crate::feed::Frame;
+use crate::plan::{Preset, input_variables, spec_path, textures};
+use crate::walk::{Kind, Leaf, leaves};
+use serde::{Deserialize, Serialize};
+use triptych_scene::Inputs;
+use triptych_spirv::reflect::Class;
+use triptych_spirv::{Reflection, Scalar, ScalarKind};
+
+/// The most elements of one array that get controls, and the most controls of each kind.
+const MAX_ELEMENTS: u32 = 16;
+const MAX_CONTROLS: usize = 512;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Controls {
+    pub values: Vec<Control>,
+    pub textures: Vec<TextureControl>,
+    /// How many parts of long arrays have no control.
+    pub omitted: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Group {
+    Uniform,
+    PushConstant,
+    StorageBuffer,
+    /// Changing one of these changes the lowered shader.
+    SpecConstant,
+    StageInput,
+}
+
+impl Group {
+    pub fn title(self) -> &'static str {
+        ["Uniforms", "Push constants", "Storage buffers", "Specialisation constants", "Stage inputs"][self as usize]
+    }
+}
+
+/// A scalar, a vector or a matrix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Control {
+    /// Its key in [`Inputs::values`].
+    pub path: String,
+    /// From a `#pragma parameter`.
+    pub label: Option<String>,
+    pub group: Group,
+    pub type_name: String,
+    pub kind: ScalarKind,
+    pub columns: usize,
+    pub rows: usize,
+    /// Its numbers while the user has set none: in the given frame, at the middle of the picture.
+    pub default: Vec<f64>,
+    /// What the default follows: `time`, `size`, `pointer` or `pixel`.
+    pub follows: Option<String>,
+    pub is_colour: bool,
+    /// For a slider. A number field may go beyond it.
+    pub range: [f64; 2],
+    pub step: f64,
+    /// Whether the shader mentions the variable.
+    pub used: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TextureControl {
+    /// Its key in [`Inputs::textures`].
+    pub path: String,
+    pub type_name: String,
+    /// The name of the generated texture that it shows while the user has chosen none.
+    pub placeholder: String,
+    pub used: bool,
+}
+
+/// The controls of a module, by group and then in the module's order. Of `inputs`, only the parameters and the sizes of
+/// textures matter, so the list need not be made again when a value changes.
+pub fn controls(reflection: &Reflection, inputs: &Inputs, frame: &Frame) -> Controls {
+    let variables = input_variables(reflection).unwrap_or_default();
+    let textures = textures(reflection, &variables, inputs);
+    let mut controls = Controls::default();
+    for constant in &reflection.spec_constants {
+        let (path, default) = (spec_path(constant), vec![constant.scalar.to_f64(constant.default)]);
+        let type_name = reflection.types().find(|ty| *ty.1 == triptych_spirv::reflect::Type::Scalar(constant.scalar));
+        let type_name = type_name.map(|ty| reflection.type_name(ty.0)).unwrap_or_default();
+        controls.values.push(Control::new(path, Group::SpecConstant, type_name, constant.scalar, default));
+    }
+    for variable in variables {
+        leaves(reflection, variable, &mut |leaf| {
+            let is_full = controls.values.len().max(controls.textures.len()) >= MAX_CONTROLS;
+            if is_full || leaf.array.is_some_and(|(.., index)| index >= MAX_ELEMENTS) {
+                return controls.omitted += 1;
+            }
+            let (path, type_name, used) = (leaf.path.to_string(), reflection.type_name(leaf.ty), variable.used);
+            let (scalar, columns, rows) = match leaf.kind {
+                Kind::Numbers { scalar, columns, rows } => (scalar, columns, rows),
+                Kind::Image(image) => {
+                    let placeholder = crate::texture::placeholder(image, leaf.words).name().into();
+                    return controls.textures.push(TextureControl { path, type_name, placeholder, used });
+                }
+            };
+            let (default, follows) = match leaf.preset((scalar, columns, rows), inputs, &textures) {
+                Preset::Fixed(numbers) => (numbers, None),
+                Preset::Fed(feed) => {
+                    (feed.value(frame, reflection.entry_point.origin)[..rows].into(), Some(feed.source()))
+                }
+                Preset::Gradient(gradient) => {
+                    (gradient.map(|[base, du, dv]| f64::from(base + (du + dv) / 2.0))[..rows].into(), Some("pixel"))
+                }
+            };
+            let mut control = Control::new(path, group(leaf), type_name, scalar, default);
+            if let Some(parameter) = leaf.parameter(inputs) {
+                control.label = Some(parameter.label.clone());
+                control.range = parameter.range.unwrap_or(control.range);
+                control.step = parameter.step.filter(|step| *step > 0.0).unwrap_or(control.step);
+            }
+            let is_colour = scalar.kind == ScalarKind::Float && columns == 1 && rows >= 3 && leaf.words.name_a_colour();
+            controls.values.push(Control {
+                columns,
+                rows,
+                follows: follows.map(String::from),
+                is_colour,
+                used,
+                ..control
+            });
+        });
+    }
+    controls.values.sort_by_key(|control| control.group);
+    controls
+}
+
+fn group(leaf: &Leaf<'_>) -> Group {
+    match leaf.variable.class {
+        Class::Input => Group::StageInput,
+        Class::PushConstant => Group::PushConstant,
+        Class::StorageBuffer | Class::AtomicCounter => Group::StorageBuffer,
+        _ => Group::Uniform,
+    }
+}
+
+impl Control {
+    /// A scalar's control, with a slider that reaches well past the default.
+    fn new(path: String, group: Group, type_name: String, scalar: Scalar, default: Vec<f64>) -> Control {
+        let is_float = scalar.kind == ScalarKind::Float;
+        let largest = default.iter().fold(0.0, |largest, value| value.abs().max(largest));
+        let mut reach = if is_float { 1.0 } else { 10.0 };
+        while reach <= largest && reach < 1e30 {
+            reach *= 10.0;
+        }
+        Control {
+            path,
+            label: None,
+            group,
+            type_name,
+            kind: scalar.kind,
+            columns: 1,
+            rows: 1,
+            range: [if default.iter().any(|value| *value < 0.0) { -reach } else { 0.0 }, reach],
+            step: if is_float { reach / 1000.0 } else { 1.0 },
+            default,
+            follows: None,
+            is_colour: false,
+            used: true,
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The value of every input of a shader: the user's choice, or else a default that makes the picture informative.
+//! The GPU and the interpreter both take their inputs from a [`Plan`], and so they agree.
+//!
+//! A variable's value is its scalars in order, as [`triptych_spirv::Scalar`] holds them: members and elements in turn,
+//! matrices by columns, and a runtime array at [`runtime_length`]. An image, a sampler, a pointer and an empty struct
+//! each take one place, which holds 0.
+
+mod control;
+mod defaults;
+mod feed;
+mod parameter;
+mod plan;
+mod texture;
+mod walk;
+
+pub use control::{Control, Controls, Group, TextureControl, controls};
+pub use feed::Frame;
+pub use parameter::parameters;
+pub use plan::{Plan, Slot, TooLarge, Varying, spec_value, unknown_names};
+pub use texture::{Level, Texture};
+pub use walk::{runtime_length, scalar_count};
+
+/// Where the samples of a pixel lie, from its top left: Vulkan's standard positions for four.
+pub const SAMPLE_POSITIONS: [[f32; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
