@@ -1,0 +1,232 @@
+use std::io::Write;
+use std::process::{Command, Stdio};
+use triptych_inputs::{Frame, Group, Plan, Texture, controls, parameters, spec_value, unknown_names};
+use triptych_scene::{Filter, Image, Inputs, Moment, Pointer, TextureSource};
+use triptych_spirv::{Module, Reflection, Scalar, words_from_bytes};
+
+struct Shader {
+    reflection: Reflection,
+    inputs: Inputs,
+    frame: Frame,
+}
+
+/// `api` is `-V` or `-G`.
+fn shader(api: &str, declarations: &str) -> Shader {
+    with_values(api, declarations, &[])
+}
+
+fn with_values(api: &str, declarations: &str, values: &[(&str, &[f64])]) -> Shader {
+    let path =
+        format!("{}/inputs-{:?}-{}.spv", env!("CARGO_TARGET_TMPDIR"), std::thread::current().id(), std::process::id());
+    let mut glslang = Command::new("glslang")
+        .args([api, "--aml", "--amb", "--quiet", "--stdin", "-S", "frag", "-o", &path])
+        .stdin(Stdio::piped())
+        .spawn()
+        .expect("scripts/test puts glslang on the PATH");
+    let main = if declarations.contains("main()") { "" } else { "void main() {}" };
+    writeln!(glslang.stdin.take().unwrap(), "#version 450\n{declarations}\n{main}").unwrap();
+    assert!(glslang.wait().unwrap().success());
+    let words = words_from_bytes(&std::fs::read(&path).unwrap()).unwrap();
+    std::fs::remove_file(path).unwrap();
+
+    let values = values.iter().map(|(name, numbers)| (name.to_string(), numbers.to_vec())).collect();
+    let inputs = Inputs { values, ..Inputs::default() };
+    let module = Module::parse(&words).unwrap();
+    let reflection = Reflection::specialized(&module, &|constant| spec_value(&inputs, constant)).unwrap();
+    Shader { reflection, inputs, frame: Frame { size: [200, 100], moment: Moment::at(2.0) } }
+}
+
+impl Shader {
+    fn plan(&self) -> Plan {
+        Plan::new(&self.reflection, &self.inputs).unwrap()
+    }
+
+    fn id(&self, name: &str) -> u32 {
+        self.reflection.variables.iter().find(|variable| variable.name == name).unwrap().id
+    }
+
+    fn bits(&self, name: &str) -> Vec<u64> {
+        self.plan().values(self.id(name), &self.frame)
+    }
+
+    fn floats(&self, name: &str) -> Vec<f32> {
+        self.bits(name).into_iter().map(|bits| f32::from_bits(bits as u32)).collect()
+    }
+
+    fn varying(&self, name: &str, u: f32, v: f32) -> Vec<f32> {
+        let varyings = self.plan().varyings(self.id(name));
+        varyings.iter().map(|varying| f32::from_bits(varying.at(Scalar::F32, u, v) as u32)).collect()
+    }
+
+    fn texture(&self, name: &str) -> Texture {
+        self.plan().texture(self.id(name), 0).unwrap().clone()
+    }
+
+    fn choose(&mut self, name: &str, source: TextureSource) {
+        self.inputs.textures.insert(name.into(), triptych_scene::Texture { source, ..Default::default() });
+    }
+}
+
+#[test]
+fn plain_uniforms_are_ones_and_identities() {
+    let shader = shader("-G", "uniform vec2 a; uniform mat2x3 m; uniform int n; uniform bool b;");
+    assert_eq!(shader.floats("a"), [1.0, 1.0]);
+    assert_eq!(shader.floats("m"), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    assert_eq!([shader.bits("n"), shader.bits("b")], [[1], [1]]);
+}
+
+#[test]
+fn a_choice_beats_an_initialiser_which_beats_a_parameter_which_beats_a_name() {
+    let source = "uniform float aTime = 3.0, bTime = 3.0, cTime, dTime;";
+    let mut shader = with_values("-G", source, &[("aTime", &[7.0])]);
+    let pragma = |name| format!("parameter {name} \"A \"label\"\" -4.0 -5 5 0.5");
+    shader.inputs.parameters = parameters(&[pragma("aTime"), pragma("bTime"), "optimize(on)".into(), pragma("cTime")]);
+    assert_eq!(["aTime", "bTime", "cTime", "dTime"].map(|name| shader.floats(name)[0]), [7.0, 3.0, -4.0, 2.0]);
+
+    let control = &controls(&shader.reflection, &shader.inputs, &shader.frame).values[2];
+    assert_eq!((control.label.as_deref(), control.range, control.step), (Some("A \"label\""), [-5.0, 5.0], 0.5));
+}
+
+#[test]
+fn the_uniforms_of_web_hosts_are_fed() {
+    let mut shader = shader(
+        "-G",
+        "uniform vec3 iResolution, iChannelResolution[2]; uniform float iTime, iTimeDelta, iFrameRate, iChannelTime[2],
+         iSampleRate, u_time, time; uniform int iFrame; uniform vec4 iDate; uniform samplerCube iChannel1;
+         uniform vec2 u_resolution, u_mouse, resolution, mouse, u_tex0Resolution; uniform sampler2D u_tex0;",
+    );
+    shader.frame.moment.pointer.hover = Some([50.0, 25.0]);
+    let expected: [(&str, &[f32]); 15] = [
+        ("iResolution", &[200.0, 100.0, 1.0]),
+        ("iChannelResolution", &[256.0, 256.0, 1.0, 128.0, 128.0, 1.0]),
+        ("iTime", &[2.0]),
+        ("iTimeDelta", &[1.0 / 60.0]),
+        ("iFrameRate", &[60.0]),
+        ("iChannelTime", &[2.0, 2.0]),
+        ("iSampleRate", &[44100.0]),
+        ("iDate", &[2000.0, 0.0, 1.0, 2.0]),
+        ("u_time", &[2.0]),
+        ("time", &[2.0]),
+        ("u_resolution", &[200.0, 100.0]),
+        ("resolution", &[200.0, 100.0]),
+        ("u_mouse", &[50.0, 75.0]),
+        ("mouse", &[0.25, 0.75]),
+        ("u_tex0Resolution", &[256.0, 256.0]),
+    ];
+    for (name, numbers) in expected {
+        assert_eq!(shader.floats(name), numbers, "{name}");
+    }
+    assert_eq!(shader.bits("iFrame"), [120]);
+}
+
+#[test]
+fn the_signs_of_imouse_tell_a_click_from_a_drag() {
+    let mut shader = shader("-G", "uniform vec4 iMouse;");
+    assert_eq!(shader.bits("iMouse"), [0; 4]);
+    for (down, pressed, z, w) in [(true, true, 10.0, 80.0), (true, false, 10.0, -80.0), (false, false, -10.0, -80.0)] {
+        let (drag, click) = (Some([30.0, 40.0]), Some([10.0, 20.0]));
+        shader.frame.moment.pointer = Pointer { drag, click, down, pressed, hover: Some([1.0, 1.0]) };
+        assert_eq!(shader.floats("iMouse"), [30.0, 60.0, z, w]);
+    }
+}
+
+#[test]
+fn names_suggest_by_whole_words() {
+    let shader = shader("-V", "layout(push_constant) uniform P { vec4 SourceSize; float LOD_BIAS, lifetime; } p;");
+    assert_eq!(shader.floats("p"), [200.0, 100.0, 0.005, 0.01, 0.0, 1.0]);
+}
+
+#[test]
+fn nested_values_are_set_by_path() {
+    let shader = with_values(
+        "-V",
+        "struct L { vec2 c; float w; }; uniform A { L l[2]; float gain; float k[3]; mat2 m; } a; uniform B { vec3 v; };",
+        &[
+            ("a.l[1].c", &[5.0]),
+            ("gain", &[6.0]),
+            ("a.k", &[7.0, 8.0]),
+            ("a.m", &[2.0]),
+            ("v", &[3.0, 4.0]),
+            ("typo", &[1.0]),
+        ],
+    );
+    assert_eq!(shader.floats("a"), [1.0, 1.0, 1.0, 5.0, 5.0, 1.0, 6.0, 7.0, 8.0, 1.0, 2.0, 0.0, 0.0, 2.0]);
+    assert_eq!(shader.floats(""), [3.0, 4.0, 1.0]);
+    assert_eq!(unknown_names(&shader.reflection, &shader.inputs), ["typo"]);
+}
+
+#[test]
+fn array_lengths_follow_specialisation_and_runtime_arrays_are_filled() {
+    let source =
+        "layout(constant_id = 3) const int N = 2; uniform A { float k[N]; } a; buffer B { int n; vec2 d[]; } b;";
+    let shader = with_values("-V", source, &[("N", &[5.0])]);
+    assert_eq!((shader.bits("a").len(), shader.bits("b").len()), (5, 1 + 2 * 256));
+    assert_eq!(shader.floats("b").last(), Some(&1.0));
+
+    let controls = controls(&shader.reflection, &shader.inputs, &shader.frame);
+    let constant = controls.values.last().unwrap();
+    assert_eq!((constant.group, constant.path.as_str(), &constant.default[..]), (Group::SpecConstant, "N", &[2.0][..]));
+    assert_eq!(controls.omitted, 240);
+}
+
+#[test]
+fn stage_inputs_are_gradients_unless_flat_or_set() {
+    let source =
+        "in vec2 uv; in vec3 vNormal; flat in vec2 same; in vec2 given; in Block { float f; flat float g; } block;";
+    let shader = with_values("-V", source, &[("given", &[3.0, 4.0])]);
+    assert_eq!(shader.varying("uv", 0.25, 0.75), [0.25, 0.75]);
+    assert_eq!(shader.varying("vNormal", 0.25, 0.75), [-0.5, 0.5, 1.0]);
+    assert_eq!(shader.varying("same", 0.25, 0.75), [1.0, 1.0]);
+    assert_eq!(shader.varying("given", 0.25, 0.75), [3.0, 4.0]);
+    assert_eq!(shader.varying("block", 0.25, 0.75), [0.25, 1.0]);
+}
+
+#[test]
+fn a_huge_input_is_refused_only_if_it_is_used() {
+    let block = "uniform A { vec4 k[10000000]; } a; out vec4 c;";
+    assert!(shader("-V", block).bits("a").is_empty());
+    let used = shader("-V", &format!("{block} void main() {{ c = a.k[1]; }}"));
+    assert!(Plan::new(&used.reflection, &used.inputs).unwrap_err().to_string().starts_with("`a` is too large"));
+}
+
+#[test]
+fn every_kind_of_texture_has_all_its_texels() {
+    let shader = shader(
+        "-V",
+        "uniform sampler1D a; uniform sampler3D b; uniform samplerCubeArray c; uniform isampler2DMSArray d;",
+    );
+    for (name, slices, level_count) in [("a", 1, 9), ("b", 1, 6), ("c", 24, 7), ("d", 16, 1)] {
+        let levels = shader.texture(name).levels();
+        assert_eq!(levels.len(), level_count, "{name}");
+        for level in levels {
+            assert_eq!(level.texels.len() as u32, level.size.iter().product::<u32>() * slices, "{name}");
+        }
+    }
+    let integer = shader.texture("d");
+    assert_eq!(integer.filter, Filter::Nearest);
+    let level = &integer.levels()[0];
+    assert_ne!(level.texel(integer.slice(1, 0, 0), [2, 3, 0]), level.texel(integer.slice(1, 0, 1), [2, 3, 0]));
+}
+
+#[test]
+fn an_image_is_upright_under_either_origin_and_is_averaged_into_levels() {
+    let (top, bottom) = ([200, 0, 0, 255], [0, 100, 0, 55]);
+    for (api, expected) in [("-V", [top, bottom]), ("-G", [bottom, top])] {
+        let mut shader = shader(api, "uniform sampler2D s;");
+        shader.choose("s", TextureSource::Image(Image::new("own.png", 1, 2, [top, bottom].concat()).unwrap()));
+        let levels = shader.texture("s").levels();
+        assert_eq!(levels[0].texels, expected);
+        assert_eq!(levels[1].texels, [[100, 50, 0, 155]]);
+    }
+}
+
+#[test]
+fn noise_is_even_and_has_the_offset_that_shadertoy_shaders_rely_on() {
+    let mut shader = shader("-G", "uniform sampler2D s;");
+    shader.choose("s", TextureSource::Noise);
+    let levels = shader.texture("s").levels();
+    let texel = |x: u32, y: u32| levels[0].texel(0, [x % 256, y % 256, 0]).unwrap();
+    assert!((0..256).all(|n| texel(n, n * 7)[0] == texel(n + 37, n * 7 + 17)[1]));
+    assert!((0..=255).all(|byte| levels[0].texels.iter().any(|texel| texel[0] == byte)));
+    assert!(levels[8].texels[0].iter().all(|mean| (125..132).contains(mean)));
+}

@@ -1,0 +1,78 @@
+//! What users have stored. The files in `frozen/` are never edited or made again; a new format adds its own.
+
+use triptych_scene::*;
+
+/// Every field of format 1, away from its default.
+fn everything() -> Scene {
+    let file = |name: &str, text: &str| File { name: name.into(), text: text.into() };
+    let image = Image::new("two.png", 2, 1, vec![255, 0, 0, 255, 0, 128, 255, 64]).unwrap();
+    let mut textures: Vec<_> = TextureSource::GENERATED[..9]
+        .iter()
+        .map(|(name, source)| (name.to_string(), Texture { source: source.clone(), ..Texture::default() }))
+        .collect();
+    textures.extend([
+        ("own".into(), Texture { source: TextureSource::Image(image), filter: Filter::Nearest, wrap: Wrap::Mirror }),
+        ("edge".into(), Texture { source: TextureSource::Auto, filter: Filter::Linear, wrap: Wrap::Clamp }),
+    ]);
+    let pointer =
+        Pointer { hover: Some([1.0, 2.0]), drag: Some([3.0, 4.0]), click: Some([5.0, 6.0]), down: true, pressed: true };
+    Scene {
+        program: Program {
+            files: vec![
+                file("a.frag", "// π <b>\r\n#include \"b.glsl\"\n"),
+                file(COMMON, "int n;"),
+                file("b.glsl", ""),
+            ],
+            module: None,
+            options: Options {
+                stage: Some("frag".into()),
+                dialect: Some("vulkan".into()),
+                target: Some("vulkan1.1 spirv1.4".into()),
+                relaxed: true,
+                entry_point: Some("start".into()),
+                defines: vec!["FAST".into(), "N=3".into()],
+            },
+        },
+        inputs: Inputs {
+            values: [("lights[1].color".into(), vec![0.1, -2.0, 3e20])].into(),
+            textures: textures.into_iter().collect(),
+            parameters: vec![Parameter {
+                name: "GAIN".into(),
+                label: "Gain".into(),
+                default: 0.5,
+                range: Some([0.0, 2.0]),
+                step: Some(0.25),
+            }],
+        },
+        view: View {
+            size: Some([64, 48]),
+            moment: Moment { time: 1.5, delta: 0.02, frame: 75, date: Some([2026.0, 11.0, 25.0, 60.0]), pointer },
+            paused: true,
+            alpha: true,
+            output: Some("albedo".into()),
+            drawn_id: Some(17),
+            range: Some([-1.0, 4.0]),
+            pixel: Some([10, 20]),
+            step: Some(7),
+            highlights: vec![Lines { file: 1, first: 2, last: 3 }],
+            file: 2,
+            tab: Some("wgsl".into()),
+        },
+        pinned: Some(Box::new(Scene { program: Program::from_module("b.spv", vec![3, 2, 35, 7]), ..Scene::default() })),
+        release: "0.1.0".into(),
+    }
+}
+
+#[test]
+fn format_1_opens_whole() {
+    assert_eq!(link::open(include_str!("frozen/1-everything.link")), Ok(everything()));
+    assert_eq!(Scene::from_json(include_bytes!("frozen/1-everything.json")), Ok(everything()));
+}
+
+#[test]
+fn format_1_keeps_its_defaults() {
+    let scene = link::open(include_str!("frozen/1-plain.link")).unwrap();
+    assert_eq!(scene, Scene { release: "0.1.0".into(), ..Scene::new("shader", "void main() {}\n") });
+    assert!(!scene.view.paused && !scene.view.alpha && scene.view.size.is_none());
+    assert_eq!(Texture::default(), Texture { source: TextureSource::Auto, filter: Filter::Mipmap, wrap: Wrap::Repeat });
+}
