@@ -1,0 +1,82 @@
+//! Programs that are GLSL.
+
+use crate::options::{compiler_options, spell_target};
+use crate::{Built, Form, Problem};
+use triptych_compiler::{Include, Includer, Location, Output, Source};
+use triptych_scene::{COMMON, File, Options, Program};
+
+pub(crate) fn build(program: &Program) -> Built {
+    let mut include = |include: Include<'_>| {
+        let file = program.file(&beside(include.from, include.path)).or_else(|| program.file(include.path))?;
+        Some((file.name.clone(), file.text.clone()))
+    };
+    let output = match compile(program, &mut include) {
+        Ok(output) => output,
+        Err(message) => return Built::failed(Form::Glsl, program, message, None),
+    };
+    let index = |name: &str| program.files.iter().position(|file| file.name == name).map(|index| index as u32);
+    let indices: Vec<_> = output.files.iter().map(|file| index(&file.name)).collect();
+    let locate =
+        |location: Option<Location>| Some(Location { file: (*indices.get(location?.file as usize)?)?, ..location? });
+
+    let problems = output.diagnostics.into_iter().map(|diagnostic| Problem {
+        notes: diagnostic.notes.into_iter().map(|note| (note.message, locate(note.location))).collect(),
+        missing: diagnostic.missing,
+        ..Problem::new(diagnostic.severity, diagnostic.message, locate(diagnostic.location))
+    });
+    let (words, source_map) = output.modules.into_iter().flatten().next().map(|m| (m.words, m.source_map)).unzip();
+    Built {
+        form: Form::Glsl,
+        words,
+        source_map: source_map.into_iter().flatten().map(locate).collect(),
+        problems: problems.collect(),
+        resolved: Options {
+            stage: Some(output.stage.suffix().into()),
+            dialect: Some(output.dialect.name().into()),
+            target: Some(spell_target(output.target)),
+            ..program.options.clone()
+        },
+        parameters: triptych_inputs::parameters(&output.pragmas),
+    }
+}
+
+/// Adds to a program the files that it includes and lacks. `read` is given an include and the name that it has beside
+/// the including file. It returns the file under that name, or under the include's own path.
+pub fn gather_includes(program: &mut Program, read: &mut dyn FnMut(Include<'_>, &str) -> Option<File>) {
+    let mut gathered = program.clone();
+    let mut include = |include: Include<'_>| {
+        let name = beside(include.from, include.path);
+        let file = gathered.file(&name).cloned().or_else(|| read(include, &name));
+        let file = file.or_else(|| gathered.file(include.path).cloned())?;
+        if gathered.file(&file.name).is_none() {
+            gathered.files.push(file.clone());
+        }
+        Some((file.name, file.text))
+    };
+    // Building the program reports whatever is wrong with it.
+    let _ = compile(program, &mut include);
+    *program = gathered;
+}
+
+fn compile(program: &Program, include: &mut Includer<'_>) -> Result<Output, String> {
+    let (options, stage) = compiler_options(&program.options)?;
+    let mut source = Source::new(&program.main().name, &program.main().text);
+    source.stage = stage;
+    source.common = program.file(COMMON).map(|file| (file.name.as_str(), file.text.as_str()));
+    let _ = (source, options, include);
+    Err("this build has no GLSL compiler yet".into())
+}
+
+/// `path` as seen from the folder of the file `from`.
+fn beside(from: &str, path: &str) -> String {
+    let mut parts: Vec<&str> = from.split('/').collect();
+    parts.pop();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    if path.starts_with('/') { path.into() } else { parts.join("/") }
+}

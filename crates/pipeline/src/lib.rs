@@ -1,0 +1,78 @@
+//! From a scene's program to SPIR-V, whether it is GLSL, a listing or a binary. The command and the worker share it.
+
+mod command;
+mod glsl;
+mod opened;
+mod options;
+
+pub use command::command_line;
+pub use glsl::gather_includes;
+pub use options::compiler_options;
+pub use triptych_compiler::{Include, Location, Severity};
+
+use triptych_scene::{Options, Parameter, Program};
+
+/// What a program turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Glsl,
+    Listing,
+    Binary,
+}
+
+/// The `file` of each [`Location`] in here is an index into the program's files.
+#[derive(Clone, Debug)]
+pub struct Built {
+    pub form: Form,
+    /// `None` if there is an error among the problems.
+    pub words: Option<Vec<u32>>,
+    /// For each instruction, the text that gave it. Empty for a binary.
+    pub source_map: Vec<Option<Location>>,
+    pub problems: Vec<Problem>,
+    /// The program's options, with each `auto` of GLSL replaced by what it came to. A link stores these.
+    pub resolved: Options,
+    /// For the scene's `inputs.parameters`.
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub severity: Severity,
+    pub message: String,
+    pub location: Option<Location>,
+    pub notes: Vec<(String, Option<Location>)>,
+    /// The missing extension or version, by which repeated reports can be grouped.
+    pub missing: Option<String>,
+}
+
+pub fn build(program: &Program) -> Built {
+    match &program.module {
+        Some(bytes) => opened::binary(program, bytes),
+        None => glsl::build(program),
+    }
+}
+
+impl Built {
+    fn empty(form: Form, program: &Program) -> Built {
+        let resolved = program.options.clone();
+        Built { form, words: None, source_map: Vec::new(), problems: Vec::new(), resolved, parameters: Vec::new() }
+    }
+
+    fn failed(form: Form, program: &Program, message: String, location: Option<Location>) -> Built {
+        Built { problems: vec![Problem::new(Severity::Error, message, location)], ..Built::empty(form, program) }
+    }
+}
+
+impl Problem {
+    fn new(severity: Severity, message: String, location: Option<Location>) -> Problem {
+        Problem { severity, message, location, notes: Vec::new(), missing: None }
+    }
+}
+
+/// `NAME:LINE:COLUMN`, as a terminal links it.
+pub fn describe_location(program: &Program, location: Location) -> Option<String> {
+    let file = program.files.get(location.file as usize)?;
+    let before = file.text.get(..location.start as usize)?;
+    let column = before.chars().rev().take_while(|letter| *letter != '\n').count() + 1;
+    Some(format!("{}:{}:{column}", file.name, before.matches('\n').count() + 1))
+}
