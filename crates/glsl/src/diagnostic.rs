@@ -37,6 +37,14 @@ pub struct Diagnostic {
     pub missing: Option<String>,
 }
 
+impl Diagnostic {
+    /// A diagnostic for which no text is at fault.
+    #[doc(hidden)]
+    pub fn without_place(severity: Severity, message: String) -> Diagnostic {
+        Diagnostic { severity, message, location: None, reported_at: None, notes: Vec::new(), missing: None }
+    }
+}
+
 /// Help that goes with a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

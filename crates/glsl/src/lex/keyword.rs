@@ -1,0 +1,281 @@
+//! Which words are keywords, which are reserved, and from which version or extension.
+
+use super::TokenKind;
+use crate::config::Dialect;
+use crate::extension::Extension::{self, *};
+use crate::extension::ExtensionSet;
+use crate::syntax::{Dim, Opaque, OpaqueClass, QualifierWord, Scalar, TypeName};
+use crate::version::{NEVER, Version};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keyword {
+    /// [`TokenKind::Identifier`] for a word that is only ever reserved.
+    pub kind: TokenKind,
+    pub type_name: TypeName,
+    pub rule: &'static Rule,
+}
+
+/// The versions from which a word is reserved, and from which it is a keyword.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub desktop: (u16, u16),
+    pub es: (u16, u16),
+    /// Any of these makes it a keyword.
+    pub extensions: &'static [Extension],
+    vulkan_only: bool,
+    /// The ESSL version from which it is reserved once more.
+    es_retired: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Free,
+    Reserved,
+    Keyword,
+}
+
+const ALWAYS: (u16, u16) = (0, 0);
+const FREE: (u16, u16) = (NEVER, NEVER);
+const RESERVED: (u16, u16) = (0, NEVER);
+
+const fn from(version: u16) -> (u16, u16) {
+    (version, version)
+}
+
+/// A constant, so that rules live in static memory.
+macro_rules! rule {
+    ($desktop:expr, $es:expr $(, $extension:ident)* $(; $field:ident: $value:expr)?) => {
+        &const {
+            let rule = Rule::new($desktop, $es, &[$($extension),*]);
+            Rule { $($field: $value,)? ..rule }
+        }
+    };
+}
+
+impl Rule {
+    const fn new(desktop: (u16, u16), es: (u16, u16), extensions: &'static [Extension]) -> Rule {
+        Rule { desktop, es, extensions, vulkan_only: false, es_retired: NEVER }
+    }
+
+    pub fn status(&self, version: Version, dialect: Dialect, enabled: &ExtensionSet) -> Status {
+        let (reserved, keyword) = if version.is_es() { self.es } else { self.desktop };
+        if self.vulkan_only && !dialect.is_vulkan() {
+            Status::Free
+        } else if version.at_least(NEVER, self.es_retired) {
+            Status::Reserved
+        } else if version.number >= keyword || enabled.contains_any(self.extensions) {
+            Status::Keyword
+        } else if version.number >= reserved {
+            Status::Reserved
+        } else {
+            Status::Free
+        }
+    }
+}
+
+const CORE: &Rule = rule!(ALWAYS, ALWAYS);
+const GLSL_130: &Rule = rule!(from(130), from(300));
+const VULKAN: &Rule = rule!(ALWAYS, ALWAYS; vulkan_only: true);
+const MEMORY: &Rule = rule!(from(420), (300, 310), ARB_shader_image_load_store);
+const RAY_TRACING: &Rule = rule!(FREE, FREE, EXT_ray_tracing);
+
+pub(crate) fn classify(word: &str) -> Option<Keyword> {
+    if let Some((kind, rule)) = fixed_word(word) {
+        return Some(Keyword { kind, type_name: TypeName::Void, rule });
+    }
+    let type_name = TypeName::parse(word)?;
+    Some(Keyword { kind: TokenKind::Type, type_name, rule: type_rule(type_name, word) })
+}
+
+fn fixed_word(word: &str) -> Option<(TokenKind, &'static Rule)> {
+    use QualifierWord as Q;
+    use TokenKind::*;
+    Some(match word {
+        "break" => (Break, CORE),
+        "continue" => (Continue, CORE),
+        "discard" => (Discard, CORE),
+        "do" => (Do, CORE),
+        "else" => (Else, CORE),
+        "false" => (False, CORE),
+        "for" => (For, CORE),
+        "if" => (If, CORE),
+        "return" => (Return, CORE),
+        "struct" => (Struct, CORE),
+        "true" => (True, CORE),
+        "while" => (While, CORE),
+        "switch" => (Switch, rule!((0, 130), (0, 300))),
+        "default" => (Default, rule!((0, 130), (0, 300))),
+        "case" => (Case, GLSL_130),
+        "precision" => (Precision, CORE),
+        "layout" => (Layout, rule!(from(140), from(300), ARB_shading_language_420pack, ARB_explicit_attrib_location)),
+        "subroutine" => (Subroutine, rule!(from(400), (300, NEVER))),
+        "demote" => (Demote, rule!(FREE, FREE, EXT_demote_to_helper_invocation)),
+        "terminateInvocation" => (TerminateInvocation, rule!(FREE, FREE, EXT_terminate_invocation)),
+        "ignoreIntersectionEXT" => (IgnoreIntersection, RAY_TRACING),
+        "terminateRayEXT" => (TerminateRay, RAY_TRACING),
+
+        "const" => (Qualifier(Q::Const), CORE),
+        "in" => (Qualifier(Q::In), CORE),
+        "out" => (Qualifier(Q::Out), CORE),
+        "inout" => (Qualifier(Q::InOut), CORE),
+        "uniform" => (Qualifier(Q::Uniform), CORE),
+        "attribute" => (Qualifier(Q::Attribute), rule!(ALWAYS, ALWAYS; es_retired: 300)),
+        "varying" => (Qualifier(Q::Varying), rule!(ALWAYS, ALWAYS; es_retired: 300)),
+        "buffer" => (Qualifier(Q::Buffer), rule!(from(430), from(310), ARB_shader_storage_buffer_object)),
+        "shared" => (Qualifier(Q::Shared), rule!(from(140), from(310))),
+        "centroid" => (Qualifier(Q::Centroid), rule!(from(120), from(300))),
+        "patch" => (
+            Qualifier(Q::Patch),
+            rule!(from(400), (300, 320), ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader),
+        ),
+        "sample" => {
+            (Qualifier(Q::Sample), rule!(from(400), (300, 320), ARB_gpu_shader5, OES_shader_multisample_interpolation))
+        }
+        "flat" => (Qualifier(Q::Flat), rule!(from(130), (0, 300))),
+        "smooth" => (Qualifier(Q::Smooth), GLSL_130),
+        "noperspective" => (Qualifier(Q::NoPerspective), rule!(from(130), (300, NEVER))),
+        "__explicitInterpAMD" => {
+            (Qualifier(Q::ExplicitInterp), rule!(FREE, FREE, AMD_shader_explicit_vertex_parameter))
+        }
+        "pervertexEXT" => (Qualifier(Q::PerVertex), rule!(from(450), FREE, EXT_fragment_shader_barycentric)),
+        "perprimitiveEXT" => (Qualifier(Q::PerPrimitive), rule!(FREE, FREE, EXT_mesh_shader)),
+        "taskPayloadSharedEXT" => (Qualifier(Q::TaskPayloadShared), rule!(FREE, FREE, EXT_mesh_shader)),
+        "rayPayloadEXT" => (Qualifier(Q::RayPayload), RAY_TRACING),
+        "rayPayloadInEXT" => (Qualifier(Q::RayPayloadIn), RAY_TRACING),
+        "hitAttributeEXT" => (Qualifier(Q::HitAttribute), RAY_TRACING),
+        "callableDataEXT" => (Qualifier(Q::CallableData), RAY_TRACING),
+        "callableDataInEXT" => (Qualifier(Q::CallableDataIn), RAY_TRACING),
+        "invariant" => (Qualifier(Q::Invariant), rule!(from(120), ALWAYS)),
+        "precise" => {
+            (Qualifier(Q::Precise), rule!(from(400), (310, 320), ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5))
+        }
+        "nonuniformEXT" => (Qualifier(Q::NonUniform), rule!(FREE, FREE, EXT_nonuniform_qualifier)),
+        "lowp" => (Qualifier(Q::LowP), CORE),
+        "mediump" => (Qualifier(Q::MediumP), CORE),
+        "highp" => (Qualifier(Q::HighP), CORE),
+        "coherent" => (Qualifier(Q::Coherent), MEMORY),
+        "devicecoherent" => (Qualifier(Q::DeviceCoherent), MEMORY),
+        "queuefamilycoherent" => (Qualifier(Q::QueueFamilyCoherent), MEMORY),
+        "workgroupcoherent" => (Qualifier(Q::WorkgroupCoherent), MEMORY),
+        "subgroupcoherent" => (Qualifier(Q::SubgroupCoherent), MEMORY),
+        "shadercallcoherent" => (Qualifier(Q::ShaderCallCoherent), MEMORY),
+        "nonprivate" => (Qualifier(Q::NonPrivate), MEMORY),
+        "restrict" => (Qualifier(Q::Restrict), MEMORY),
+        "readonly" => (Qualifier(Q::ReadOnly), MEMORY),
+        "writeonly" => (Qualifier(Q::WriteOnly), MEMORY),
+        "volatile" => (Qualifier(Q::Volatile), rule!((0, 420), (0, 310), ARB_shader_image_load_store)),
+        "nontemporal" => (Qualifier(Q::NonTemporal), rule!(FREE, FREE, EXT_nontemporal_keyword)),
+
+        "asm" | "cast" | "class" | "enum" | "extern" | "external" | "fixed" | "fvec2" | "fvec3" | "fvec4" | "goto"
+        | "half" | "hvec2" | "hvec3" | "hvec4" | "inline" | "input" | "interface" | "long" | "namespace"
+        | "noinline" | "output" | "public" | "sampler3DRect" | "short" | "sizeof" | "static" | "template" | "this"
+        | "typedef" | "union" | "unsigned" | "using" => (Identifier, rule!(RESERVED, RESERVED)),
+        "superp" => (Identifier, rule!((130, NEVER), RESERVED)),
+        "active" | "common" | "filter" | "partition" => (Identifier, rule!((130, NEVER), (300, NEVER))),
+        "resource" => (Identifier, rule!((420, NEVER), (300, NEVER))),
+        _ => return None,
+    })
+}
+
+fn type_rule(type_name: TypeName, word: &str) -> &'static Rule {
+    match type_name {
+        TypeName::Void => CORE,
+        TypeName::Numeric { scalar, columns, .. } => numeric_rule(scalar, columns > 1, word),
+        TypeName::Opaque(opaque) => opaque_rule(opaque),
+        TypeName::Sampler { .. } => VULKAN,
+        TypeName::AtomicUint => rule!(from(420), (300, 310), ARB_shader_atomic_counters),
+        TypeName::AccelerationStructure => rule!(FREE, FREE, EXT_ray_tracing, EXT_ray_query),
+        TypeName::RayQuery => rule!(FREE, FREE, EXT_ray_query),
+    }
+}
+
+fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
+    let sized = word.contains("32") || word.contains("64");
+    match scalar {
+        Scalar::I32 | Scalar::U32 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int32),
+        Scalar::F32 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float32),
+        Scalar::F64 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float64),
+        Scalar::F32 if word.contains('x') => rule!(from(120), from(300)),
+        Scalar::Bool | Scalar::I32 | Scalar::F32 => CORE,
+        Scalar::U32 => GLSL_130,
+        Scalar::F64 if matrix => rule!(from(400), (300, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
+        Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
+        Scalar::I8 | Scalar::U8 => {
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage)
+        }
+        Scalar::I16 | Scalar::U16 => {
+            rule!(
+                FREE,
+                FREE,
+                EXT_shader_explicit_arithmetic_types_int16,
+                EXT_shader_16bit_storage,
+                AMD_gpu_shader_int16
+            )
+        }
+        Scalar::I64 | Scalar::U64 => {
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64)
+        }
+        Scalar::F16 if matrix => {
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float)
+        }
+        Scalar::F16 => rule!(
+            FREE,
+            FREE,
+            EXT_shader_explicit_arithmetic_types_float16,
+            EXT_shader_16bit_storage,
+            AMD_gpu_shader_half_float
+        ),
+    }
+}
+
+fn opaque_rule(opaque: Opaque) -> &'static Rule {
+    let Opaque { class, scalar, dim, arrayed, multisampled, shadow } = opaque;
+    let plain = scalar == Scalar::F32 && !arrayed;
+    match (class, dim) {
+        _ if scalar == Scalar::F16 => rule!(FREE, FREE, AMD_gpu_shader_half_float_fetch),
+        _ if scalar.bits() == 64 => rule!(FREE, FREE, EXT_shader_image_int64),
+        (OpaqueClass::Texture | OpaqueClass::SubpassInput, _) => VULKAN,
+
+        (OpaqueClass::Image, _) if multisampled => rule!(from(420), (310, NEVER), ARB_shader_image_load_store),
+        (OpaqueClass::Image, Dim::Cube) if arrayed => rule!(
+            from(420),
+            (310, 320),
+            ARB_shader_image_load_store,
+            EXT_texture_cube_map_array,
+            OES_texture_cube_map_array
+        ),
+        (OpaqueClass::Image, Dim::Buffer) => {
+            rule!((130, 420), (300, 320), ARB_shader_image_load_store, EXT_texture_buffer, OES_texture_buffer)
+        }
+        (OpaqueClass::Image, Dim::D1 | Dim::Rect) => rule!((130, 420), (300, NEVER), ARB_shader_image_load_store),
+        (OpaqueClass::Image, _) => rule!((130, 420), (300, 310), ARB_shader_image_load_store),
+
+        (_, Dim::External) => rule!(FREE, FREE, OES_EGL_image_external, OES_EGL_image_external_essl3),
+        _ if multisampled && arrayed => {
+            rule!(from(150), (300, 320), ARB_texture_multisample, OES_texture_storage_multisample_2d_array)
+        }
+        _ if multisampled => rule!(from(150), (300, 310), ARB_texture_multisample),
+        (_, Dim::Cube) if arrayed => rule!(
+            (130, 400),
+            (310, 320),
+            ARB_texture_cube_map_array,
+            EXT_texture_cube_map_array,
+            OES_texture_cube_map_array
+        ),
+        (_, Dim::Buffer) => rule!(from(140), (300, 320), EXT_texture_buffer, OES_texture_buffer),
+        (_, Dim::Rect) if plain => rule!((0, 140), RESERVED, ARB_texture_rectangle),
+        (_, Dim::Rect) => rule!(from(140), (300, NEVER)),
+        (_, Dim::D1) if plain => rule!(ALWAYS, RESERVED),
+        (_, Dim::D1) if scalar == Scalar::F32 && !shadow => rule!(from(130), (300, 310), EXT_texture_array),
+        (_, Dim::D1) => rule!(from(130), (300, NEVER)),
+        (_, Dim::D2) if plain && shadow => rule!(ALWAYS, (0, 300), EXT_shadow_samplers),
+        (_, Dim::D3) if plain => rule!(ALWAYS, (0, 300), OES_texture_3D),
+        _ if plain && !shadow => CORE,
+        _ => rule!(from(130), from(300), EXT_texture_array),
+    }
+}
+
+/// The extensions that would make `word` a keyword, for explaining why it is an unknown name.
+pub fn extensions_for_word(word: &str) -> &'static [Extension] {
+    classify(word).map_or(&[], |keyword| keyword.rule.extensions)
+}

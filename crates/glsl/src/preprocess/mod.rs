@@ -1,0 +1,399 @@
+//! The preprocessor: files in, one flat list of tokens out.
+
+mod condition;
+mod directive;
+mod expand;
+mod macros;
+
+use crate::config::Config;
+use crate::diagnostic::{Location, Severity};
+use crate::extension::{Extension, ExtensionSet, ExtensionState};
+use crate::lex::keyword::{self, Keyword, Status};
+use crate::lex::{self, Token, TokenKind};
+use crate::limits;
+use crate::name::{Name, Names};
+use crate::report::{Diagnostics, Report};
+use crate::source::{Position, Sources};
+use crate::syntax::TypeName;
+use crate::tokens::{Expansion, Tokens};
+use crate::version::{self, NEVER, Version};
+use condition::Group;
+use macros::{Definition, Macro};
+
+/// Given the path of an `#include`, the name of the including file and whether angle brackets were used,
+/// gives the name and text of the file.
+pub type Includer<'a> = dyn FnMut(&str, &str, bool) -> Option<(String, String)> + 'a;
+
+/// The text of one unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Input<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    /// Directives that are read first.
+    pub preamble: &'a str,
+    /// The name and text of a file that is read between the preamble and the unit's own text.
+    pub common: Option<(&'a str, &'a str)>,
+    /// The version to use, whatever `#version` says.
+    pub version: Option<Version>,
+}
+
+/// Adds the unit's files to `sources`, its own first. The units of one compile share `names` and `sources`.
+pub fn preprocess(
+    input: &Input<'_>,
+    config: &Config,
+    include: &mut Includer<'_>,
+    names: &mut Names,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Tokens {
+    let line = version::scan(input.text);
+    let version = input.version.or(line.map(|line| line.version));
+    let output = Tokens {
+        list: Vec::new(),
+        version: version.unwrap_or(Version::implicit(config.dialect)),
+        explicit_version: version.is_some(),
+        file: sources.files().len() as u32,
+        requested: ExtensionSet::EMPTY,
+        pragmas: Vec::new(),
+        abandoned: false,
+        extension_states: vec![(0, ExtensionState::default())],
+        expansions: Vec::new(),
+        type_names: Vec::new(),
+    };
+    let mut preprocessor = Preprocessor {
+        config,
+        include,
+        names,
+        sources,
+        diagnostics,
+        output,
+        file: OpenFile::default(),
+        suspended: Vec::new(),
+        groups: Vec::new(),
+        words: Vec::new(),
+        macros: Vec::new(),
+        bodies: Vec::new(),
+        pending: Vec::new(),
+        line: Vec::new(),
+        extensions: ExtensionState::default(),
+        asked: ExtensionState::default(),
+        last_read: Position::default(),
+        expanded_tokens: 0,
+        includes: 0,
+        depth: 0,
+    };
+    preprocessor.open(input.name.into(), input.text.into());
+    preprocessor.check_version(line.filter(|_| input.version.is_none()));
+    let end = preprocessor.file.tokens[preprocessor.file.tokens.len() - 1];
+    preprocessor.output.list.reserve(preprocessor.file.tokens.len());
+    if let Some((name, text)) = input.common {
+        preprocessor.open(name.into(), text.into());
+    }
+    if !input.preamble.is_empty() {
+        preprocessor.open("<preamble>".into(), input.preamble.into());
+    }
+    preprocessor.run();
+    preprocessor.output.list.push(end);
+    preprocessor.output
+}
+
+/// A file being read.
+#[derive(Default)]
+struct OpenFile {
+    index: u32,
+    tokens: Vec<Token>,
+    next: usize,
+    continuations: Vec<Position>,
+    unclosed_comment: Option<Position>,
+}
+
+/// What the preprocessor knows of a name.
+#[derive(Clone, Copy)]
+struct Word {
+    definition: Definition,
+    /// Whether its macro is being expanded.
+    active: bool,
+    keyword: Option<Keyword>,
+}
+
+struct Preprocessor<'a, 'i> {
+    config: &'a Config,
+    include: &'a mut Includer<'i>,
+    names: &'a mut Names,
+    sources: &'a mut Sources,
+    diagnostics: &'a mut Diagnostics,
+    output: Tokens,
+    file: OpenFile,
+    /// The files to go on with when this one ends.
+    suspended: Vec<OpenFile>,
+    groups: Vec<Group>,
+    /// Indexed by name.
+    words: Vec<Word>,
+    macros: Vec<Macro>,
+    /// The bodies of all macros.
+    bodies: Vec<Token>,
+    /// Tokens to read before the file's, the next one last.
+    pending: Vec<Token>,
+    /// A spare buffer for a directive's tokens.
+    line: Vec<Token>,
+    /// The extensions in force, which are those `asked` for and their parts.
+    extensions: ExtensionState,
+    asked: ExtensionState,
+    /// The end of the last token taken from a file.
+    last_read: Position,
+    expanded_tokens: usize,
+    includes: usize,
+    depth: usize,
+}
+
+impl Preprocessor<'_, '_> {
+    fn run(&mut self) {
+        loop {
+            let token = self.read_file();
+            match token.kind {
+                TokenKind::End if self.close() => {}
+                TokenKind::End => return,
+                TokenKind::Identifier if self.words[token.name.index()].definition != Definition::None => {
+                    self.expand_in_file(token);
+                }
+                _ => self.emit(token),
+            }
+        }
+    }
+
+    /// Emits all that the use of a macro in the file expands to.
+    fn expand_in_file(&mut self, name: Token) {
+        let first_token = self.output.list.len() as u32;
+        if !self.expand(name) {
+            return self.emit(name);
+        }
+        while self.has_pending() {
+            let mut token = self.read();
+            if !self.expand(token) {
+                token.flags |= Token::EXPANDED;
+                self.emit(token);
+            }
+        }
+        if let Some(first) = self.output.list.get_mut(first_token as usize) {
+            first.flags = name.flags | Token::EXPANDED;
+            let site = self.locate_between(name.position, self.last_read);
+            self.output.expansions.push(Expansion { name: name.name, site, first_token });
+        }
+    }
+
+    /// The file's next token, after obeying any directives before it.
+    #[inline]
+    fn read_file(&mut self) -> Token {
+        loop {
+            let token = self.file.tokens[self.file.next];
+            match token.kind {
+                TokenKind::End => return token,
+                TokenKind::Hash if token.has(Token::STARTS_LINE) => self.directive(),
+                _ => {
+                    self.file.next += 1;
+                    self.last_read = token.end();
+                    return token;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn emit(&mut self, mut token: Token) {
+        match token.kind {
+            TokenKind::Identifier => {
+                if let Some(keyword) = self.words[token.name.index()].keyword {
+                    match keyword.rule.status(self.output.version, self.config.dialect, &self.extensions.enabled) {
+                        Status::Free => {}
+                        Status::Keyword => token.kind = keyword.kind,
+                        Status::Reserved => token.kind = self.reserved(token, keyword),
+                    }
+                }
+            }
+            TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash => return self.stray(token),
+            _ => {}
+        }
+        if usize::from(token.length) > limits::TOKEN_BYTES {
+            self.error(token, format!("this token is longer than {} characters", limits::TOKEN_BYTES));
+        }
+        self.output.list.push(token);
+    }
+
+    #[cold]
+    fn stray(&mut self, token: Token) {
+        let message = match token.kind {
+            TokenKind::Stray => lex::describe_stray(self.names.text(token.name)),
+            TokenKind::Hash => "a directive's '#' must be the first thing on its line".into(),
+            _ => "'##' is only allowed in the body of a macro".into(),
+        };
+        self.error(token, message);
+    }
+
+    /// Reports a reserved word, and gives the kind with which parsing is most likely to go on well.
+    #[cold]
+    fn reserved(&mut self, token: Token, keyword: Keyword) -> TokenKind {
+        let version = self.output.version;
+        let word = self.names.text(token.name);
+        let message = format!("'{word}' is a reserved word in version {version}");
+        let instead = match word {
+            "attribute" => Some("write 'in' in its place"),
+            "varying" => Some("write 'in' or 'out' in its place"),
+            _ => None,
+        };
+        let used_as_name = self.output.list.last().is_some_and(|previous| previous.kind == TokenKind::Type);
+        if keyword.kind == TokenKind::Identifier || used_as_name {
+            // Renaming it is one fix, so it gets one error.
+            self.words[token.name.index()].keyword = None;
+            self.error(token, message);
+            return TokenKind::Identifier;
+        }
+        let (_, from) = if version.is_es() { keyword.rule.es } else { keyword.rule.desktop };
+        let report = self.error(token, message);
+        if let Some(advice) = instead {
+            report.note(advice);
+        } else if from != NEVER {
+            let needed = format!("#version {}", Version::new(from));
+            report.note(format!("it is available from {needed}")).missing(needed);
+        }
+        let suits = |extension: &Extension| extension.has_macro(version, crate::config::Dialect::Vulkan);
+        report.needs_one_of(&keyword.rule.extensions.iter().copied().filter(suits).collect::<Vec<_>>());
+        keyword.kind
+    }
+
+    fn check_version(&mut self, line: Option<version::VersionLine>) {
+        let version = self.output.version;
+        let web = self.config.dialect.is_web();
+        let misplaced = line.is_some_and(|line| {
+            let before = &self.sources.files()[self.file.index as usize].text[..line.offset];
+            version.is_es() && version.number > 100 && !web && !before.trim_matches([' ', '\t', '\u{feff}']).is_empty()
+        });
+        let fault = line.and_then(|line| line.fault).map(String::from);
+        let fault = fault.or_else(|| misplaced.then(|| "in ESSL, #version must be on the very first line".into()));
+        let Some(message) = fault.or_else(|| version.refusal(self.config)) else { return };
+        let start = line.map_or(0, |line| line.offset as u32);
+        let at = Location { file: self.file.index, start, end: start + u32::from(line.is_some()) };
+        let report = self.diagnostics.in_text(Severity::Error, at, 0, message);
+        if !self.output.explicit_version {
+            report.note("there is no #version line, so the version is 100");
+        }
+        if !web && !version.at_least(330, 310) {
+            report.note("the webgl dialect takes older versions");
+        }
+    }
+
+    /// Starts to read a file. The one being read goes on after it.
+    fn open(&mut self, name: String, mut text: String) {
+        let too_large = self.sources.size() + text.len() > limits::SOURCE_BYTES;
+        if too_large {
+            text = String::new();
+        }
+        let index = self.sources.add(name, text);
+        let text = &self.sources.files()[index as usize].text;
+        let lexed = lex::lex(text, self.sources.start(index), self.continues_lines(), self.names);
+        let lex::Lexed { tokens, continuations, unclosed_comment } = lexed;
+        let end = tokens[tokens.len() - 1];
+        let file = OpenFile { index, tokens, next: 0, continuations, unclosed_comment };
+        let previous = std::mem::replace(&mut self.file, file);
+        if !previous.tokens.is_empty() {
+            self.suspended.push(previous);
+        }
+        self.learn_names();
+        if too_large {
+            self.abandon(end, format!("the source is larger than {} MiB", limits::SOURCE_BYTES >> 20));
+        }
+    }
+
+    fn continues_lines(&self) -> bool {
+        self.output.version.at_least(420, 300)
+            || self.config.dialect.is_web()
+            || self.output.requested.contains(Extension::ARB_shading_language_420pack)
+    }
+
+    /// Ends the file, and says whether there is another to go on with.
+    fn close(&mut self) -> bool {
+        if self.output.abandoned {
+            return false;
+        }
+        let end = self.file.tokens[self.file.next];
+        if let Some(start) = self.file.unclosed_comment {
+            let start = self.sources.locate(start, 2);
+            self.error(end, "the file ends inside a comment".into()).note_in_text(start, "the comment starts here");
+        }
+        if !self.continues_lines() {
+            for position in std::mem::take(&mut self.file.continuations) {
+                let next_token = self.output.list.partition_point(|token| token.position < position) as u32;
+                let message = "continuing a line with '\\' needs #version 420".into();
+                self.diagnostics
+                    .in_text(Severity::Error, self.sources.locate(position, 1), next_token, message)
+                    .needs_one_of(&[Extension::ARB_shading_language_420pack]);
+            }
+        }
+        if self.suspended.is_empty() {
+            self.check_groups_closed(end);
+        }
+        self.suspended.pop().map(|file| self.file = file).is_some()
+    }
+
+    /// Classifies the names that are new since the last call.
+    fn learn_names(&mut self) {
+        self.words.reserve(self.names.len() - self.words.len());
+        self.output.type_names.reserve(self.names.len() - self.words.len());
+        for index in self.words.len()..self.names.len() {
+            let text = self.names.text(Name::from_index(index));
+            let may_be_keyword = text.len() > 1 && text.as_bytes()[0] >= b'_';
+            let keyword = if may_be_keyword { keyword::classify(text) } else { None };
+            let definition = macros::predefined(text, self.output.version, self.config);
+            self.output.type_names.push(keyword.map_or(TypeName::Void, |keyword| keyword.type_name));
+            self.words.push(Word { definition, active: false, keyword });
+        }
+    }
+
+    fn intern(&mut self, text: &str) -> Name {
+        let name = self.names.intern(text);
+        self.learn_names();
+        name
+    }
+
+    fn text(&self, token: Token) -> &str {
+        token.text(self.names)
+    }
+
+    fn locate(&self, token: Token) -> Location {
+        self.sources.locate(token.position, token.length.into())
+    }
+
+    fn locate_between(&self, start: Position, end: Position) -> Location {
+        let (start, end) = (self.sources.locate(start, 0), self.sources.locate(end, 0));
+        if start.file == end.file && start.start <= end.end { Location { end: end.end, ..start } } else { start }
+    }
+
+    #[cold]
+    fn report(&mut self, severity: Severity, token: Token, message: String) -> &mut Report {
+        // A token from a macro is spelt in its definition, but the fault shows where the macro is used.
+        let at = match token.has(Token::EXPANDED) {
+            true => self.sources.locate(self.last_read, 0),
+            false => self.locate(token),
+        };
+        self.diagnostics.in_text(severity, at, self.output.list.len() as u32, message)
+    }
+
+    fn error(&mut self, token: Token, message: String) -> &mut Report {
+        self.report(Severity::Error, token, message)
+    }
+
+    fn warning(&mut self, token: Token, message: String) -> &mut Report {
+        self.report(Severity::Warning, token, message)
+    }
+
+    /// Reports an error after which nothing more is read.
+    #[cold]
+    fn abandon(&mut self, token: Token, message: String) {
+        if !self.output.abandoned {
+            self.error(token, message);
+        }
+        self.output.abandoned = true;
+        self.pending.clear();
+        self.suspended.clear();
+        self.file.next = self.file.tokens.len() - 1;
+    }
+}

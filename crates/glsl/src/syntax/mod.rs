@@ -1,0 +1,17 @@
+//! The parser. It knows no symbols, and always gives a tree, with error nodes where it reported something.
+//!
+//! After a syntax error the parser sees only the end of input. Every rule then returns what it has, up to the
+//! nearest statement, member or declaration, which skips to a safe token and goes on.
+
+mod declaration;
+mod expression;
+mod literal;
+mod parser;
+mod statement;
+mod tree;
+mod type_name;
+
+pub(crate) use expression::binary_operator;
+pub use parser::parse;
+pub use tree::*;
+pub use type_name::{Dim, Opaque, OpaqueClass, Scalar, TypeName};

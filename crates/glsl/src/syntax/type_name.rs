@@ -1,0 +1,221 @@
+//! The built-in types, read from the shape of their names.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scalar {
+    Bool,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    pub const ALL: [Scalar; 12] = {
+        use Scalar::*;
+        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64]
+    };
+
+    /// The width. A `bool` takes 32 bits where it takes any.
+    pub const fn bits(self) -> u32 {
+        [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64][self as usize]
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Scalar::F16 | Scalar::F32 | Scalar::F64)
+    }
+
+    pub const fn is_integer(self) -> bool {
+        !self.is_float() && !matches!(self, Scalar::Bool)
+    }
+
+    /// Whether it is a signed integer.
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64)
+    }
+
+    /// Its own name: `float`.
+    pub const fn name(self) -> &'static str {
+        SCALAR_NAMES[self as usize].0
+    }
+
+    /// What stands before `vec`, `mat` or `sampler`: `i`.
+    pub const fn prefix(self) -> &'static str {
+        SCALAR_NAMES[self as usize].1
+    }
+}
+
+/// Names and prefixes. The first twelve are in the order of [`Scalar`]; the rest are other spellings.
+const SCALAR_NAMES: [(&str, &str, Scalar); 16] = [
+    ("bool", "b", Scalar::Bool),
+    ("int8_t", "i8", Scalar::I8),
+    ("uint8_t", "u8", Scalar::U8),
+    ("int16_t", "i16", Scalar::I16),
+    ("uint16_t", "u16", Scalar::U16),
+    ("int", "i", Scalar::I32),
+    ("uint", "u", Scalar::U32),
+    ("int64_t", "i64", Scalar::I64),
+    ("uint64_t", "u64", Scalar::U64),
+    ("float16_t", "f16", Scalar::F16),
+    ("float", "", Scalar::F32),
+    ("double", "d", Scalar::F64),
+    ("int32_t", "i32", Scalar::I32),
+    ("uint32_t", "u32", Scalar::U32),
+    ("float32_t", "f32", Scalar::F32),
+    ("float64_t", "f64", Scalar::F64),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Dim {
+    D1,
+    D2,
+    D3,
+    Cube,
+    Rect,
+    Buffer,
+    Subpass,
+    /// `samplerExternalOES`.
+    External,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum OpaqueClass {
+    /// A texture with its sampler: `sampler2D`.
+    Combined,
+    Texture,
+    Image,
+    SubpassInput,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Opaque {
+    pub class: OpaqueClass,
+    /// The type of a texel's components.
+    pub scalar: Scalar,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    pub shadow: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeName {
+    Void,
+    /// A scalar has one column of one row, and a vector one column of several.
+    Numeric {
+        scalar: Scalar,
+        columns: u8,
+        rows: u8,
+    },
+    Opaque(Opaque),
+    /// `sampler` and `samplerShadow`.
+    Sampler {
+        shadow: bool,
+    },
+    AtomicUint,
+    AccelerationStructure,
+    RayQuery,
+}
+
+impl TypeName {
+    /// The type that `word` names in any version, with any extension.
+    pub fn parse(word: &str) -> Option<TypeName> {
+        // Most words are the user's own, and this turns them away early.
+        if word.len() < 3 || !b"abdfimrstuv".contains(&word.as_bytes()[0]) {
+            return None;
+        }
+        Some(match word {
+            "void" => TypeName::Void,
+            "sampler" => TypeName::Sampler { shadow: false },
+            "samplerShadow" => TypeName::Sampler { shadow: true },
+            "atomic_uint" => TypeName::AtomicUint,
+            "accelerationStructureEXT" => TypeName::AccelerationStructure,
+            "rayQueryEXT" => TypeName::RayQuery,
+            _ => return parse_numeric(word).or_else(|| parse_opaque(word).map(TypeName::Opaque)),
+        })
+    }
+}
+
+fn parse_numeric(word: &str) -> Option<TypeName> {
+    let (prefix, columns, rows) = match *word.as_bytes() {
+        [ref prefix @ .., b'v', b'e', b'c', rows @ b'2'..=b'4'] => (prefix, b'1', rows),
+        [ref prefix @ .., b'm', b'a', b't', size @ b'2'..=b'4'] => (prefix, size, size),
+        [ref prefix @ .., b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => (prefix, columns, rows),
+        _ => {
+            let &(_, _, scalar) = SCALAR_NAMES.iter().find(|row| row.0 == word)?;
+            return Some(TypeName::Numeric { scalar, columns: 1, rows: 1 });
+        }
+    };
+    let &(_, _, scalar) = SCALAR_NAMES.iter().find(|row| row.1.as_bytes() == prefix)?;
+    let (columns, rows) = (columns - b'0', rows - b'0');
+    (columns == 1 || scalar.is_float()).then_some(TypeName::Numeric { scalar, columns, rows })
+}
+
+const CLASSES: [(&str, OpaqueClass); 4] = [
+    ("sampler", OpaqueClass::Combined),
+    ("texture", OpaqueClass::Texture),
+    ("image", OpaqueClass::Image),
+    ("subpassInput", OpaqueClass::SubpassInput),
+];
+
+const DIMS: [(&str, Dim); 8] = [
+    ("1D", Dim::D1),
+    ("2DRect", Dim::Rect),
+    ("2D", Dim::D2),
+    ("3D", Dim::D3),
+    ("Cube", Dim::Cube),
+    ("Buffer", Dim::Buffer),
+    ("ExternalOES", Dim::External),
+    ("", Dim::Subpass),
+];
+
+fn parse_opaque(word: &str) -> Option<Opaque> {
+    use Scalar::*;
+    fn strip<'a, T: Copy>(text: &'a str, table: &[(&str, T)]) -> Option<(T, &'a str)> {
+        table.iter().find_map(|&(prefix, value)| Some((value, text.strip_prefix(prefix)?)))
+    }
+    if word.len() < "image1D".len() {
+        return None;
+    }
+    let (scalar, (class, rest)) = [F32, I32, U32, F16, I64, U64]
+        .into_iter()
+        .find_map(|scalar| Some((scalar, strip(word.strip_prefix(scalar.prefix())?, &CLASSES)?)))?;
+    let (dim, mut rest) = strip(rest, &DIMS)?;
+    let [multisampled, arrayed, shadow] =
+        ["MS", "Array", "Shadow"].map(|part| rest.strip_prefix(part).map(|after| rest = after).is_some());
+    let opaque = Opaque { class, scalar, dim, arrayed, multisampled, shadow };
+    (rest.is_empty() && opaque.exists()).then_some(opaque)
+}
+
+impl Opaque {
+    /// Whether GLSL has a type with this combination.
+    pub fn exists(self) -> bool {
+        let Opaque { class, scalar, dim, arrayed, multisampled, shadow } = self;
+        let combined = class == OpaqueClass::Combined;
+        (dim == Dim::Subpass) == (class == OpaqueClass::SubpassInput)
+            && (dim != Dim::External || combined && scalar == Scalar::F32)
+            && (scalar.bits() != 64 || class == OpaqueClass::Image)
+            && (!multisampled || matches!(dim, Dim::D2 | Dim::Subpass))
+            && (!arrayed || matches!(dim, Dim::D1 | Dim::D2 | Dim::Cube))
+            && (!shadow
+                || combined
+                    && scalar.is_float()
+                    && !multisampled
+                    && matches!(dim, Dim::D1 | Dim::D2 | Dim::Cube | Dim::Rect))
+    }
+}
+
+impl std::fmt::Display for Opaque {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let dim = DIMS.iter().find(|row| row.1 == self.dim).map_or("", |row| row.0);
+        write!(f, "{}{}{dim}", self.scalar.prefix(), CLASSES[self.class as usize].0)?;
+        let parts = [(self.multisampled, "MS"), (self.arrayed, "Array"), (self.shadow, "Shadow")];
+        parts.into_iter().filter(|part| part.0).try_for_each(|part| f.write_str(part.1))
+    }
+}
