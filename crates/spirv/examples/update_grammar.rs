@@ -1,6 +1,8 @@
 //! Writes `src/grammar/tables.rs` from the grammar files of Khronos' SPIRV-Headers:
 //!
 //!     cargo run -p triptych-spirv --example update_grammar -- SPIRV-Headers/include/spirv/unified1
+//!
+//! `newer.grammar.json` adds what glslang emits and the headers (1.4.350) lack.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -69,8 +71,11 @@ fn main() -> Result<()> {
         Ok(serde_json::from_slice(&std::fs::read(Path::new(&folder).join(format!("{name}.grammar.json")))?)?)
     };
     let core = read("spirv.core")?;
-    let mut instructions: Vec<_> = list(&core, "instructions").iter().filter(|i| is_for_shaders(i)).collect();
+    let newer: Value = serde_json::from_str(include_str!("newer.grammar.json"))?;
+    let instructions = list(&newer, "instructions").iter().chain(list(&core, "instructions"));
+    let mut instructions: Vec<_> = instructions.filter(|instruction| is_for_shaders(instruction)).collect();
     instructions.sort_by_key(|instruction| number(&instruction["opcode"]));
+    instructions.dedup_by_key(|instruction| number(&instruction["opcode"]));
     let kinds = list(&core, "operand_kinds");
     let (mut out, mut aliases) = (String::new(), String::new());
 
@@ -96,9 +101,11 @@ fn main() -> Result<()> {
     }
     writeln!(out, "];\n\n/// In the order of `Kind`.\npub static ENUMERANTS: &[&[Row]] = &[")?;
     for kind in kinds {
-        let mut enumerants: Vec<_> = list(kind, "enumerants").iter().collect();
+        let added = list(&newer["enumerants"], text(kind, "kind"));
+        let mut enumerants: Vec<_> = added.iter().chain(list(kind, "enumerants")).collect();
         enumerants.retain(|enumerant| !text(enumerant, "enumerant").ends_with("ALTERA"));
         enumerants.sort_by_key(|enumerant| number(&enumerant["value"]));
+        enumerants.dedup_by_key(|enumerant| number(&enumerant["value"]));
         writeln!(out, "    &[ // {}", text(kind, "kind"))?;
         for enumerant in enumerants {
             let (value, name) = (number(&enumerant["value"]), text(enumerant, "enumerant"));

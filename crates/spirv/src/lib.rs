@@ -4,6 +4,7 @@
 
 mod error;
 pub mod grammar;
+pub mod listing;
 mod module;
 mod operands;
 pub mod reflect;

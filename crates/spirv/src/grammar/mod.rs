@@ -79,7 +79,7 @@ pub fn operand_names(opcode: u32) -> impl Iterator<Item = &'static str> {
 }
 
 /// The other names that instructions (`None`) or the enumerants of a kind have had, with their values.
-pub fn aliases(of: Option<Kind>) -> impl Iterator<Item = (&'static str, u32)> {
+pub(crate) fn aliases(of: Option<Kind>) -> impl Iterator<Item = (&'static str, u32)> {
     tables::ALIASES.iter().filter(move |alias| alias.0 == of).map(|alias| (alias.1, alias.2))
 }
 
@@ -133,7 +133,15 @@ pub struct ExtendedSet {
 impl ExtendedSet {
     /// The set whose name is this literal string.
     pub(crate) fn imported_as(name: &[u32]) -> Option<&'static ExtendedSet> {
-        tables::EXTENDED_SETS.iter().find(|set| set.name.bytes().eq(crate::words::string_bytes(name)))
+        // A later revision of a non-semantic set only adds instructions.
+        let stem = |set: &ExtendedSet| set.name.strip_suffix("100").unwrap_or(set.name);
+        let imported = || crate::words::string_bytes(name);
+        tables::EXTENDED_SETS.iter().find(|set| imported().take(stem(set).len()).eq(stem(set).bytes()))
+    }
+
+    /// `GLSL.std.450`.
+    pub fn glsl() -> &'static ExtendedSet {
+        &tables::EXTENDED_SETS[0]
     }
 
     pub fn instruction(&self, number: u32) -> Option<&'static Row> {

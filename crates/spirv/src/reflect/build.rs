@@ -163,7 +163,10 @@ impl Builder<'_, '_> {
                 Some(inner) => depth = depth.max(inner + 1),
                 None if is_pointer() => {}
                 None => {
-                    return Err(Error::new(instruction.offset, format!("id {part} is not a type declared before this")));
+                    return Err(Error::new(
+                        instruction.offset,
+                        format!("id {part} is not a type declared before this"),
+                    ));
                 }
             }
         }
