@@ -5,7 +5,8 @@ use crate::{Built, Form, Problem};
 use triptych_compiler::{Include, Includer, Location, Output, Source};
 use triptych_scene::{COMMON, File, Options, Program};
 
-pub(crate) fn build(program: &Program) -> Built {
+/// As [`crate::build`], without the code that reads SPIR-V.
+pub fn build_glsl(program: &Program) -> Built {
     let mut include = |include: Include<'_>| {
         let file = program.file(&beside(include.from, include.path)).or_else(|| program.file(include.path))?;
         Some((file.name.clone(), file.text.clone()))

@@ -6,11 +6,12 @@ mod opened;
 mod options;
 
 pub use command::command_line;
-pub use glsl::gather_includes;
+pub use glsl::{build_glsl, gather_includes};
 pub use options::compiler_options;
 pub use triptych_compiler::{Include, Location, Severity};
 
 use triptych_scene::{Options, Parameter, Program};
+use triptych_spirv::listing::is_listing;
 
 /// What a program turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +49,8 @@ pub struct Problem {
 pub fn build(program: &Program) -> Built {
     match &program.module {
         Some(bytes) => opened::binary(program, bytes),
-        None => glsl::build(program),
+        None if is_listing(&program.main().text) => opened::listing(program),
+        None => build_glsl(program),
     }
 }
 

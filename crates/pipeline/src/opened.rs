@@ -1,8 +1,8 @@
 //! Programs that are SPIR-V already.
 
-use crate::{Built, Form};
+use crate::{Built, Form, Location, Problem, Severity};
 use triptych_scene::Program;
-use triptych_spirv::{Error, Module, words_from_bytes};
+use triptych_spirv::{Error, Module, listing, words_from_bytes};
 
 pub(crate) fn binary(program: &Program, bytes: &[u8]) -> Built {
     let read = || -> Result<_, Error> {
@@ -13,5 +13,29 @@ pub(crate) fn binary(program: &Program, bytes: &[u8]) -> Built {
     match read() {
         Ok(words) => Built { words: Some(words), ..Built::empty(Form::Binary, program) },
         Err(error) => Built::failed(Form::Binary, program, error.to_string(), None),
+    }
+}
+
+pub(crate) fn listing(program: &Program) -> Built {
+    let text = &program.main().text;
+    let mut end = 0;
+    let lines = text.split_inclusive('\n').map(|line| {
+        end += line.len();
+        let start = end - line.trim_start().len();
+        Location { file: 0, start: start as u32, end: (start + line.trim().len()) as u32 }
+    });
+    let lines: Vec<Location> = lines.collect();
+    let locate = |line: u32| lines.get(line.checked_sub(1)? as usize).copied();
+    match listing::read(text) {
+        Ok(listing::Reading { words, lines, notes }) => Built {
+            words: Some(words),
+            source_map: lines.into_iter().map(locate).collect(),
+            problems: notes
+                .into_iter()
+                .map(|note| Problem::new(Severity::Warning, note.message, locate(note.line)))
+                .collect(),
+            ..Built::empty(Form::Listing, program)
+        },
+        Err(error) => Built::failed(Form::Listing, program, error.message, locate(error.line)),
     }
 }

@@ -8,9 +8,13 @@ const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnop
 /// Eight bytes make a block of eleven digits.
 const BLOCK: usize = 11;
 
-/// The page at `base`, opened on `scene`.
-pub fn url(base: &str, scene: &Scene) -> String {
-    format!("{}#{}", base.split_once('#').map_or(base, |parts| parts.0), fragment(scene))
+/// The page at `base`, opened on `scene`. Fails if the link would be too large to open.
+pub fn url(base: &str, scene: &Scene) -> Result<String, OpenError> {
+    let json = scene.to_json();
+    if json.len() > MAX_BYTES {
+        return Err(OpenError::Oversized);
+    }
+    Ok(format!("{}#{}", base.split_once('#').map_or(base, |parts| parts.0), pack(json.as_bytes())))
 }
 
 /// What follows the `#`.

@@ -81,7 +81,7 @@ proptest! {
 
     #[test]
     fn scenes_survive_links_and_files(scene in scene()) {
-        let url = link::url("https://example.org/play/?x#old", &scene);
+        let url = link::url("https://example.org/play/?x#old", &scene).unwrap();
         let digits = url.strip_prefix("https://example.org/play/?x#v1.").unwrap();
         prop_assert!(digits.bytes().all(|digit| digit.is_ascii_alphanumeric()));
         prop_assert_eq!(&link::open(&url).unwrap(), &scene);
@@ -131,7 +131,9 @@ fn a_link_of_over_70_000_characters_opens() {
 fn each_kind_of_bad_link_is_named() {
     assert_eq!(link::open("https://example.org/#heading"), Err(OpenError::NotAScene));
     assert_eq!(link::open("#v2.anything"), Err(OpenError::TooNew { format: 2 }));
-    assert_eq!(link::open(&link::fragment(&Scene::new("", " ".repeat(MAX_BYTES)))), Err(OpenError::Oversized));
+    let huge = Scene::new("", " ".repeat(MAX_BYTES));
+    assert_eq!(link::url("", &huge), Err(OpenError::Oversized));
+    assert_eq!(link::open(&link::fragment(&huge)), Err(OpenError::Oversized));
 }
 
 #[test]

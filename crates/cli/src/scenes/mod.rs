@@ -1,0 +1,31 @@
+//! The subcommands that work on a scene.
+
+mod input;
+mod link;
+
+use clap::{Parser, Subcommand};
+use std::ffi::OsStr;
+use std::process::ExitCode;
+
+#[derive(Parser)]
+#[command(name = "triptych", disable_help_subcommand = true)]
+enum Command {
+    Link(link::Link),
+}
+
+pub fn is_subcommand(argument: &OsStr) -> bool {
+    argument.to_str().is_some_and(Command::has_subcommand)
+}
+
+pub fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Link(link) => link.run(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
