@@ -1,0 +1,146 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each `need_` function puts a tool on the PATH at its pinned version, and installs it in
+# a per-user cache if it is not there yet. Written for the bash 3.2 of macOS.
+
+RUST=1.96.0
+TRUNK=0.21.14
+BINARYEN=121
+GLSLANG=16.6.0
+MDBOOK=0.5.2
+MICROMAMBA=2.3.2-0
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+cache=${TRIPTYCH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/triptych}
+PATH=$PWD/node_modules/.bin:$PATH
+
+say() { printf '==> %s\n' "$*" >&2; }
+fail() { printf 'error: %s\n' "$*" >&2; exit 1; }
+has() { command -v "$1" >/dev/null; }
+has_version() { has "$1" && "$1" --version 2>/dev/null | grep -Fw -- "$2" >/dev/null; }
+
+# cached NAME INSTALLER [ARGUMENT…]: runs `INSTALLER FOLDER ARGUMENT…` once, and puts the folder's bin on the PATH.
+cached() {
+  local name=$1 folder=$cache/$1 installer=$2
+  shift 2
+  if [ ! -e "$folder/.installed" ]; then
+    say "Installing $name in $cache"
+    rm -rf "$folder"
+    mkdir -p "$cache"
+    "$installer" "$folder" "$@" >&2 || fail "could not install $name"
+    touch "$folder/.installed"
+  fi
+  PATH=$folder/bin:$PATH
+}
+
+from_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
+from_cargo() { cargo install --root "$@"; }
+from_npm() { npm install --global --prefix "$@"; }
+
+# prebuilt_or_cargo PROGRAM VERSION: conda-forge has it built, which saves minutes.
+prebuilt_or_cargo() {
+  if has_version "$1" "$2" || has_version "$1" "v$2"; then return; fi
+  if has micromamba; then cached "$1-$2" from_conda "$1=$2"; else cached "$1-$2" from_cargo "$1@$2" --locked; fi
+}
+
+need_rust() {
+  if has_version rustc $RUST && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then return; fi
+  if has micromamba; then
+    cached rust-$RUST from_conda rust=$RUST rust-std-wasm32-unknown-unknown=$RUST
+  elif has rustup; then
+    export RUSTUP_TOOLCHAIN=$RUST
+    if ! rustup toolchain list | grep "^$RUST" >/dev/null || ! rustup target list --installed | grep wasm32-unknown-unknown >/dev/null; then
+      say "Installing Rust $RUST with the wasm target, through rustup"
+      rustup toolchain install $RUST --no-self-update --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+    fi
+    PATH=$(dirname "$(rustup which cargo)"):$PATH
+  else
+    fail "Rust is installed through rustup (https://rustup.rs) or micromamba, and neither is on the PATH"
+  fi
+}
+
+need_npm_packages() {
+  has npm || fail "Node.js 20.19 or later is needed, and npm is not on the PATH"
+  cmp -s package-lock.json node_modules/.installed-lock.json && return
+  say "Installing the npm packages"
+  npm ci --ignore-scripts --no-audit --no-fund >&2
+  cp package-lock.json node_modules/.installed-lock.json
+}
+
+need_site_tools() {
+  need_npm_packages
+  need_rust
+  prebuilt_or_cargo trunk $TRUNK
+  prebuilt_or_cargo mdbook $MDBOOK
+
+  if has_version wasm-opt $BINARYEN; then :
+  elif has micromamba; then cached binaryen-$BINARYEN from_conda binaryen=$BINARYEN
+  else cached binaryen-$BINARYEN from_npm binaryen@$BINARYEN.0.0
+  fi
+
+  # The command has to be the same release as the library.
+  local version
+  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  has_version wasm-bindgen "$version" ||
+    cached "wasm-bindgen-$version" from_cargo "wasm-bindgen-cli@$version" --bin wasm-bindgen
+}
+
+download_micromamba() {
+  local platform
+  case "$(uname -sm)" in
+    "Linux x86_64") platform=linux-64 ;;
+    "Linux aarch64") platform=linux-aarch64 ;;
+    "Darwin x86_64") platform=osx-64 ;;
+    "Darwin arm64") platform=osx-arm64 ;;
+    *) fail "micromamba has no build for $(uname -sm): put glslang $GLSLANG and spirv-val on the PATH" ;;
+  esac
+  curl --fail --location --create-dirs --output "$1/bin/micromamba" \
+    "https://github.com/mamba-org/micromamba-releases/releases/download/$MICROMAMBA/micromamba-$platform" &&
+    chmod +x "$1/bin/micromamba"
+}
+
+# glslang and SPIRV-Tools, which tests compare with. Only conda-forge has this release built for every platform.
+need_oracles() {
+  if has_version glslang $GLSLANG && has spirv-val; then return; fi
+  has micromamba || cached micromamba-$MICROMAMBA download_micromamba
+  cached glslang-$GLSLANG from_conda glslang=$GLSLANG spirv-tools
+}
+
+can_use_apt() { has apt-get && [ "$(id -u)" = 0 ]; }
+
+from_apt() {
+  say "Installing $* with apt"
+  apt-get update -qq >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2
+}
+
+# Exports CHROMIUM. Playwright pins its own build; root on Debian takes the system's, whose libraries come with it.
+need_browser() {
+  if [ -z "${CHROMIUM:-}" ]; then
+    if ! has chromium && can_use_apt && grep -qx ID=debian /etc/os-release; then from_apt chromium; fi
+    CHROMIUM=$(command -v chromium || node -p 'require("@playwright/test").chromium.executablePath()')
+    if [ ! -x "$CHROMIUM" ]; then
+      say "Installing Playwright's Chromium"
+      playwright install --no-shell chromium >&2
+    fi
+  fi
+  export CHROMIUM
+}
+
+# A Vulkan driver that needs no GPU: Mesa's lavapipe, or else the SwiftShader inside Chromium. macOS has Metal.
+need_vulkan() {
+  if [ "$(uname -s)" != Linux ] || ls /usr/share/vulkan/icd.d/lvp_icd*.json >/dev/null 2>&1; then return; fi
+  if can_use_apt; then
+    from_apt mesa-vulkan-drivers libvulkan1
+    return
+  fi
+  need_browser
+  local folder
+  for folder in "$(dirname "$(readlink -f "$CHROMIUM")")" /usr/lib/chromium; do
+    if [ -e "$folder/vk_swiftshader_icd.json" ]; then
+      export VK_ADD_DRIVER_FILES=$folder/vk_swiftshader_icd.json
+      export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$folder
+      return
+    fi
+  done
+  fail "no software Vulkan driver was found: install Mesa's lavapipe (mesa-vulkan-drivers on Debian and Ubuntu)"
+}
