@@ -40,6 +40,8 @@ pub struct Options {
     pub auto_map_bindings: bool,
     /// Directives that are read before the source, one a line: `-D`, `-U` and `-P`.
     pub preamble: String,
+    /// What `-g` records of how the preamble came about, such as `define-macro A=1`.
+    pub processes: Vec<String>,
     /// `--glsl-version`: the number and whether it is ESSL, in place of the `#version` line.
     pub version: Option<(u16, bool)>,
     /// `-e`: the entry point's name in the module.
@@ -60,6 +62,7 @@ impl Default for Options {
             auto_map_locations: true,
             auto_map_bindings: true,
             preamble: String::new(),
+            processes: Vec::new(),
             version: None,
             entry_point: None,
             source_entry_point: None,

@@ -25,6 +25,8 @@ impl Token {
     pub(crate) const EXPANDED: u8 = 4;
     /// It named a macro inside that macro's own expansion, so it is never expanded.
     pub(crate) const INERT: u8 = 8;
+    /// The token before it was reported and dropped, so a syntax error here is no news.
+    pub(crate) const AFTER_FAULT: u8 = 16;
 
     pub(crate) fn has(self, flag: u8) -> bool {
         self.flags & flag != 0

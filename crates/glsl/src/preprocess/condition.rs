@@ -136,7 +136,12 @@ impl Preprocessor<'_, '_> {
         use TokenKind::*;
         let token = *next;
         let value = match token.kind {
-            Identifier if self.text(token) == "defined" => self.defined_operator()?,
+            Identifier if self.text(token) == "defined" => {
+                if token.has(Token::EXPANDED) {
+                    self.error(token, "'defined' cannot come out of a macro".into());
+                }
+                self.defined_operator()?
+            }
             Identifier => {
                 if live && self.output.version.is_es() {
                     self.error(token, format!("'{}' is not a macro, which in ESSL is an error", self.text(token)));
@@ -144,7 +149,8 @@ impl Preprocessor<'_, '_> {
                 0
             }
             Number => match number::value(self.text(token)) {
-                Ok(self::Number::Integer(value, Scalar::I32 | Scalar::U32)) => value as i32,
+                Ok(self::Number::Integer(value, Scalar::I32)) => value as i32,
+                Ok(self::Number::Integer(value, Scalar::U32)) if self.config.dialect.is_web() => value as i32,
                 Ok(_) => return self.refuse(token, "the preprocessor computes with plain integers only".into()),
                 Err(fault) => return self.refuse(token, fault.into()),
             },

@@ -77,6 +77,7 @@ impl Preprocessor<'_, '_> {
 
     /// The version is known already, so this only checks the line's place and form.
     fn version(&mut self, directive: Token, line: &[Token], is_first: bool) {
+        self.print_directive(directive, line, " ");
         if !is_first || self.file.index != self.output.file {
             self.error(directive, "#version must come before everything else in the shader".into());
         }
@@ -91,6 +92,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn extension(&mut self, directive: Token, line: &[Token]) {
+        self.print_directive(directive, line, " ");
         let (name, behavior) = match *line {
             [name, colon, behavior, ref rest @ ..]
                 if name.kind == TokenKind::Identifier && colon.kind == TokenKind::Colon =>
@@ -139,14 +141,14 @@ impl Preprocessor<'_, '_> {
     fn request(&mut self, extension: Extension, behavior: Behavior, token: Token) {
         let name = extension.name();
         if behavior != Behavior::Disable {
-            if !extension.is_supported() {
+            if !extension.is_supported() && self.printer.is_none() {
                 return self.abandon(token, format!("extension {name} is not supported yet"));
             }
             self.output.requested.set(extension, true);
         }
         if !extension.suits(self.config.stage) {
             self.error(token, format!("{name} cannot be used in the {} stage", self.config.stage.name()));
-        } else if self.config.target.spirv < extension.minimum_spirv() {
+        } else if !self.any_client && self.config.target.spirv < extension.minimum_spirv() {
             let needed = format!("SPIR-V 1.{}", extension.minimum_spirv());
             self.error(token, format!("{name} needs {needed}")).note("use --target-env vulkan1.2").missing(needed);
         }
@@ -189,7 +191,10 @@ impl Preprocessor<'_, '_> {
             return self.abandon(line[0], format!("more than {} files are included", limits::INCLUDES));
         }
         match (self.include)(&path, &self.sources.files()[self.file.index as usize].name, system) {
-            Some((name, text)) => self.open(name, text),
+            Some((name, text)) => {
+                self.open(name, text);
+                self.print_file_change(directive.position, false);
+            }
             // All that it declares would be reported as missing too.
             None => self.abandon(line[0], format!("cannot find the included file '{path}'")),
         }
@@ -203,7 +208,7 @@ impl Preprocessor<'_, '_> {
                 TokenKind::End => Ok(None),
                 TokenKind::String => {
                     self.require(&[Extension::GOOGLE_cpp_style_line_directive], "a file name in #line", next);
-                    let name = self.text(next).trim_matches('"').into();
+                    let name = self.text(next).to_string();
                     next = self.read_expanded();
                     Ok(Some(name))
                 }
@@ -213,8 +218,9 @@ impl Preprocessor<'_, '_> {
                 if next.kind != TokenKind::End {
                     self.expect_end(directive, &[next]);
                 }
-                // Before 330 the number is that of the directive's own line.
-                let number = (number as u32).wrapping_add((!self.output.version.at_least(330, 100)).into());
+                let number = (number as u32).wrapping_add(self.line_bias());
+                self.print_line(directive.position, false, number, name.as_deref());
+                let name = name.map(|name| name.trim_matches('"').into());
                 let here = self.sources.locate(self.last_read, 0);
                 self.sources.renumber(here.file, here.start, number, name);
             }
@@ -222,13 +228,22 @@ impl Preprocessor<'_, '_> {
         self.leave();
     }
 
+    /// Before version 330, `#line` gives the number of its own line and not of the next.
+    pub(super) fn line_bias(&self) -> u32 {
+        (!self.output.version.at_least(330, 100)).into()
+    }
+
     fn pragma(&mut self, directive: Token, line: &[Token]) {
+        self.print_directive(directive, line, "");
         let words: Vec<String> = line.iter().map(|&token| self.text(token).into()).collect();
         if let [name, rest @ ..] = words.as_slice()
             && (name == "optimize" || name == "debug")
             && !matches!(rest, [open, _, close] if open == "(" && close == ")")
         {
             self.error(directive, format!("expected '#pragma {name}(on)' or '#pragma {name}(off)'"));
+        }
+        if words == ["once"] {
+            self.warning(directive, "'#pragma once' has no effect: guard the file with #ifndef".into());
         }
         let (token, text) = (self.output.list.len() as u32, self.text_of(line).into());
         self.output.pragmas.push(Directive { token, position: directive.position, words, text });

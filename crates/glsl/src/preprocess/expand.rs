@@ -134,6 +134,13 @@ impl Preprocessor<'_, '_> {
         arguments.bounds.push(0);
         let (mut parentheses, mut braces) = (0, 0);
         let close = loop {
+            let in_file = self.file.tokens[self.file.next];
+            if in_file.kind == Hash && !self.has_pending() && !self.config.dialect.is_web() {
+                self.error(
+                    in_file,
+                    format!("a directive cannot stand in the arguments of macro '{}'", self.text(name)),
+                );
+            }
             let mut token = self.read();
             match token.kind {
                 End => {
@@ -214,6 +221,9 @@ impl Preprocessor<'_, '_> {
         while let Some(index) = indices.next() {
             let token = self.bodies[index];
             let start = self.pending.len();
+            if matches!(token.kind, Hash | HashHash) && self.output.version.is_es() && !self.config.dialect.is_web() {
+                self.error(token, format!("ESSL has no '{}' operator", self.text(token)));
+            }
             match (token.kind, kind_at(self, index + 1)) {
                 (HashHash, next) => {
                     if index == body.start || next == End {
@@ -255,13 +265,17 @@ impl Preprocessor<'_, '_> {
     fn paste(&mut self, index: usize) {
         let left = self.pending[index];
         let is_word = |token: &Token| matches!(token.kind, TokenKind::Identifier | TokenKind::Number);
+        // glslang forgets the spaces between the words of an argument that a macro gave.
+        let touches = |token: Token| !token.follows_space() || token.has(Token::EXPANDED);
         let touching = self.pending[index + 1..].windows(2);
-        let end = index + 2 + touching.take_while(|pair| pair.iter().all(is_word) && !pair[1].follows_space()).count();
+        let end = index + 2 + touching.take_while(|pair| pair.iter().all(is_word) && touches(pair[1])).count();
         let text: String = self.pending[index..end].iter().map(|&token| self.text(token)).collect();
         let (kind, length) = lex::scan(text.as_bytes());
         let last = self.pending[end - 1];
         if length > limits::TOKEN_BYTES {
             self.error(left, format!("pasting gives a token longer than {} characters", limits::TOKEN_BYTES));
+        } else if left.kind == TokenKind::Number && !self.config.dialect.is_web() {
+            self.error(last, "'##' cannot add to a number".into());
         } else if length < text.len() {
             self.error(last, format!("pasting gives '{text}', which is not one token"));
         } else {

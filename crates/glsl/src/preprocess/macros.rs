@@ -46,15 +46,15 @@ const STAGE_MACROS: [&str; 14] = [
 ];
 
 /// What `name` is defined as before any directive.
-pub(super) fn predefined(name: &str, version: Version, config: &Config) -> Definition {
+pub(super) fn predefined(name: &str, version: Version, config: &Config, any_client: bool) -> Definition {
     let (defined, value) = match name {
         "__LINE__" => return Definition::Line,
         "__FILE__" => return Definition::File,
         "__VERSION__" => (true, version.number),
-        "VULKAN" => (config.dialect == Dialect::Vulkan, 100),
+        "VULKAN" => (config.dialect == Dialect::Vulkan && !any_client, 100),
         "HW_PERFORMANCE" => (config.dialect == Dialect::Shadertoy, 1),
         _ if !name.starts_with("GL_") => return Definition::None,
-        "GL_SPIRV" => (config.dialect == Dialect::OpenGl, 100),
+        "GL_SPIRV" => (config.dialect == Dialect::OpenGl && !any_client, 100),
         "GL_ES" => (version.is_es(), 1),
         "GL_FRAGMENT_PRECISION_HIGH" => (version.at_least(130, 100), 1),
         "GL_core_profile" => (matches!(version.profile, Profile::Core | Profile::Compatibility), 1),
@@ -101,6 +101,11 @@ impl Preprocessor<'_, '_> {
             let Some(rest) = self.parameters(body) else { return };
             parameters = Some(start..self.bodies.len());
             body = rest;
+        }
+        if let Some(pair) =
+            body.windows(2).find(|pair| (pair[0].kind, pair[1].kind) == (TokenKind::HashHash, TokenKind::Hash))
+        {
+            self.error(pair[1], "'#' cannot follow '##'".into());
         }
         let body_start = self.bodies.len();
         for (index, &token) in body.iter().enumerate() {

@@ -4,9 +4,10 @@ mod condition;
 mod directive;
 mod expand;
 mod macros;
+mod print;
 
 use crate::config::Config;
-use crate::diagnostic::{Location, Severity};
+use crate::diagnostic::{Diagnostic, File, Location, Severity};
 use crate::extension::{Extension, ExtensionSet, ExtensionState};
 use crate::lex::keyword::{self, Keyword, Status};
 use crate::lex::{self, Token, TokenKind};
@@ -19,6 +20,7 @@ use crate::tokens::{Expansion, Tokens};
 use crate::version::{self, NEVER, Version};
 use condition::Group;
 use macros::{Definition, Macro};
+use print::Printer;
 
 /// Given the path of an `#include`, the name of the including file and whether angle brackets were used,
 /// gives the name and text of the file.
@@ -46,55 +48,24 @@ pub fn preprocess(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Tokens {
-    let line = version::scan(input.text);
-    let version = input.version.or(line.map(|line| line.version));
-    let output = Tokens {
-        list: Vec::new(),
-        version: version.unwrap_or(Version::implicit(config.dialect)),
-        explicit_version: version.is_some(),
-        file: sources.files().len() as u32,
-        requested: ExtensionSet::EMPTY,
-        pragmas: Vec::new(),
-        abandoned: false,
-        extension_states: vec![(0, ExtensionState::default())],
-        expansions: Vec::new(),
-        type_names: Vec::new(),
-    };
-    let mut preprocessor = Preprocessor {
-        config,
-        include,
-        names,
-        sources,
-        diagnostics,
-        output,
-        file: OpenFile::default(),
-        suspended: Vec::new(),
-        groups: Vec::new(),
-        words: Vec::new(),
-        macros: Vec::new(),
-        bodies: Vec::new(),
-        pending: Vec::new(),
-        line: Vec::new(),
-        extensions: ExtensionState::default(),
-        asked: ExtensionState::default(),
-        last_read: Position::default(),
-        expanded_tokens: 0,
-        includes: 0,
-        depth: 0,
-    };
-    preprocessor.open(input.name.into(), input.text.into());
-    preprocessor.check_version(line.filter(|_| input.version.is_none()));
-    let end = preprocessor.file.tokens[preprocessor.file.tokens.len() - 1];
-    preprocessor.output.list.reserve(preprocessor.file.tokens.len());
-    if let Some((name, text)) = input.common {
-        preprocessor.open(name.into(), text.into());
-    }
-    if !input.preamble.is_empty() {
-        preprocessor.open("<preamble>".into(), input.preamble.into());
-    }
-    preprocessor.run();
-    preprocessor.output.list.push(end);
-    preprocessor.output
+    Preprocessor::new(input, config, include, names, sources, diagnostics).unit(input).output
+}
+
+/// The text that `-E` prints, or `None` after an error.
+///
+/// With `any_client` the dialect sets no version limit and defines no macro, as in glslang without `-V` or `-G`.
+pub fn print(
+    input: &Input<'_>,
+    config: &Config,
+    any_client: bool,
+    include: &mut Includer<'_>,
+) -> (Option<String>, Vec<Diagnostic>, Vec<File>) {
+    let (mut names, mut sources, mut diagnostics) = Default::default();
+    let preprocessor = Preprocessor::new(input, config, include, &mut names, &mut sources, &mut diagnostics);
+    let Preprocessor { printer, output, .. } =
+        Preprocessor { printer: Some(Printer::default()), any_client, ..preprocessor }.unit(input);
+    let text = printer.filter(|_| !diagnostics.has_errors()).map(|printer| printer.text + "\n\n");
+    (text, diagnostics.finish(&output, &sources, &names), sources.into_files())
 }
 
 /// A file being read.
@@ -144,9 +115,81 @@ struct Preprocessor<'a, 'i> {
     expanded_tokens: usize,
     includes: usize,
     depth: usize,
+    version_line: Option<version::VersionLine>,
+    /// Whether a token has been reported and dropped since the last one was emitted.
+    after_fault: bool,
+    /// Takes the tokens in place of the output, for `-E`.
+    printer: Option<Printer>,
+    any_client: bool,
 }
 
-impl Preprocessor<'_, '_> {
+impl<'a, 'i> Preprocessor<'a, 'i> {
+    fn new(
+        input: &Input<'_>,
+        config: &'a Config,
+        include: &'a mut Includer<'i>,
+        names: &'a mut Names,
+        sources: &'a mut Sources,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let line = version::scan(input.text);
+        let version = input.version.or(line.map(|line| line.version));
+        let output = Tokens {
+            list: Vec::new(),
+            version: version.unwrap_or(Version::implicit(config.dialect)),
+            explicit_version: version.is_some(),
+            file: sources.files().len() as u32,
+            requested: ExtensionSet::EMPTY,
+            pragmas: Vec::new(),
+            abandoned: false,
+            extension_states: vec![(0, ExtensionState::default())],
+            expansions: Vec::new(),
+            type_names: Vec::new(),
+        };
+        Preprocessor {
+            config,
+            include,
+            names,
+            sources,
+            diagnostics,
+            output,
+            file: OpenFile::default(),
+            suspended: Vec::new(),
+            groups: Vec::new(),
+            words: Vec::new(),
+            macros: Vec::new(),
+            bodies: Vec::new(),
+            pending: Vec::new(),
+            line: Vec::new(),
+            extensions: ExtensionState::default(),
+            asked: ExtensionState::default(),
+            last_read: Position::default(),
+            expanded_tokens: 0,
+            includes: 0,
+            depth: 0,
+            printer: None,
+            any_client: false,
+            version_line: line.filter(|_| input.version.is_none()),
+            after_fault: false,
+        }
+    }
+
+    fn unit(mut self, input: &Input<'_>) -> Self {
+        self.open(input.name.into(), input.text.into());
+        self.check_version(self.version_line);
+        let end = self.file.tokens[self.file.tokens.len() - 1];
+        self.output.list.reserve(self.file.tokens.len());
+        if let Some((name, text)) = input.common {
+            self.open(name.into(), text.into());
+        }
+        if !input.preamble.is_empty() {
+            self.open("<preamble>".into(), input.preamble.into());
+        }
+        self.run();
+        self.output.list.push(end);
+        self
+    }
+
     fn run(&mut self) {
         loop {
             let token = self.read_file();
@@ -175,7 +218,7 @@ impl Preprocessor<'_, '_> {
             }
         }
         if let Some(first) = self.output.list.get_mut(first_token as usize) {
-            first.flags = name.flags | Token::EXPANDED;
+            first.flags = name.flags | first.flags & Token::AFTER_FAULT | Token::EXPANDED;
             let site = self.locate_between(name.position, self.last_read);
             self.output.expansions.push(Expansion { name: name.name, site, first_token });
         }
@@ -201,6 +244,11 @@ impl Preprocessor<'_, '_> {
     #[inline]
     fn emit(&mut self, mut token: Token) {
         match token.kind {
+            TokenKind::Stray if self.printer.is_some() && self.text(token).len() == 1 => {
+                return self.print_token(token);
+            }
+            TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash => return self.stray(token),
+            _ if self.printer.is_some() => return self.print_token(token),
             TokenKind::Identifier => {
                 if let Some(keyword) = self.words[token.name.index()].keyword {
                     match keyword.rule.status(self.output.version, self.config.dialect, &self.extensions.enabled) {
@@ -210,8 +258,10 @@ impl Preprocessor<'_, '_> {
                     }
                 }
             }
-            TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash => return self.stray(token),
             _ => {}
+        }
+        if std::mem::take(&mut self.after_fault) {
+            token.flags |= Token::AFTER_FAULT;
         }
         if usize::from(token.length) > limits::TOKEN_BYTES {
             self.error(token, format!("this token is longer than {} characters", limits::TOKEN_BYTES));
@@ -227,6 +277,7 @@ impl Preprocessor<'_, '_> {
             _ => "'##' is only allowed in the body of a macro".into(),
         };
         self.error(token, message);
+        self.after_fault = true;
     }
 
     /// Reports a reserved word, and gives the kind with which parsing is most likely to go on well.
@@ -234,14 +285,20 @@ impl Preprocessor<'_, '_> {
     fn reserved(&mut self, token: Token, keyword: Keyword) -> TokenKind {
         let version = self.output.version;
         let word = self.names.text(token.name);
+        let previous = self.output.list.last().map(|token| token.kind);
+        if matches!(word, "inline" | "noinline")
+            && matches!(previous, Some(TokenKind::LeftBracket | TokenKind::Comma))
+            && self.extensions.enabled.contains(Extension::EXT_function_control_attributes)
+        {
+            return TokenKind::Identifier;
+        }
         let message = format!("'{word}' is a reserved word in version {version}");
         let instead = match word {
             "attribute" => Some("write 'in' in its place"),
             "varying" => Some("write 'in' or 'out' in its place"),
             _ => None,
         };
-        let used_as_name = self.output.list.last().is_some_and(|previous| previous.kind == TokenKind::Type);
-        if keyword.kind == TokenKind::Identifier || used_as_name {
+        if keyword.kind == TokenKind::Identifier || previous == Some(TokenKind::Type) {
             // Renaming it is one fix, so it gets one error.
             self.words[token.name.index()].keyword = None;
             self.error(token, message);
@@ -269,7 +326,7 @@ impl Preprocessor<'_, '_> {
         });
         let fault = line.and_then(|line| line.fault).map(String::from);
         let fault = fault.or_else(|| misplaced.then(|| "in ESSL, #version must be on the very first line".into()));
-        let Some(message) = fault.or_else(|| version.refusal(self.config)) else { return };
+        let Some(message) = fault.or_else(|| version.refusal(self.config, self.any_client)) else { return };
         let start = line.map_or(0, |line| line.offset as u32);
         let at = Location { file: self.file.index, start, end: start + u32::from(line.is_some()) };
         let report = self.diagnostics.in_text(Severity::Error, at, 0, message);
@@ -316,8 +373,8 @@ impl Preprocessor<'_, '_> {
         }
         let end = self.file.tokens[self.file.next];
         if let Some(start) = self.file.unclosed_comment {
-            let start = self.sources.locate(start, 2);
-            self.error(end, "the file ends inside a comment".into()).note_in_text(start, "the comment starts here");
+            self.abandon(Token { position: start, length: 2, ..end }, "this comment is never closed".into());
+            return false;
         }
         if !self.continues_lines() {
             for position in std::mem::take(&mut self.file.continuations) {
@@ -331,7 +388,15 @@ impl Preprocessor<'_, '_> {
         if self.suspended.is_empty() {
             self.check_groups_closed(end);
         }
-        self.suspended.pop().map(|file| self.file = file).is_some()
+        let Some(outer) = self.suspended.pop() else { return false };
+        let closed = std::mem::replace(&mut self.file, outer);
+        if self.file.next == 0 {
+            self.print_restart();
+        } else {
+            let unfinished = !self.sources.files()[closed.index as usize].text.ends_with('\n');
+            self.print_file_change(end.position, unfinished);
+        }
+        true
     }
 
     /// Classifies the names that are new since the last call.
@@ -342,7 +407,7 @@ impl Preprocessor<'_, '_> {
             let text = self.names.text(Name::from_index(index));
             let may_be_keyword = text.len() > 1 && text.as_bytes()[0] >= b'_';
             let keyword = if may_be_keyword { keyword::classify(text) } else { None };
-            let definition = macros::predefined(text, self.output.version, self.config);
+            let definition = macros::predefined(text, self.output.version, self.config, self.any_client);
             self.output.type_names.push(keyword.map_or(TypeName::Void, |keyword| keyword.type_name));
             self.words.push(Word { definition, active: false, keyword });
         }

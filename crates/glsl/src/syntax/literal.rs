@@ -53,6 +53,16 @@ impl Parser<'_> {
     pub(super) fn string(&mut self) -> ExprKind {
         let spelling = self.word();
         self.tokens.require(&[EXT_debug_printf, EXT_abort], "a string", spelling.span(), self.diagnostics);
+        let mut characters = self.names.text(spelling.name).chars().peekable();
+        while characters.any(|character| character == '\\') {
+            let is_valid = match characters.next() {
+                Some('x') => characters.peek().is_some_and(char::is_ascii_hexdigit),
+                letter => letter.is_some_and(|letter| "abfnrtv'\"?\\01234567".contains(letter)),
+            };
+            if !is_valid {
+                self.diagnostics.error(spelling.span(), "the string has an unknown escape sequence");
+            }
+        }
         ExprKind::String(spelling.name)
     }
 }

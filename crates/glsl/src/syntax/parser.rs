@@ -164,7 +164,7 @@ impl Parser<'_> {
 
     #[cold]
     pub fn expected(&mut self, what: &str) {
-        if !self.failed && self.last_error != Some(self.at) {
+        if !self.failed && self.last_error != Some(self.at) && !self.token().has(Token::AFTER_FAULT) {
             self.last_error = Some(self.at);
             let token = self.token();
             let text = token.text(self.names);
