@@ -1,0 +1,177 @@
+//! A lowered shader: its WGSL, and what a renderer must give it.
+//!
+//! The entry point is `main`. It writes the bits of the chosen output to target 0 (`rgba32uint`) and its [`status`]
+//! to target 1 (`r8uint`). Rows count as `gl_FragCoord.y` does, so under a bottom-left origin the targets are upside
+//! down, and derivatives need no change. The four samples of a shader that runs per sample lie in 2×2 tiles.
+
+use serde::{Deserialize, Serialize};
+use triptych_spirv::{Id, Reflection, Scalar};
+
+/// The bits of target 1.
+pub mod status {
+    pub const DISCARDED: u32 = 1;
+    /// A loop was cut short.
+    pub const OUT_OF_BUDGET: u32 = 2;
+}
+
+/// The bindings, all in group 0.
+pub mod binding {
+    /// An array of `vec4u` slots that starts with the [`super::FrameHeader`].
+    pub const CONSTANTS: u32 = 0;
+    /// The slots that the shader writes, and after them the texels of storage images.
+    pub const STORAGE: u32 = 1;
+
+    /// Its sampler takes the next.
+    pub const fn texture(unit: u32) -> u32 {
+        2 + 2 * unit
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub wgsl: String,
+    /// What can be chosen to be drawn. A shader may have none.
+    pub outputs: Vec<Output>,
+    /// Remarks for the user on what is only approximated.
+    pub notes: Vec<String>,
+    pub has_loops: bool,
+    /// Whether it gathers from a cube, which WebGL 2 cannot.
+    pub gathers: bool,
+    pub reflection: Reflection,
+    pub constants: Buffer,
+    /// `None` unless the shader writes to memory.
+    pub storage: Option<Buffer>,
+    /// The images that the shader uses.
+    pub images: Vec<ImageUse>,
+    pub units: Vec<Unit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Output {
+    /// With the index for an element of an array: `gl_FragData[1]`.
+    pub name: String,
+    /// A 32-bit float or integer. Missing components are 0, and a missing alpha is 1.
+    pub scalar: Scalar,
+    pub components: u32,
+}
+
+/// The layout of a buffer of 16-byte slots.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Buffer {
+    pub slots: u32,
+    pub regions: Vec<Region>,
+}
+
+impl Buffer {
+    /// The most slots that every device takes as a uniform buffer. More constants are bound as read-only storage.
+    pub const UNIFORM_SLOTS: u32 = 4096;
+}
+
+/// The slots of one variable or specialisation constant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Region {
+    pub id: Id,
+    pub start: u32,
+    /// What each slot takes from the variable's scalars, in order.
+    pub cells: Vec<Cell>,
+    /// A stage input has its cells three times: its value at the origin, and its slopes in x and in y.
+    pub is_varying: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cell {
+    /// So many scalars, each widened to 32 bits.
+    Numbers(Scalar, u8),
+    /// One place among the scalars. If it is an [`ImageUse`], the slot holds its [`Descriptor`].
+    Opaque,
+}
+
+/// An image, by its variable and its place among that variable's scalars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ImageId {
+    pub variable: Id,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ImageUse {
+    pub image: ImageId,
+    /// An index into [`Program::units`], or `None` for an image whose texels are slots of the storage buffer.
+    pub unit: Option<u32>,
+}
+
+/// A texture binding of four bytes a texel. When there are too few, several images share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unit {
+    pub image: ImageId,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shape {
+    Flat,
+    /// Layers, or samples, or the faces of a cube that is not sampled.
+    Layered,
+    Volume,
+    Cube,
+    LayeredCube,
+}
+
+/// What the shader knows of an image.
+#[derive(Clone, Copy, Debug)]
+pub struct Descriptor {
+    /// The width, the height, and the depth or the number of layers.
+    pub size: [u32; 3],
+    pub levels: u32,
+    pub is_nearest: bool,
+    /// The unit, or for an image in storage where its texels start, counted from the end of the regions.
+    pub place: u32,
+}
+
+impl Descriptor {
+    pub(crate) const LEVELS_MASK: u32 = 0x1f;
+    pub(crate) const NEAREST_BIT: u32 = 0x20;
+    pub(crate) const PLACE_SHIFT: u32 = 6;
+
+    pub fn slot(self) -> [u32; 4] {
+        let nearest = if self.is_nearest { Self::NEAREST_BIT } else { 0 };
+        [self.size[0], self.size[1], self.size[2], self.place << Self::PLACE_SHIFT | nearest | self.levels]
+    }
+}
+
+/// The first slots of the constants.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameHeader {
+    /// The picture's size.
+    pub size: [u32; 2],
+    /// How many of the picture's pixels one pixel of the target stands for, so that a small target can probe it.
+    pub stride: [u32; 2],
+    /// The size of one sample's tile.
+    pub tile: [u32; 2],
+    /// How many loop iterations each pixel may make, below 2³⁰.
+    pub budget: u32,
+    /// An index into [`Program::outputs`].
+    pub output: u32,
+}
+
+impl FrameHeader {
+    pub const SLOTS: u32 = 2;
+
+    pub fn slots(self) -> [[u32; 4]; Self::SLOTS as usize] {
+        [
+            [self.size[0], self.size[1], self.stride[0], self.stride[1]],
+            [self.tile[0], self.tile[1], self.budget, self.output],
+        ]
+    }
+}
+
+impl Program {
+    /// For the way from a worker to the renderer of the same release. It is not a stored format.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).unwrap_or_default()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Program> {
+        postcard::from_bytes(bytes).ok()
+    }
+}
