@@ -1,0 +1,93 @@
+//! From the scene's program to a module.
+
+use crate::{Listing, Place, Run, Words};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use triptych_scene::{Options, Parameter, Program};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Compile {
+    #[serde(with = "crate::json")]
+    pub program: Program,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Compiled {
+    pub form: Form,
+    /// What each `auto` came to.
+    pub resolved: Resolved,
+    /// The glslang command that gives the same module, if there is one.
+    pub command: Option<String>,
+    pub problems: Vec<Problem>,
+    pub module: Option<Rc<Module>>,
+}
+
+/// What the program turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    Glsl,
+    Listing,
+    Binary,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resolved {
+    pub dialect: Option<String>,
+    pub stage: Option<String>,
+    pub target: Option<String>,
+}
+
+impl Resolved {
+    /// Fixes each `auto` at what it came to, so that a later release cannot infer otherwise.
+    pub fn apply(&self, options: &mut Options) {
+        options.dialect = options.dialect.take().or(self.dialect.clone());
+        options.stage = options.stage.take().or(self.stage.clone());
+        options.target = options.target.take().or(self.target.clone());
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub is_error: bool,
+    pub message: String,
+    pub notes: Vec<String>,
+    /// Several, when they all lack one extension or version.
+    pub places: Vec<Place>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Module {
+    pub words: Words,
+    pub listing: Listing,
+    pub instructions: Vec<Instruction>,
+    /// Each constant whose value its row does not show, by instruction and in order.
+    pub constants: Vec<(u32, String)>,
+    /// The defaults that the source declares.
+    pub parameters: Vec<Parameter>,
+    /// The names of its specialisation constants.
+    pub spec_constants: Vec<String>,
+    /// Whether globals and outputs start at zero, as they do in the web's dialects.
+    pub zeroed_globals: bool,
+    pub has_inputs: bool,
+    pub reads_time: bool,
+    pub reads_pointer: bool,
+    /// Shadertoy's channels among its textures.
+    pub channels: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Instruction {
+    /// The text that gave it.
+    pub origin: Option<Place>,
+    /// Its result, or 0.
+    pub id: u32,
+    pub in_function: bool,
+    /// Whether its result is a scalar or vector that can be drawn as the picture.
+    pub drawable: bool,
+}
+
+/// The controls of the Inputs panel, with their defaults at the run's size and moment.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListInputs {
+    pub run: Run,
+}

@@ -1,0 +1,53 @@
+//! From a module to something to draw.
+
+use crate::{Run, Words};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Lower {
+    pub words: Words,
+    /// An id to draw in place of the output.
+    pub show: Option<u32>,
+    /// The values of specialisation constants, which can decide the lengths of arrays.
+    pub specialisation: BTreeMap<String, Vec<f64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Lowered {
+    /// What the renderer takes.
+    pub program: Vec<u8>,
+    pub wgsl: Rc<String>,
+    pub outputs: Vec<Output>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Output {
+    pub name: String,
+    pub is_integer: bool,
+}
+
+/// Why there is no picture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub message: String,
+    pub instruction: Option<u32>,
+    /// Whether the interpreter may succeed where the GPU cannot.
+    pub try_cpu: bool,
+}
+
+/// Draws on the CPU, from `first_row` on, for as long as it can without holding up other questions.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Paint {
+    pub run: Run,
+    pub first_row: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Band {
+    /// At least one whole row.
+    pub rgba: Vec<u8>,
+    pub budget_hit: bool,
+}

@@ -1,0 +1,114 @@
+//! A program's problems and its module, ready to show.
+
+use crate::listing;
+use crate::places::Places;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use triptych_inputs::{Controls, Frame, Group};
+use triptych_pipeline::{self as pipeline, Built, Severity};
+use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Resolved};
+use triptych_scene::{Inputs, Moment};
+use triptych_spirv::listing::{Listing, constant_value};
+use triptych_spirv::{self as spirv, Op, Reflection};
+
+pub fn compile(Compile { program }: &Compile) -> Compiled {
+    let built = pipeline::build(program);
+    let places = Places::new(program);
+    let mut problems = group(&built.problems, &places);
+    let module = built.words.as_ref().and_then(|words| {
+        let unreadable = |error: spirv::Error| {
+            problems.push(Problem {
+                is_error: true,
+                message: error.to_string(),
+                notes: Vec::new(),
+                places: Vec::new(),
+            });
+        };
+        module(words, &built, &places).map_err(unreadable).ok().map(Rc::new)
+    });
+    let form = match built.form {
+        pipeline::Form::Glsl => Form::Glsl,
+        pipeline::Form::Listing => Form::Listing,
+        pipeline::Form::Binary => Form::Binary,
+    };
+    let command = pipeline::command_line(program, &built);
+    let options = built.resolved;
+    let resolved = Resolved { dialect: options.dialect, stage: options.stage, target: options.target };
+    Compiled { form, resolved, command, problems, module }
+}
+
+/// Errors come first, and all that lack the same extension or version become one.
+fn group(problems: &[pipeline::Problem], places: &Places) -> Vec<Problem> {
+    let mut grouped: Vec<Problem> = Vec::new();
+    let mut first_to_lack = BTreeMap::new();
+    for problem in problems {
+        let (is_error, place) = (problem.severity == Severity::Error, places.of(problem.location));
+        let missing = problem.missing.as_ref();
+        let at =
+            missing.map_or(grouped.len(), |missing| *first_to_lack.entry((missing, is_error)).or_insert(grouped.len()));
+        if at == grouped.len() {
+            let note = |(message, location): &(String, _)| match places.of(*location) {
+                Some(place) => format!("{message} (line {})", place.range.start.line + 1),
+                None => message.clone(),
+            };
+            let notes = problem.notes.iter().map(note).collect();
+            grouped.push(Problem { is_error, message: problem.message.clone(), notes, places: Vec::new() });
+        }
+        grouped[at].places.extend(place);
+    }
+    let (errors, warnings): (Vec<_>, Vec<_>) = grouped.into_iter().partition(|problem| problem.is_error);
+    errors.into_iter().chain(warnings).collect()
+}
+
+fn module(words: &[u32], built: &Built, places: &Places) -> Result<Module, spirv::Error> {
+    let module = spirv::Module::split(words)?;
+    let mut in_function = false;
+    let instructions = module.instructions().enumerate().map(|(at, instruction)| {
+        in_function |= instruction.is(Op::Function);
+        let id = instruction.result().unwrap_or(0);
+        let ty = module.type_of(id).and_then(|ty| ty.op());
+        let is_number = matches!(ty, Some(Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector));
+        let drawable = in_function && is_number && !instruction.is(Op::Function);
+        Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable }
+    });
+
+    let controls = controls(&module, built);
+    let follows = |source| controls.values.iter().any(|each| each.used && each.follows.as_deref() == Some(source));
+    let spec_constants = controls.values.iter().filter(|each| each.group == Group::SpecConstant);
+    let channels = controls.textures.iter().filter(|each| each.used && each.path.starts_with("iChannel"));
+    Ok(Module {
+        words: Rc::new(words.to_vec()),
+        listing: listing::convert(Listing::numbered(&module), &module),
+        instructions: instructions.collect(),
+        constants: constants(&module),
+        parameters: built.parameters.clone(),
+        spec_constants: spec_constants.map(|each| each.path.clone()).collect(),
+        zeroed_globals: matches!(built.resolved.dialect.as_deref(), Some("webgl" | "shadertoy")),
+        has_inputs: !controls.values.is_empty() || !controls.textures.is_empty(),
+        reads_time: follows("time"),
+        reads_pointer: follows("pointer"),
+        channels: channels.map(|each| each.path.clone()).collect(),
+    })
+}
+
+fn controls(module: &spirv::Module<'_>, built: &Built) -> Controls {
+    let inputs = Inputs { parameters: built.parameters.clone(), ..Inputs::default() };
+    let frame = Frame { size: [1, 1], moment: Moment::default() };
+    Reflection::new(module)
+        .map(|reflection| triptych_inputs::controls(&reflection, &inputs, &frame))
+        .unwrap_or_default()
+}
+
+/// glslang prints a constant's words, which are its value only for a small integer.
+fn constants(module: &spirv::Module<'_>) -> Vec<(u32, String)> {
+    let value = |(at, instruction): (usize, spirv::Instruction<'_>)| {
+        let value = constant_value(module, instruction.result()?)?;
+        let is_scalar = matches!(instruction.op()?, Op::Constant | Op::SpecConstant);
+        let is_plain = match instruction.arguments() {
+            [word] => is_scalar && word.to_string() == value,
+            words => words.is_empty(),
+        };
+        (!is_plain).then_some((at as u32, value))
+    };
+    module.instructions().enumerate().take_while(|(_, each)| !each.is(Op::Function)).filter_map(value).collect()
+}

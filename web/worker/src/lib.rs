@@ -1,0 +1,33 @@
+//! Answers the page's questions, away from its thread, so that no shader can freeze it. It knows no DOM and no GPU.
+
+mod compile;
+mod listing;
+mod lower;
+mod places;
+mod reflect;
+
+use triptych_protocol::{Question, Request, decode, encode};
+use wasm_bindgen::prelude::*;
+
+/// A panic's message reaches the page, which replaces the worker and offers a report.
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match decode(request)? {
+        Request::Compile(question) => reply(question, compile::compile),
+        Request::ListInputs(question) => reply(question, reflect::controls),
+        Request::Reflect(question) => reply(question, reflect::tables),
+        Request::Describe(question) => reply(question, listing::describe),
+        Request::Disassemble(question) => reply(question, listing::disassemble),
+        Request::Lower(question) => reply(question, lower::lower),
+        Request::Compare(_) | Request::Inspect(_) | Request::Seek(_) | Request::Paint(_) => Ok(Vec::new()),
+    }
+}
+
+fn reply<Q: Question>(question: Q, answer: fn(&Q) -> Q::Answer) -> Result<Vec<u8>, JsError> {
+    Ok(encode(&answer(&question))?)
+}

@@ -1,0 +1,64 @@
+//! From the compiler's byte offsets to the editor's lines and UTF-16 columns.
+
+use triptych_pipeline::Location;
+use triptych_protocol::{Place, Position, Range};
+use triptych_scene::Program;
+
+struct Lines {
+    starts: Vec<u32>,
+    /// After each character that takes more bytes than UTF-16 units: its end, and the surplus of the text so far.
+    surplus: Vec<(u32, u32)>,
+}
+
+impl Lines {
+    fn new(text: &str) -> Lines {
+        let mut lines = Lines { starts: vec![0], surplus: vec![(0, 0)] };
+        let mut surplus = 0;
+        for (at, letter) in text.char_indices() {
+            let end = at + letter.len_utf8();
+            if letter == '\n' || letter == '\r' && !text[end..].starts_with('\n') {
+                lines.starts.push(end as u32);
+            } else if !letter.is_ascii() {
+                surplus += (letter.len_utf8() - letter.len_utf16()) as u32;
+                lines.surplus.push((end as u32, surplus));
+            }
+        }
+        lines
+    }
+
+    fn units(&self, offset: u32) -> u32 {
+        offset - self.surplus[self.surplus.partition_point(|row| row.0 <= offset) - 1].1
+    }
+
+    fn position(&self, offset: u32) -> Position {
+        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        Position { line: line as u32, column: self.units(offset) - self.units(self.starts[line]) }
+    }
+}
+
+pub struct Places(Vec<Lines>);
+
+impl Places {
+    pub fn new(program: &Program) -> Places {
+        Places(program.files.iter().map(|file| Lines::new(&file.text)).collect())
+    }
+
+    pub fn of(&self, location: Option<Location>) -> Option<Place> {
+        let Location { file, start, end } = location?;
+        let lines = self.0.get(file as usize)?;
+        Some(Place { file, range: Range { start: lines.position(start), end: lines.position(end) } })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_as_the_editor_does() {
+        let text = "é\r\n/*😀é*/x\ry";
+        let at = |letter| Lines::new(text).position(text.find(letter).unwrap() as u32);
+        assert_eq!(at('x'), Position { line: 1, column: 7 });
+        assert_eq!(at('y'), Position { line: 2, column: 0 });
+    }
+}
