@@ -1,0 +1,72 @@
+//! Questions to the worker.
+
+use super::{Task, glue, message_of};
+use crate::model::Shared;
+use js_sys::{Promise, Uint8Array};
+use triptych_protocol::{Question, Request, decode, encode};
+use wasm_bindgen_futures::JsFuture;
+use yew::prelude::*;
+
+/// Withdraws its question when dropped.
+struct Ticket(Promise);
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        glue::withdraw(&self.0);
+    }
+}
+
+async fn exchange(request: Request, rank: u8) -> Result<Vec<u8>, String> {
+    let bytes = encode(&request).map_err(|error| error.to_string())?;
+    let ticket = Ticket(glue::ask(Uint8Array::from(&bytes[..]), rank));
+    let answer = JsFuture::from(ticket.0.clone()).await.map_err(|error| message_of(&error))?;
+    Ok(Uint8Array::new(&answer).to_vec())
+}
+
+/// Fails if the question kills the worker twice.
+pub async fn ask<Q: Question>(question: Q) -> Result<Q::Answer, String> {
+    decode(&exchange(question.into(), Q::RANK).await?).map_err(|error| error.to_string())
+}
+
+/// The latest answer, which stays until the next arrives so that nothing flickers.
+pub struct Answer<T> {
+    pub value: Option<Shared<T>>,
+    /// Whether it answers the present question.
+    pub fresh: bool,
+    /// Why the present question has no answer.
+    pub failure: Option<String>,
+}
+
+impl<T> Answer<T> {
+    pub fn get(&self) -> Option<&T> {
+        self.value.as_deref()
+    }
+}
+
+#[hook]
+pub fn use_answer<Q>(question: Option<Q>) -> Answer<Q::Answer>
+where
+    Q: Question,
+{
+    let question = Shared::from(use_memo(question, Clone::clone));
+    let latest = use_state(|| None::<(Shared<Option<Q>>, Result<Shared<Q::Answer>, String>)>);
+    let setter = latest.setter();
+    use_effect_with(question.clone(), |asked| {
+        let asked = asked.clone();
+        let task = Task::spawn(async move {
+            let answer = match (*asked).clone() {
+                Some(question) => Some(ask(question).await.map(Shared::new)),
+                None => None,
+            };
+            setter.set(answer.map(|answer| (asked, answer)));
+        });
+        move || drop(task)
+    });
+    let latest = latest.as_ref().filter(|_| question.is_some());
+    let fresh = latest.is_some_and(|(asked, _)| *asked == question);
+    Answer {
+        value: latest.and_then(|(_, answer)| answer.as_ref().ok().cloned()),
+        failure: latest.filter(|_| fresh).and_then(|(_, answer)| answer.as_ref().err().cloned()),
+        fresh,
+    }
+}

@@ -1,0 +1,76 @@
+use super::{Drawn, Job, Outcome};
+use crate::browser::next_frame;
+use crate::browser::renderer::{self, Picture};
+use crate::code::to_json;
+use crate::model::{Action, Dispatch, Shared};
+use std::cell::{OnceCell, RefCell};
+use triptych_protocol::Lowered;
+use triptych_scene::{Inputs, Moment};
+use web_sys::HtmlCanvasElement;
+
+/// A canvas's share of the renderer, and what that has been given.
+#[derive(Default)]
+pub struct Surface {
+    picture: OnceCell<Picture>,
+    program: RefCell<Option<Shared<Lowered>>>,
+    inputs: RefCell<Option<Inputs>>,
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        self.picture.get().inspect(|picture| picture.dispose());
+    }
+}
+
+/// Shadertoy's `iDate`.
+fn today() -> [f64; 4] {
+    let now = js_sys::Date::new_0();
+    let seconds = (now.get_hours() * 60 + now.get_minutes()) * 60 + now.get_seconds();
+    let seconds = f64::from(seconds) + f64::from(now.get_milliseconds()) / 1000.0;
+    [now.get_full_year().into(), now.get_month().into(), now.get_date().into(), seconds]
+}
+
+impl Surface {
+    /// Draws one frame, or frame after frame if the job has a clock. Each waits for the last, so none pile up.
+    pub async fn draw(
+        &self,
+        job: &Job,
+        lowered: &Shared<Lowered>,
+        canvas: &HtmlCanvasElement,
+        dispatch: &Dispatch,
+        report: &dyn Fn(Outcome),
+    ) -> Result<(), String> {
+        let renderer = renderer::open().await?;
+        let picture = self.picture.get_or_init(|| renderer.picture(canvas));
+        if self.program.replace(Some(lowered.clone())).as_ref() != Some(lowered) {
+            picture.set_program(lowered.program[..].into());
+        }
+        if self.inputs.replace(Some(job.run.inputs.clone())).as_ref() != Some(&job.run.inputs) {
+            picture.set_inputs(&to_json(&job.run.inputs));
+        }
+        let device = Drawn { backend: renderer.backend(), adapter: renderer.adapter(), ..Drawn::default() };
+        let mut view = job.run.view.clone();
+        loop {
+            let now = next_frame().await;
+            if let Some(clock) = &job.clock {
+                view.moment = Moment { pointer: view.moment.pointer, ..clock.tick(now, today()) };
+            }
+            let frame = picture.draw(job.run.size, &to_json(&view)).await;
+            if let Some(message) = frame.message {
+                return Err(message);
+            }
+            let probed = match job.probe {
+                Some(pixel) => picture.read_pixel(pixel).await,
+                None => None,
+            };
+            let renderer::Frame { single_colour, all_discarded, budget_hit, .. } = frame;
+            report(Outcome::Drawn(Drawn { single_colour, all_discarded, budget_hit, probed, ..device.clone() }));
+            if std::mem::take(&mut view.moment.pointer.pressed) {
+                dispatch.dispatch(Action::PressSeen);
+            }
+            if job.clock.is_none() {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The Inputs panel, made from the module's reflection.
+
+mod number;
+mod texture;
+
+use crate::browser::worker::use_answer;
+use crate::model::{BenchProps, Dispatch, Shared, run};
+use crate::widgets::{Icon, count, empty, muted, section};
+use number::NumberInput;
+use texture::TextureInput;
+use triptych_protocol::{Control, Controls, ListInputs};
+use triptych_scene::{Inputs, View};
+use yew::prelude::*;
+
+#[component]
+pub fn InputsPanel(BenchProps { bench }: &BenchProps) -> Html {
+    let scene = bench.scene();
+    // Defaults do not depend on the values that are set.
+    let textures = Inputs { textures: scene.inputs.textures.clone(), ..Inputs::default() };
+    let view = View { moment: scene.view.moment, ..View::default() };
+    let controls =
+        use_answer(bench.module().map(|module| ListInputs { run: run(module, &textures, view, bench.size()) }));
+    let reads_pointer = bench.module().is_some_and(|module| module.reads_pointer);
+    html! {
+        if let Some(controls) = controls.value {
+            <List {controls} inputs={scene.inputs.clone()} dispatch={&bench.dispatch} />
+            <p class="hint">
+                {Icon::Inspect.view()}
+                {if reads_pointer { "Shift-click" } else { "Click" }}
+                {" the picture to see the value of every instruction at that pixel."}
+            </p>
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ListProps {
+    controls: Shared<Controls>,
+    inputs: Inputs,
+    dispatch: Dispatch,
+}
+
+/// Apart from the panel, so that pointing at the source does not render hundreds of controls.
+#[component]
+fn List(ListProps { controls, inputs, dispatch }: &ListProps) -> Html {
+    if controls.values.is_empty() && controls.textures.is_empty() {
+        return empty(Icon::Settings, html!("This shader has no uniforms, textures or stage inputs."));
+    }
+    let number = |control: &Control| {
+        let value = inputs.values.get(&control.path).cloned();
+        html!(<NumberInput control={control.clone()} {value} {dispatch} />)
+    };
+    let textures = controls.textures.iter().map(|control| {
+        let texture = inputs.textures.get(&control.path).cloned().unwrap_or_default();
+        html!(<TextureInput control={control.clone()} {texture} {dispatch} />)
+    });
+    let groups = controls.values.chunk_by(|one, next| one.group == next.group);
+    html! {
+        <>
+            {for groups.map(|group| section(group[0].group.title(), group.iter().map(number).collect()))}
+            if !controls.textures.is_empty() { {section("Textures", textures.collect())} }
+            if controls.omitted > 0 {
+                <div class="section">{muted(format!("Not listed, and at their defaults: {} of long arrays.", count(controls.omitted, "part")))}</div>
+            }
+        </>
+    }
+}
+
+/// An input's name and type, its controls, and a button beside them.
+fn row(name: &str, type_name: &str, used: bool, controls: Html, button: Option<Html>) -> Html {
+    html! {
+        <div class="input" role="group" aria-label={name.to_owned()}>
+            <div class="name">{name}{" "}<small>{type_name}{if used { "" } else { ", unused" }}</small></div>
+            <div class="controls">{controls}</div>
+            {button}
+        </div>
+    }
+}

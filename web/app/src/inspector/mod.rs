@@ -1,0 +1,59 @@
+//! One pixel's run: its colour, its faults, its variables, and stepping through it.
+
+mod panel;
+mod stepping;
+
+pub use panel::InspectorPanel;
+pub use stepping::Move;
+
+use crate::model::{Action, Workbench};
+use crate::widgets::{Button, Icon, input_of};
+use triptych_protocol::Executed;
+use yew::prelude::*;
+
+/// An instruction's value in full, for a hover.
+pub fn describe_value(executed: &Executed) -> Option<String> {
+    let value = &executed.value.as_ref()?.exact;
+    Some(if executed.times > 1 { format!("{value}\nthe latest of {} runs", executed.times) } else { value.clone() })
+}
+
+/// What makes a move, if it leads anywhere.
+pub fn step_action(bench: &Workbench, movement: Move) -> Option<Action> {
+    let line_of = |instruction| bench.origin(instruction).map(|place| (place.file, place.range.start.line));
+    movement.target(bench.trace()?, bench.scene().view.step, &line_of).map(|step| Action::Step(Some(step)))
+}
+
+/// The stepping controls, above the listing.
+pub fn toolbar(bench: &Workbench) -> Option<Html> {
+    let last = bench.trace()?.steps.len().checked_sub(1)? as u32;
+    let step = bench.scene().view.step.map_or(last, |step| step.min(last));
+    let on = |movement| {
+        let bench = bench.clone();
+        Callback::from(move |_| {
+            if let Some(action) = step_action(&bench, movement) {
+                bench.send(action);
+            }
+        })
+    };
+    let button = |(icon, label, movement): (Icon, &'static str, Move)| Button::icon(icon, label).on(on(movement));
+    let buttons = [
+        (Icon::First, "First step", Move::First),
+        (Icon::LineBack, "Back one source line", Move::LineBack),
+        (Icon::Back, "Back one instruction", Move::Back),
+        (Icon::Forward, "Forward one instruction", Move::Forward),
+        (Icon::LineForward, "Forward one source line", Move::LineForward),
+        (Icon::Last, "Last step", Move::Last),
+    ];
+    let scrub = bench.on(|event: InputEvent| Action::Step(Some(input_of(&event).value_as_number() as u32)));
+    Some(html! {
+        <div class="bar stepper" role="group" aria-label="Stepping">
+            {for buttons.map(button)}
+            <input type="range" class="grow" aria-label="Step" min="0" max={last.to_string()} value={step.to_string()} oninput={scrub} />
+            <output class="muted clipped">{format!("{} / {}", step + 1, last + 1)}</output>
+            if step_action(bench, Move::NotFinite).is_some() {
+                <span class="alarm">{Button::worded(Icon::Warning, "First NaN").hint("Go to the first NaN or infinity").on(on(Move::NotFinite))}</span>
+            }
+            {Button::icon(Icon::Close, "Stop inspecting").on(bench.on(|_| Action::Inspect(None)))}
+        </div>
+    })
+}

@@ -1,0 +1,133 @@
+use crate::draw::sentence;
+use crate::model::{Action, BenchProps, Workbench};
+use crate::picture::Magnifier;
+use crate::widgets::{Button, Icon, NumberField, empty, muted, section, swatch};
+use triptych_protocol::{Finding, FindingKind, Scope, Trace};
+use yew::prelude::*;
+
+/// What two right results may differ by, absolutely or relative to their size: two steps of an 8-bit colour.
+const TOLERANCE: f64 = 2.0 / 255.0;
+const MOST_FINDINGS: usize = 50;
+
+fn agree(gpu: &[f64], cpu: &[f64]) -> bool {
+    let close = |(a, b): (&f64, &f64)| {
+        a == b || (a.is_nan() && b.is_nan()) || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()).max(1.0)
+    };
+    gpu.is_empty() == cpu.is_empty() && gpu.iter().zip(cpu).all(close)
+}
+
+#[component]
+pub fn InspectorPanel(BenchProps { bench }: &BenchProps) -> Html {
+    let Some(pixel) = bench.pixel() else {
+        let middle = bench.size().map(|side| side / 2);
+        let start = Button::text("Inspect the middle pixel").on(bench.on(move |_| Action::Inspect(Some(middle))));
+        let message = "Choose a pixel to see the value of every instruction there, and to step through its run.";
+        return empty(Icon::Inspect, html!(<>{message}<span class="action">{start}</span></>));
+    };
+    let coordinate = |label: &'static str, at: usize| {
+        let onchange = bench.on(move |value: f64| {
+            Action::Inspect(Some(if at == 0 { [value as u32, pixel[1]] } else { [pixel[0], value as u32] }))
+        });
+        html!(<NumberField {label} value={f64::from(pixel[at])} {onchange} />)
+    };
+    let result = match (bench.trace.get(), &bench.trace.failure) {
+        (Some(Ok(trace)), _) => colours(bench, trace),
+        (Some(Err(reason)), _) | (_, Some(reason)) => muted(sentence(reason)),
+        _ => muted("Running…"),
+    };
+    let busy = !(bench.trace.fresh && bench.snapshot.fresh && bench.drawing.settled);
+    html! {
+        <>
+            <div class="section" aria-busy={busy.to_string()}>
+                <div class="pixel">
+                    <Magnifier {bench} {pixel} />
+                    <div class="grow">
+                        <div class="row"><span class="muted">{"Pixel"}</span>{coordinate("Pixel x", 0)}{coordinate("Pixel y", 1)}</div>
+                        {result}
+                    </div>
+                </div>
+            </div>
+            {bench.trace().and_then(|trace| findings(bench, trace))}
+            {for bench.values().into_iter().flat_map(|values| &values.scopes).map(variables)}
+        </>
+    }
+}
+
+fn fact(name: &str, values: &[f64]) -> Html {
+    let number = |value: &f64| if value.abs() < 1e4 { (value * 1e3).round() / 1e3 } else { *value }.to_string();
+    let text = values.iter().map(number).collect::<Vec<_>>().join(", ");
+    html!(<><dt>{name}</dt><dd>if values.is_empty() { {"discarded"} } else { {swatch(values)}{text} }</dd></>)
+}
+
+fn colours(bench: &Workbench, trace: &Trace) -> Html {
+    let shown = bench.output().map(|output| &output.name);
+    let output = trace.outputs.iter().find(|output| Some(&output.0) == shown).or(trace.outputs.first());
+    let cpu = output.map(|output| &output.1[..]).or(trace.discarded.then_some(&[][..]));
+    let probed = bench.drawing.drawn().and_then(|drawn| drawn.probed.as_deref());
+    let gpu = probed.filter(|_| bench.scene().view.drawn_id.is_none() && bench.output().is_some());
+    let gpu = gpu.map(|gpu| &gpu[..gpu.len().min(output.map_or(4, |output| output.1.len()))]);
+    let differ = bench.trace.fresh && bench.drawing.settled && gpu.zip(cpu).is_some_and(|(gpu, cpu)| !agree(gpu, cpu));
+    let cause = if trace.findings.iter().any(|finding| finding.kind != FindingKind::Printed) {
+        "This pixel meets an undefined or non-finite value, and a GPU may then give anything."
+    } else {
+        "A GPU rounds and filters in its own way, and a shader can magnify that."
+    };
+    html! {
+        <>
+            <dl class="facts">{gpu.map(|gpu| fact("GPU", gpu))}{cpu.map(|cpu| fact("CPU", cpu))}</dl>
+            if differ { <p class="remark">{"The GPU and the interpreter differ. "}{cause}</p> }
+            if let Some(reason) = &trace.cut_short { <p class="remark">{sentence(reason)}</p> }
+        </>
+    }
+}
+
+fn findings(bench: &Workbench, trace: &Trace) -> Option<Html> {
+    let item = |finding: &Finding| {
+        let (icon, class) =
+            if finding.kind == FindingKind::Printed { (Icon::Info, "") } else { (Icon::Warning, "alarm") };
+        let (step, place) = (finding.step, bench.origin(finding.instruction));
+        html! {
+            <li>
+                <button type="button" {class} onclick={bench.on(move |_| Action::Step(Some(step)))}>
+                    {icon.view()}
+                    <span class="grow">{&finding.message}</span>
+                    <span>{place.map(|place| bench.name_place(place))}</span>
+                </button>
+            </li>
+        }
+    };
+    let more = trace.findings.len().checked_sub(MOST_FINDINGS).filter(|&more| more > 0);
+    let list = html! {
+        <>
+            <ul class="findings">{for trace.findings.iter().take(MOST_FINDINGS).map(item)}</ul>
+            {more.map(|more| muted(format!("and {more} more")))}
+        </>
+    };
+    (!trace.findings.is_empty()).then(|| section("Findings", list))
+}
+
+fn variables(scope: &Scope) -> Html {
+    let list = html! {
+        <dl class="facts variables">
+            for (name, value) in &scope.variables {
+                <dt>{name}</dt>
+                <dd class={(!value.is_finite).then_some("alarm")} title={value.exact.clone()}>{&value.brief}</dd>
+            }
+        </dl>
+    };
+    html!(<div class="section scope"><h3>{&scope.name}</h3>{list}</div>)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::agree;
+
+    #[test]
+    fn results_agree_within_rounding() {
+        assert!(agree(&[0.5, 1000.0, f64::NAN, f64::INFINITY], &[0.503, 1002.0, f64::NAN, f64::INFINITY]));
+        assert!(!agree(&[0.5], &[0.52]));
+        assert!(!agree(&[0.0], &[f64::NAN]));
+        assert!(!agree(&[1.0], &[f64::INFINITY]));
+        assert!(!agree(&[], &[0.0]));
+    }
+}

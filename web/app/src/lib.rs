@@ -1,0 +1,22 @@
+//! The playground: three linked panes over one scene. It knows no GLSL, SPIR-V or GPU, and asks the worker and the
+//! renderer for all of that.
+
+mod browser;
+mod code;
+mod draw;
+mod inputs;
+mod inspector;
+mod listing;
+mod model;
+mod picture;
+mod shell;
+mod source;
+mod widgets;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Runs the playground in `root`, in place of its content.
+#[wasm_bindgen]
+pub fn playground(root: web_sys::Element) {
+    yew::Renderer::<shell::Playground>::with_root(root).render();
+}

@@ -1,0 +1,57 @@
+//! What is said around the listing: that it is stale, how large it is, and what can be done with the chosen row.
+
+use super::guide::Rows;
+use crate::code::CodeHandle;
+use crate::model::{Action, Link, Workbench};
+use crate::widgets::{Button, Icon, count, notice, spacer};
+use triptych_protocol::{Module, Position};
+use yew::prelude::*;
+
+pub fn staleness(bench: &Workbench) -> Option<Html> {
+    let stale = bench.build.is_broken() && bench.module().is_some();
+    stale.then(|| notice(Icon::Warning, html!("Stale: this is from the last source that compiled."), None))
+}
+
+fn totals(module: &Module) -> String {
+    let functions = module.listing.sections.iter().filter(|section| section.is_function).count();
+    let in_functions = module.instructions.iter().filter(|each| each.in_function).count();
+    format!(
+        "{} · {in_functions} in {} · {}",
+        count(module.instructions.len(), "instruction"),
+        count(functions, "function"),
+        count(module.words.len() * 4, "byte"),
+    )
+}
+
+/// The id at the caret, in either pane, if it can be drawn.
+fn drawable_id(bench: &Workbench) -> Option<u32> {
+    let instructions = &bench.mapped_module()?.instructions;
+    let chosen = bench.state.caret.and_then(|caret| Link::new(caret, instructions)).map(|link| link.instruction);
+    instructions.get(chosen.or(bench.current_instruction())? as usize).filter(|each| each.drawable).map(|each| each.id)
+}
+
+pub fn bar(
+    bench: &Workbench,
+    rows: Option<&Rows>,
+    view: &CodeHandle,
+    came_from: &UseStateHandle<Vec<Position>>,
+) -> Html {
+    let text = match rows {
+        Some(Rows::Comparison(diff)) if diff.added + diff.removed == 0 => "The same as the pinned module".into(),
+        Some(Rows::Comparison(diff)) => format!("{} added, {} removed since the pin", diff.added, diff.removed),
+        _ => bench.module().map(totals).unwrap_or_default(),
+    };
+    let back = came_from.split_last().filter(|_| rows.is_some()).map(|(&last, earlier)| {
+        let (view, setter, earlier) = (view.clone(), came_from.setter(), earlier.to_vec());
+        Button::worded(Icon::Back, "Back").hint("Back to the id that you followed").on(Callback::from(move |_| {
+            view.put_caret(last);
+            setter.set(earlier.clone());
+        }))
+    });
+    let draw = drawable_id(bench).map(|id| {
+        let drawn = bench.scene().view.drawn_id == Some(id);
+        let button = Button::worded(Icon::Picture, format!("Draw {id}")).hint("Draw this value as the picture");
+        button.pressed(drawn).on(bench.on(move |_| Action::DrawId((!drawn).then_some(id))))
+    });
+    html!(<div class="bar foot"><span class="clipped">{text}</span>{spacer()}{back}{draw}</div>)
+}

@@ -1,0 +1,47 @@
+//! A program, compiled and lowered.
+
+use super::Shared;
+use crate::browser::worker::{Answer, use_answer};
+use std::rc::Rc;
+use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Refusal};
+use triptych_scene::Scene;
+use yew::prelude::*;
+
+pub struct Build {
+    pub compiled: Answer<Compiled>,
+    /// The last module that this scene gave.
+    pub module: Option<Shared<Module>>,
+    pub lowered: Answer<Result<Rc<Lowered>, Refusal>>,
+}
+
+impl Build {
+    /// Whether the source has errors, so that any module is that of an earlier source.
+    pub fn is_broken(&self) -> bool {
+        self.compiled.failure.is_some() || self.compiled.get().is_some_and(|compiled| compiled.module.is_none())
+    }
+
+    pub fn lowered(&self) -> Option<&Lowered> {
+        self.lowered.get()?.as_deref().ok()
+    }
+}
+
+/// A change in `opened` says that the program is another one, and not an edit of the last.
+#[hook]
+pub fn use_build(scene: Option<&Scene>, show: Option<u32>, opened: u32) -> Build {
+    let compiled = use_answer(scene.map(|scene| Compile { program: scene.program.clone() }));
+    let last_good = use_mut_ref(|| (opened, None::<Shared<Module>>));
+    let mut last_good = last_good.borrow_mut();
+    let module = compiled.get().and_then(|compiled| compiled.module.clone());
+    if scene.is_none() || compiled.fresh && (module.is_some() || last_good.0 != opened) {
+        *last_good = (opened, module.map(Shared::from));
+    }
+    let module = last_good.1.clone();
+    let lowered = use_answer(module.as_ref().zip(scene).map(|(module, scene)| {
+        let chosen = module
+            .spec_constants
+            .iter()
+            .filter_map(|name| Some((name.clone(), scene.inputs.values.get(name)?.clone())));
+        Lower { words: module.words.clone(), show, specialisation: chosen.collect() }
+    }));
+    Build { compiled, module, lowered }
+}

@@ -1,0 +1,15 @@
+//! The state, which one reducer changes, and all that follows from it.
+
+mod build;
+mod clock;
+mod focus;
+mod shared;
+mod state;
+mod workbench;
+
+pub use build::{Build, use_build};
+pub use clock::Clock;
+pub use focus::{Focus, Link, WHOLE_LINE};
+pub use shared::Shared;
+pub use state::{Action, Dispatch, Panel, Tab};
+pub use workbench::{BenchProps, Workbench, run, use_workbench};

@@ -1,0 +1,337 @@
+use super::{Clock, Focus, Shared};
+use std::rc::Rc;
+use triptych_protocol::Place;
+use triptych_scene::{File, Lines, Moment, Options, Pointer, Scene, Texture, View};
+use yew::{Reducible, UseReducerDispatcher};
+
+pub type Dispatch = UseReducerDispatcher<State>;
+
+/// The middle pane's tabs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Listing,
+    Assembly,
+    Wgsl,
+    Reflection,
+    Diff,
+}
+
+impl Tab {
+    /// Each with the name that scenes store.
+    const STORED: [(Tab, &str); 4] =
+        [(Tab::Assembly, "spirv-dis"), (Tab::Wgsl, "wgsl"), (Tab::Reflection, "reflection"), (Tab::Diff, "diff")];
+
+    pub fn of(scene: &Scene) -> Tab {
+        let stored = Tab::STORED.into_iter().find(|row| Some(row.1) == scene.view.tab.as_deref());
+        stored.map(|row| row.0).filter(|&tab| tab != Tab::Diff || scene.pinned.is_some()).unwrap_or(Tab::Listing)
+    }
+
+    fn stored(self) -> Option<String> {
+        Tab::STORED.into_iter().find(|row| row.0 == self).map(|row| row.1.into())
+    }
+}
+
+/// What is below the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Panel {
+    #[default]
+    Inputs,
+    Inspector,
+    Compare,
+}
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub scene: Rc<Scene>,
+    /// Counts the scenes that have been opened, which tells an edit from a replacement.
+    pub opened: u32,
+    pub clock: Clock,
+    /// The pixels that fill the picture's pane.
+    pub fitted: Option<[u32; 2]>,
+    /// Whether that pane is on screen.
+    pub visible: bool,
+    pub pointer: Option<Focus>,
+    pub caret: Option<Focus>,
+    /// Where the editor was last sent.
+    pub jump: Option<Shared<Place>>,
+    pub panel: Panel,
+}
+
+pub enum Action {
+    Open(Box<Scene>),
+
+    Edit(String),
+    ShowFile(u32),
+    AddFile(String),
+    RenameFile(u32, String),
+    RemoveFile(u32),
+    SetOptions(Options),
+    /// Marks or unmarks a line, counted from 1; with `extend`, marks up to it.
+    Highlight {
+        line: u32,
+        extend: bool,
+    },
+
+    Point(Option<Focus>),
+    MoveCaret(Focus),
+    Jump(Place),
+    ShowTab(Tab),
+    ShowPanel(Panel),
+
+    SetValue(String, Option<Vec<f64>>),
+    SetTexture(String, Texture),
+
+    /// The size of the picture's pane, or `None` while it is out of sight.
+    Fit(Option<[u32; 2]>),
+    SetSize(Option<[u32; 2]>),
+    SetOutput(String),
+    SetRange(Option<[f64; 2]>),
+    SetAlpha(bool),
+    DrawId(Option<u32>),
+    SetPointer(Pointer),
+    /// A frame has been drawn since the pointer went down.
+    PressSeen,
+    SetPaused(bool),
+    SetTime(f64),
+
+    Inspect(Option<[u32; 2]>),
+    Step(Option<u32>),
+    Pin,
+    Unpin,
+}
+
+impl State {
+    pub fn new(mut scene: Scene) -> State {
+        if scene.program.files.is_empty() {
+            scene.program.files.push(File::default());
+        }
+        scene.view.file = scene.view.file.min(scene.program.files.len() as u32 - 1);
+        scene.view.paused |= scene.view.pixel.is_some();
+        let panel = match (&scene.view.pixel, &scene.pinned) {
+            (Some(_), _) => Panel::Inspector,
+            (_, Some(_)) => Panel::Compare,
+            _ => Panel::Inputs,
+        };
+        let clock = Clock::default();
+        clock.set(scene.view.moment);
+        State { scene: Rc::new(scene), panel, clock, ..State::default() }
+    }
+
+    /// The scene's moment, brought up to the running time.
+    pub fn moment(&self) -> Moment {
+        Moment { pointer: self.scene.view.moment.pointer, ..self.clock.moment() }
+    }
+
+    fn scene(&mut self) -> &mut Scene {
+        Rc::make_mut(&mut self.scene)
+    }
+
+    fn view(&mut self) -> &mut View {
+        &mut self.scene().view
+    }
+
+    /// Ids and steps belong to one module, so they do not outlive a change to the program.
+    fn program(&mut self) -> &mut triptych_scene::Program {
+        self.pointer = None;
+        let scene = self.scene();
+        (scene.view.drawn_id, scene.view.step) = (None, None);
+        &mut scene.program
+    }
+
+    fn go_to(&mut self, moment: Moment) {
+        self.clock.set(moment);
+        self.view().moment = moment;
+    }
+
+    fn pause(&mut self) {
+        self.go_to(self.moment());
+        self.view().paused = true;
+    }
+
+    fn show_file(&mut self, file: u32) {
+        if file != self.scene.view.file && (file as usize) < self.scene.program.files.len() {
+            self.view().file = file;
+        }
+    }
+
+    fn remove_file(&mut self, file: u32) {
+        if file == 0 || file as usize >= self.scene.program.files.len() {
+            return;
+        }
+        self.program().files.remove(file as usize);
+        self.caret = None;
+        let view = self.view();
+        view.file -= u32::from(view.file >= file);
+        view.highlights.retain(|lines| lines.file != file);
+        view.highlights.iter_mut().for_each(|lines| lines.file -= u32::from(lines.file > file));
+    }
+
+    fn highlight(&mut self, line: u32, extend: bool) {
+        let View { file, highlights, .. } = self.view();
+        let marks_line = |lines: &Lines| lines.file == *file && (lines.first..=lines.last).contains(&line);
+        let marked = highlights.iter().any(marks_line);
+        match highlights.last_mut().filter(|last| extend && last.file == *file) {
+            Some(last) => (last.first, last.last) = (last.first.min(line), last.last.max(line)),
+            None if marked => highlights.retain(|lines| !marks_line(lines)),
+            None => highlights.push(Lines { file: *file, first: line, last: line }),
+        }
+    }
+
+    fn inspect(&mut self, pixel: Option<[u32; 2]>) {
+        if pixel.is_some() {
+            self.pause();
+            self.panel = Panel::Inspector;
+            if !matches!(Tab::of(&self.scene), Tab::Listing | Tab::Assembly) {
+                self.view().tab = None;
+            }
+        }
+        let view = self.view();
+        (view.pixel, view.step) = (pixel, None);
+    }
+
+    fn apply(&mut self, action: Action) {
+        match action {
+            Action::Open(scene) => {
+                *self =
+                    State { opened: self.opened + 1, fitted: self.fitted, visible: self.visible, ..State::new(*scene) };
+            }
+            Action::Edit(text) => {
+                let file = self.scene.view.file as usize;
+                if let Some(file) = self.program().files.get_mut(file) {
+                    file.text = text;
+                }
+            }
+            Action::ShowFile(file) => self.show_file(file),
+            Action::AddFile(name) => {
+                self.program().files.push(File { name, text: String::new() });
+                self.show_file(self.scene.program.files.len() as u32 - 1);
+            }
+            Action::RenameFile(file, name) => {
+                if let Some(file) = self.program().files.get_mut(file as usize) {
+                    file.name = name;
+                }
+            }
+            Action::RemoveFile(file) => self.remove_file(file),
+            Action::SetOptions(options) => self.program().options = options,
+            Action::Highlight { line, extend } => self.highlight(line, extend),
+
+            Action::Point(focus) => self.pointer = focus,
+            Action::MoveCaret(focus) => self.caret = Some(focus),
+            Action::Jump(place) => {
+                self.show_file(place.file);
+                self.caret = Some(Focus::Source { file: place.file, position: place.range.start });
+                self.jump = Some(Shared::new(place));
+            }
+            Action::ShowTab(tab) => self.view().tab = tab.stored(),
+            Action::ShowPanel(panel) => self.panel = panel,
+
+            Action::SetValue(path, Some(value)) => drop(self.scene().inputs.values.insert(path, value)),
+            Action::SetValue(path, None) => drop(self.scene().inputs.values.remove(&path)),
+            Action::SetTexture(path, texture) if texture == Texture::default() => {
+                self.scene().inputs.textures.remove(&path);
+            }
+            Action::SetTexture(path, texture) => drop(self.scene().inputs.textures.insert(path, texture)),
+
+            Action::Fit(size) => (self.fitted, self.visible) = (size.or(self.fitted), size.is_some()),
+            Action::SetSize(size) => self.view().size = size,
+            Action::SetOutput(name) => self.view().output = Some(name),
+            Action::SetRange(range) => self.view().range = range,
+            Action::SetAlpha(alpha) => self.view().alpha = alpha,
+            Action::DrawId(id) => self.view().drawn_id = id,
+            Action::SetPointer(pointer) => self.view().moment.pointer = pointer,
+            Action::PressSeen => self.view().moment.pointer.pressed = false,
+            Action::SetPaused(true) => self.pause(),
+            Action::SetPaused(false) => {
+                self.inspect(None);
+                self.view().paused = false;
+            }
+            Action::SetTime(time) => {
+                self.go_to(Moment { pointer: self.scene.view.moment.pointer, ..Moment::at(time) });
+                self.view().step = None;
+            }
+
+            Action::Inspect(pixel) => self.inspect(pixel),
+            Action::Step(step) => {
+                self.caret = None;
+                self.view().step = step;
+            }
+            Action::Pin => {
+                self.pause();
+                self.scene().pin();
+                self.view().tab = Tab::Diff.stored();
+                self.panel = Panel::Compare;
+            }
+            Action::Unpin => {
+                self.scene().pinned = None;
+                self.panel = Panel::Inputs;
+            }
+        }
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
+        Rc::make_mut(&mut self).apply(action);
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(actions: impl IntoIterator<Item = Action>) -> State {
+        let mut state = State::new(Scene::new("main", "text"));
+        actions.into_iter().for_each(|action| state.apply(action));
+        state
+    }
+
+    #[test]
+    fn an_edit_keeps_values_and_the_pixel_but_not_ids_or_steps() {
+        let state = after([
+            Action::SetValue("u".into(), Some(vec![2.0])),
+            Action::Inspect(Some([1, 2])),
+            Action::Step(Some(3)),
+            Action::DrawId(Some(9)),
+            Action::Edit("other".into()),
+        ]);
+        let view = &state.scene.view;
+        assert_eq!((view.pixel, view.step, view.drawn_id), (Some([1, 2]), None, None));
+        assert_eq!(state.scene.inputs.values["u"], [2.0]);
+    }
+
+    #[test]
+    fn removing_a_file_keeps_the_others_highlights() {
+        let state = after([
+            Action::AddFile("a".into()),
+            Action::Highlight { line: 1, extend: false },
+            Action::AddFile("b".into()),
+            Action::Highlight { line: 4, extend: false },
+            Action::Highlight { line: 2, extend: true },
+            Action::RemoveFile(1),
+            Action::RemoveFile(0),
+        ]);
+        assert_eq!(state.scene.view.highlights, [Lines { file: 1, first: 2, last: 4 }]);
+        assert_eq!((state.scene.view.file, state.scene.program.files.len()), (1, 2));
+    }
+
+    #[test]
+    fn inspecting_stops_the_clock_in_the_scene() {
+        let mut state = after([]);
+        state.clock.tick(10.0, [0.0; 4]);
+        state.clock.tick(10.5, [0.0; 4]);
+        state.apply(Action::Inspect(Some([0, 0])));
+        assert!(state.scene.view.paused);
+        assert_eq!((state.scene.view.moment.time, state.scene.view.moment.frame), (0.5, 1));
+    }
+
+    #[test]
+    fn a_scene_with_impossible_indices_opens() {
+        let mut scene = Scene::default();
+        (scene.view.file, scene.view.tab) = (7, Some("diff".into()));
+        let state = State::new(scene);
+        assert_eq!((state.scene.view.file, Tab::of(&state.scene)), (0, Tab::Listing));
+    }
+}

@@ -1,0 +1,173 @@
+//! The state with all that the worker derives from it. Panes read this and nothing else.
+
+use super::state::State;
+use super::{Action, Build, Dispatch, Focus, Link, Shared, use_build};
+use crate::browser::worker::{Answer, use_answer};
+use crate::draw::{Drawing, Job, use_drawing};
+use triptych_protocol::{Inspect, Module, Output, Place, Run, Seek, Snapshot, Trace};
+use triptych_scene::{Inputs, MAX_SIZE, Scene, View};
+use yew::prelude::*;
+
+/// The size of a picture that has no pane to fit.
+const UNFITTED_SIZE: [u32; 2] = [640, 400];
+
+pub type Workbench = Shared<Bench>;
+
+#[derive(PartialEq, Properties)]
+pub struct BenchProps {
+    pub bench: Workbench,
+}
+
+pub struct Bench {
+    pub state: State,
+    pub dispatch: Dispatch,
+    pub build: Build,
+    pub pinned: Build,
+    pub link: Option<Link>,
+    pub trace: Answer<Result<Trace, String>>,
+    pub snapshot: Answer<Snapshot>,
+    pub canvas: NodeRef,
+    pub drawing: Drawing,
+}
+
+#[hook]
+pub fn use_workbench<F>(first_scene: F) -> Workbench
+where
+    F: FnOnce() -> Scene,
+{
+    let handle = use_reducer(|| State::new(first_scene()));
+    let state = (*handle).clone();
+    let scene = &state.scene;
+    let build = use_build(Some(scene), scene.view.drawn_id, state.opened);
+    let pinned = use_build(scene.pinned.as_deref(), None, state.opened);
+
+    let inspect = build.module.as_ref().zip(pixel_of(&state)).map(|(module, pixel)| {
+        let view = View { moment: scene.view.moment, ..View::default() };
+        Inspect { run: run(module, &scene.inputs, view, size_of(&state)), pixel }
+    });
+    let trace = use_answer(inspect.clone());
+    let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step }));
+
+    let mapped = build.module.as_ref().filter(|_| !build.is_broken());
+    let focus = state.pointer.or(state.caret);
+    let link = match (focus, mapped) {
+        (Some(focus), Some(module)) => Link::new(focus, &module.instructions),
+        (Some(focus @ Focus::Listing { instruction, .. }), None) => Some(Link { focus, place: None, instruction }),
+        _ => None,
+    };
+
+    let (canvas, dispatch) = (use_node_ref(), handle.dispatcher());
+    let job = Job::new(&build, &scene.inputs, &scene.view, size_of(&state)).map(|job| Job {
+        clock: (job.reads_time && !scene.view.paused).then(|| state.clock.clone()),
+        probe: pixel_of(&state),
+        ..job
+    });
+    let drawing = use_drawing(&canvas, job, state.visible, &dispatch);
+    Shared::new(Bench { dispatch, build, pinned, link, trace, snapshot, canvas, drawing, state })
+}
+
+/// A module with the user's inputs and the defaults of its own source.
+pub fn run(module: &Module, inputs: &Inputs, view: View, size: [u32; 2]) -> Run {
+    let inputs = Inputs { parameters: module.parameters.clone(), ..inputs.clone() };
+    Run { words: module.words.clone(), zeroed_globals: module.zeroed_globals, inputs, view, size }
+}
+
+fn size_of(state: &State) -> [u32; 2] {
+    state.scene.view.size.or(state.fitted).unwrap_or(UNFITTED_SIZE).map(|side| side.clamp(1, MAX_SIZE))
+}
+
+fn pixel_of(state: &State) -> Option<[u32; 2]> {
+    let [width, height] = size_of(state);
+    state.scene.view.pixel.map(|[x, y]| [x.min(width - 1), y.min(height - 1)])
+}
+
+impl Bench {
+    pub fn scene(&self) -> &Scene {
+        &self.state.scene
+    }
+
+    /// The scene as it looks at this instant, with nothing left to the opener's release or window that matters.
+    pub fn scene_to_share(&self) -> Scene {
+        let mut scene = self.scene().clone();
+        scene.view.moment = self.state.moment();
+        if scene.view.pixel.is_some() {
+            (scene.view.size, scene.view.pixel) = (Some(self.size()), self.pixel());
+        }
+        if let Some(compiled) = self.build.compiled.get() {
+            compiled.resolved.apply(&mut scene.program.options);
+        }
+        if let Some((pinned, compiled)) = scene.pinned.as_mut().zip(self.pinned.compiled.get()) {
+            compiled.resolved.apply(&mut pinned.program.options);
+        }
+        scene
+    }
+
+    pub fn send(&self, action: Action) {
+        self.dispatch.dispatch(action);
+    }
+
+    pub fn on<E>(&self, action: impl Fn(E) -> Action + 'static) -> Callback<E> {
+        let dispatch = self.dispatch.clone();
+        Callback::from(move |event| dispatch.dispatch(action(event)))
+    }
+
+    pub fn module(&self) -> Option<&Module> {
+        self.build.module.as_deref()
+    }
+
+    /// The module, if its origins are places in the present source.
+    pub fn mapped_module(&self) -> Option<&Module> {
+        self.module().filter(|_| !self.build.is_broken())
+    }
+
+    pub fn origin(&self, instruction: u32) -> Option<Place> {
+        self.mapped_module()?.instructions.get(instruction as usize)?.origin
+    }
+
+    /// The source of what keeps the picture off the GPU.
+    pub fn refused_place(&self) -> Option<Place> {
+        self.origin(self.drawing.outcome.as_ref()?.refusal()?.instruction?)
+    }
+
+    /// "line 12", with the file's name unless it is the main one.
+    pub fn name_place(&self, place: Place) -> String {
+        let line = place.range.start.line + 1;
+        match self.scene().program.files.get(place.file as usize).filter(|_| place.file > 0) {
+            Some(file) => format!("{}, line {line}", file.name),
+            None => format!("line {line}"),
+        }
+    }
+
+    /// The main file's name without its suffix, for downloads.
+    pub fn stem(&self) -> &str {
+        self.scene().program.main().name.split('.').find(|part| !part.is_empty()).unwrap_or("shader")
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        size_of(&self.state)
+    }
+
+    pub fn pixel(&self) -> Option<[u32; 2]> {
+        pixel_of(&self.state)
+    }
+
+    /// The output that is drawn.
+    pub fn output(&self) -> Option<&Output> {
+        let outputs = &self.build.lowered()?.outputs;
+        outputs.iter().find(|output| Some(&output.name) == self.scene().view.output.as_ref()).or(outputs.first())
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.get()?.as_ref().ok()
+    }
+
+    /// The values at the inspected pixel.
+    pub fn values(&self) -> Option<&Snapshot> {
+        self.snapshot.get().filter(|_| self.trace().is_some())
+    }
+
+    /// The instruction that the inspector has stepped to.
+    pub fn current_instruction(&self) -> Option<u32> {
+        self.trace()?.steps.get(self.scene().view.step? as usize).copied()
+    }
+}

@@ -1,0 +1,115 @@
+//! The pinned picture beside the present one, and their difference.
+
+use crate::draw::{Job, canvas, use_drawing};
+use crate::model::{Action, BenchProps, Tab};
+use crate::widgets::{Button, Icon, count, empty, muted, spacer};
+use triptych_scene::View;
+use web_sys::HtmlCanvasElement;
+use yew::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Difference {
+    pixels: usize,
+    /// In any channel, out of 255.
+    largest: u8,
+}
+
+/// Also gives the difference as a picture, scaled so that the largest is at full intensity.
+fn subtract(before: &[u8], after: &[u8]) -> (Difference, Vec<u8>) {
+    let mut rgba: Vec<u8> = before.iter().zip(after).map(|(before, after)| before.abs_diff(*after)).collect();
+    let largest = rgba.iter().copied().max().unwrap_or(0);
+    let mut pixels = 0;
+    for pixel in rgba.as_chunks_mut::<4>().0 {
+        pixels += usize::from(*pixel != [0; 4]);
+        let [red, green, blue, _] =
+            pixel.map(|part| (u32::from(part.max(pixel[3])) * 255 / u32::from(largest.max(1))) as u8);
+        *pixel = [red, green, blue, 255];
+    }
+    (Difference { pixels, largest }, rgba)
+}
+
+fn show_difference([before, after, target]: [HtmlCanvasElement; 3]) -> Option<Difference> {
+    let (difference, rgba) = subtract(&canvas::read(&before)?, &canvas::read(&after)?);
+    canvas::resize(&target, [after.width(), after.height()]);
+    canvas::put(&target, &rgba, after.width(), 0)?;
+    Some(difference)
+}
+
+#[component]
+pub fn ComparePanel(BenchProps { bench }: &BenchProps) -> Html {
+    let pin = Button::text("Pin the present state").enabled(bench.mapped_module().is_some());
+    html! {
+        if bench.scene().pinned.is_some() {
+            <Pictures {bench} />
+        } else {
+            {empty(Icon::Pin, html!(<>
+                {"Pin the shader as it is, then edit it or change the target, and see what changed in the listing and in the picture."}
+                <span class="action">{pin.on(bench.on(|_| Action::Pin))}</span>
+            </>))}
+        }
+    }
+}
+
+#[component]
+fn Pictures(BenchProps { bench }: &BenchProps) -> Html {
+    let nodes = (*use_memo((), |()| <[NodeRef; 3]>::default())).clone();
+    let scene = bench.scene();
+    let pinned = scene.pinned.as_deref().unwrap_or(scene);
+    // Both are drawn at one moment and size, so that only the shader and its inputs differ.
+    let view = View { drawn_id: None, ..scene.view.clone() };
+    let jobs = [(&bench.pinned, pinned), (&bench.build, scene)]
+        .map(|(build, of)| Job::new(build, &of.inputs, &view, bench.size()));
+    let before = use_drawing(&nodes[0], jobs[0].clone(), true, &bench.dispatch);
+    let after = use_drawing(&nodes[1], jobs[1].clone(), true, &bench.dispatch);
+
+    let difference = use_state_eq(|| None);
+    let settled = before.settled && after.settled;
+    let ready = settled && before.drawn().is_some() && after.drawn().is_some();
+    let (canvases, setter) = (nodes.clone(), difference.setter());
+    use_effect_with((ready, jobs), move |_| {
+        let [before, after, target] = canvases.map(|node| node.cast().filter(|_| ready));
+        setter.set(
+            before
+                .zip(after)
+                .zip(target)
+                .and_then(|((before, after), target)| show_difference([before, after, target])),
+        );
+    });
+
+    let [width, height] = bench.size();
+    let verdict = match *difference {
+        None if settled && !ready || bench.pinned.is_broken() => "One of the two has no picture.".into(),
+        None => "Comparing…".into(),
+        Some(Difference { pixels: 0, .. }) => "The pictures are identical.".into(),
+        Some(Difference { pixels, largest }) => {
+            let share = 100.0 * pixels as f64 / f64::from(width * height);
+            format!("The pictures differ in {} ({share:.1}%), by at most {largest} of 255.", count(pixels, "pixel"))
+        }
+    };
+    let figure = |(node, name): (&NodeRef, &'static str)| html!(<figure><canvas ref={node} /><figcaption>{name}</figcaption></figure>);
+    html! {
+        <div class="section">
+            <div class="comparison">{for nodes.iter().zip(["Pinned", "Now", "Difference"]).map(figure)}</div>
+            <p role="status">{verdict}</p>
+            {muted(format!("Both are drawn at {:.2} s. The largest difference is drawn at full intensity.", view.moment.time))}
+            <div class="row">
+                {Button::link("Listing diff").on(bench.on(|_| Action::ShowTab(Tab::Diff)))}
+                {spacer()}
+                {Button::text("Pin again").on(bench.on(|_| Action::Pin))}
+                {Button::text("Unpin").on(bench.on(|_| Action::Unpin))}
+            </div>
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_difference_is_drawn_at_full_intensity() {
+        let (difference, rgba) = subtract(&[9, 9, 9, 255, 10, 20, 30, 255], &[9, 9, 9, 255, 14, 18, 30, 255]);
+        assert_eq!(difference, Difference { pixels: 1, largest: 4 });
+        assert_eq!(rgba, [0, 0, 0, 255, 255, 127, 0, 255]);
+    }
+}

@@ -1,0 +1,79 @@
+//! The right pane: the picture, its clock, and the panels below it.
+
+mod compare;
+mod magnifier;
+mod notices;
+mod settings;
+mod stage;
+mod transport;
+
+pub use magnifier::Magnifier;
+
+use crate::browser::glue::download_canvas;
+use crate::inputs::InputsPanel;
+use crate::inspector::InspectorPanel;
+use crate::model::{Action, Panel, Workbench};
+use crate::widgets::{Button, Icon, badge, spacer, tabs};
+use yew::prelude::*;
+
+const PANELS: [(Panel, &str); 3] =
+    [(Panel::Inputs, "Inputs"), (Panel::Inspector, "Inspector"), (Panel::Compare, "Compare")];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub bench: Workbench,
+    /// Leaves the picture, its clock and its notices alone.
+    #[prop_or_default]
+    pub bare: bool,
+}
+
+#[component]
+pub fn PicturePane(&Props { ref bench, bare }: &Props) -> Html {
+    let panel = bench.state.panel;
+    let strip = PANELS.map(|(each, name)| (name.into(), each == panel, bench.on(move |_| Action::ShowPanel(each))));
+    html! {
+        <section class={classes!("pane", "picture-pane", bare.then_some("bare"))} aria-label="Picture">
+            if !bare { {header(bench)} }
+            <stage::Stage {bench} />
+            if !bare || bench.module().is_some_and(|module| module.reads_time) { <transport::Transport {bench} /> }
+            {notices::list(bench, bare)}
+            if !bare {
+                <div class="bar">{tabs("Panels", strip.into())}</div>
+                <div class="fill scroll" tabindex="0" role="tabpanel" aria-label={PANELS[panel as usize].1}>
+                    {match panel {
+                        Panel::Inputs => html!(<InputsPanel {bench} />),
+                        Panel::Inspector => html!(<InspectorPanel {bench} />),
+                        Panel::Compare => html!(<compare::ComparePanel {bench} />),
+                    }}
+                </div>
+            }
+        </section>
+    }
+}
+
+fn header(bench: &Workbench) -> Html {
+    let drawn = bench.drawing.drawn();
+    let backend = drawn.map(|drawn| match drawn.backend.as_str() {
+        "webgpu" => badge("", "WebGPU"),
+        "webgl2" => badge("", "WebGL 2"),
+        _ => badge("warning", "CPU"),
+    });
+    let (canvas, name) = (bench.canvas.clone(), format!("{}.png", bench.stem()));
+    let save = Callback::from(move |_| {
+        canvas.cast().inspect(|canvas| download_canvas(&name, canvas));
+    });
+    let inspecting = bench.pixel().is_some();
+    let middle = bench.size().map(|side| side / 2);
+    let inspect = bench.on(move |_| Action::Inspect((!inspecting).then_some(middle)));
+    html! {
+        <div class="bar">
+            <h2 class="title">{"Picture"}</h2>
+            <span class="row" title={drawn.map(|drawn| drawn.adapter.clone())}>{backend}</span>
+            {spacer()}
+            {Button::worded(Icon::Inspect, "Inspect").hint("See the value of each instruction at one pixel")
+                .pressed(inspecting).enabled(bench.module().is_some()).on(inspect)}
+            <settings::Settings {bench} />
+            {Button::icon(Icon::Download, "Save as PNG").enabled(drawn.is_some()).on(save)}
+        </div>
+    }
+}

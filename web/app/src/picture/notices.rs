@@ -1,0 +1,65 @@
+//! What the user should know about the picture that they see.
+
+use crate::draw::{Drawn, sentence};
+use crate::model::{Action, Panel, Workbench};
+use crate::widgets::{Button, Icon, hex, notice};
+use yew::prelude::*;
+
+/// A link to the source of what the GPU lacks.
+pub fn refused_line(bench: &Workbench) -> Option<Html> {
+    let place = bench.refused_place()?;
+    let link = Button::link(format!("See {}", bench.name_place(place))).on(bench.on(move |_| Action::Jump(place)));
+    Some(html!(<>{" "}{link}</>))
+}
+
+fn single_colour(bench: &Workbench, drawn: &Drawn, bare: bool) -> Option<Html> {
+    let finding = match drawn.single_colour {
+        _ if bench.build.lowered().is_some_and(|lowered| lowered.outputs.is_empty()) => return None,
+        _ if drawn.all_discarded => "Every pixel is discarded. ".to_owned(),
+        colour => format!("The picture is a single colour, {}. ", hex(&colour?.map(|byte| f64::from(byte) / 255.0))),
+    };
+    let has_inputs = bench.module().is_some_and(|module| module.has_inputs);
+    let inputs = Button::link("Check the inputs").on(bench.on(|_| Action::ShowPanel(Panel::Inputs)));
+    Some(notice(Icon::Info, html!(<>{finding}{(has_inputs && !bare).then_some(inputs)}</>), None))
+}
+
+fn placeholders(bench: &Workbench) -> Option<Html> {
+    let channels = bench.module()?.channels.iter().filter(|name| {
+        bench.scene().inputs.textures.get(*name).is_none_or(|texture| texture.source == Default::default())
+    });
+    let names = channels.map(String::as_str).collect::<Vec<_>>().join(", ");
+    let message = format!(
+        "A placeholder stands in for {names}. Choose a texture under Inputs; Buffers A to D are not supported."
+    );
+    (!names.is_empty()).then(|| notice(Icon::Info, html!(message), None))
+}
+
+pub fn list(bench: &Workbench, bare: bool) -> Html {
+    let mut notices = Vec::new();
+    if let Some(id) = bench.scene().view.drawn_id {
+        let stop = Button::icon(Icon::Close, "Draw the output again").on(bench.on(|_| Action::DrawId(None)));
+        notices.push(notice(
+            Icon::Picture,
+            html!(format!("Showing the value of id {id} in place of the output.")),
+            Some(stop),
+        ));
+    }
+    if let Some(drawn) = bench.drawing.drawn().filter(|_| !bench.build.is_broken()) {
+        if let Some(refusal) = &drawn.refusal {
+            let message = format!("{} So it is drawn on the CPU, one frame at a time.", sentence(&refusal.message));
+            notices.push(notice(Icon::Warning, html!(<>{message}{refused_line(bench)}</>), None));
+        }
+        if drawn.budget_hit {
+            notices.push(notice(
+                Icon::Warning,
+                html!("A loop ran past its budget and was cut short. It may be endless."),
+                None,
+            ));
+        }
+        let notes = bench.build.lowered().into_iter().flat_map(|lowered| &lowered.notes);
+        notices.extend(notes.map(|note| notice(Icon::Info, html!(sentence(note)), None)));
+        notices.extend(single_colour(bench, drawn, bare));
+        notices.extend(placeholders(bench).filter(|_| !bare));
+    }
+    html!(<div class="notices" role="status" tabindex={(notices.len() > 1).then_some("0")}>{for notices}</div>)
+}

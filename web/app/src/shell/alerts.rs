@@ -1,0 +1,34 @@
+//! What has gone wrong with the page, as opposed to the shader.
+
+use crate::browser::glue::{Subscription, on_worker_restart};
+use crate::model::BenchProps;
+use crate::widgets::{Button, Icon, notice, set_on};
+use triptych_scene::link;
+use wasm_bindgen::closure::Closure;
+use yew::prelude::*;
+
+pub fn dismissable(message: Html, dismiss: Callback<MouseEvent>) -> Html {
+    notice(Icon::Error, message, Some(Button::icon(Icon::Close, "Dismiss").on(dismiss)))
+}
+
+#[component]
+pub fn WorkerAlert(BenchProps { bench }: &BenchProps) -> Html {
+    let death = use_state(|| None::<String>);
+    let setter = death.setter();
+    use_effect_with((), move |()| {
+        let watch = Subscription::new(Closure::new(move |reason| setter.set(Some(reason))), on_worker_restart);
+        move || drop(watch)
+    });
+    // The link is of the scene at the time, whatever is edited afterwards.
+    let href =
+        use_memo((*death).clone(), |death| death.as_ref().and_then(|_| link::url("", &bench.scene_to_share()).ok()));
+    death.as_ref().map(|reason| {
+        let message = html! {
+            <>
+                {format!("The compiler's worker stopped ({reason}) and was restarted. Your source is kept. To report it, send this ")}
+                <a href={(*href).clone()} target="_blank">{"bug-report link"}</a>{"."}
+            </>
+        };
+        dismissable(message, set_on(&death, None))
+    }).unwrap_or_default()
+}

@@ -1,0 +1,72 @@
+//! The shaders of web/examples.
+
+use crate::browser::matches_media;
+use crate::widgets::badge;
+use triptych_scene::{Scene, Texture, TextureSource};
+use yew::prelude::*;
+
+/// It has no stage's suffix, so that whatever is pasted over an example is inferred afresh.
+const MAIN_FILE: &str = "shader.glsl";
+
+struct Example {
+    title: &'static str,
+    dialect: &'static str,
+    about: &'static str,
+    text: &'static str,
+}
+
+macro_rules! examples {
+    ($($file:literal $dialect:literal $title:literal $about:literal;)*) => {
+        &[$(Example { title: $title, dialect: $dialect, about: $about, text: include_str!(concat!("../../../examples/", $file, ".frag")) },)*]
+    };
+}
+
+const EXAMPLES: &[Example] = examples! {
+    "silk" "shadertoy" "Silk" "Functions, a loop and a palette: a first look at the three panes.";
+    "raymarch" "shadertoy" "Ray marching" "A loop with two exits, and a camera that follows iMouse.";
+    "nan" "shadertoy" "Hunt the NaN" "One side of the halo is broken. Find the instruction at fault.";
+    "tunnel" "shadertoy" "Tunnel" "A texture in iChannel0, with its filter and wrap.";
+    "cells" "webgl" "Stained glass" "WebGL 1, with the uniforms of The Book of Shaders.";
+    "integers" "webgl" "Unsigned integers" "Shifts, masks and constant folding in ESSL 300.";
+    "parameters" "opengl" "Function parameters" "How in, out and inout are passed, and a discard.";
+    "contours" "opengl" "Derivatives" "fwidth, and uniforms that become sliders and colour pickers.";
+    "samples" "vulkan" "Per-sample shading" "gl_SampleID, and branches with their merge blocks.";
+    "structs" "vulkan" "Structs and arrays" "Local aggregates, reached through AccessChain.";
+    "images" "vulkan" "Images" "Separate samplers, texel fetches and a multisampled texture.";
+    "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
+    "blank" "shadertoy" "Blank" "The least that draws, to start from.";
+};
+
+fn scene(example: &Example) -> Scene {
+    let mut scene = Scene::new(MAIN_FILE, example.text);
+    scene.view.paused = matches_media("(prefers-reduced-motion: reduce)");
+    if example.text.contains("iChannel0") {
+        scene
+            .inputs
+            .textures
+            .insert("iChannel0".into(), Texture { source: TextureSource::Clouds, ..Texture::default() });
+    }
+    scene
+}
+
+pub fn first_scene() -> Scene {
+    EXAMPLES.first().map(scene).unwrap_or_default()
+}
+
+pub fn blank_scene() -> Scene {
+    EXAMPLES.last().map(scene).unwrap_or_default()
+}
+
+pub fn gallery(pick: &Callback<Scene>) -> Html {
+    html! {
+        <ul class="gallery">
+            for example in EXAMPLES {
+                <li>
+                    <button type="button" onclick={pick.reform(move |_| scene(example))}>
+                        <b>{example.title}</b>{badge("", example.dialect)}<span class="muted">{example.about}</span>
+                    </button>
+                </li>
+            }
+        </ul>
+    }
+}

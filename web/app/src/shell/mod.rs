@@ -1,0 +1,70 @@
+//! The playground around the panes: its masthead, its layout, its files and its keys.
+
+mod alerts;
+mod examples;
+mod files;
+mod keys;
+mod layout;
+mod theme;
+
+pub use examples::blank_scene;
+
+use crate::model::{Action, use_workbench};
+use crate::widgets::{Button, Dialog, Icon, click_on, file_input, set_on, spacer};
+use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sheet {
+    Examples,
+    Shortcuts,
+}
+
+#[component]
+pub fn Playground() -> Html {
+    let bench = use_workbench(examples::first_scene);
+    let sheet = use_state(|| None::<Sheet>);
+    let complaint = use_state(|| None::<String>);
+    let picker = use_node_ref();
+
+    let setter = complaint.setter();
+    let open_file = files::opener(&bench, Callback::from(move |message| setter.set(message)));
+    let dropping = files::use_dropping(open_file.clone());
+    let commands = keys::Commands {
+        open: click_on(&picker),
+        save: files::saver(&bench),
+        shortcuts: set_on(&sheet, Some(Sheet::Shortcuts)),
+    };
+    keys::use_keys(&bench, commands.clone());
+
+    let (close, open) = (set_on(&sheet, None), bench.on(|scene| Action::Open(Box::new(scene))));
+    let pick_example = Callback::from(move |scene| {
+        open.emit(scene);
+        close.emit(());
+    });
+    html! {
+        <div class={classes!("app", dropping.then_some("dropping"))}>
+            <header class="masthead">
+                <h1><span class="logo" />{"Triptych"}</h1>
+                {Button::worded(Icon::Examples, "Examples").on(set_on(&sheet, Some(Sheet::Examples)))}
+                {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing or a scene").on(commands.open.reform(drop))}
+                {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
+                {file_input(&picker, None, open_file)}
+                {spacer()}
+                {Button::icon(Icon::Keyboard, "Keyboard shortcuts").on(commands.shortcuts.reform(drop))}
+                <theme::ThemeButton />
+            </header>
+            <main class="fill">
+                <div class="alerts" role="alert">
+                    {complaint.as_ref().map(|message| alerts::dismissable(html!(message), set_on(&complaint, None)))}
+                    <alerts::WorkerAlert bench={&bench} />
+                </div>
+                <layout::Workspace bench={&bench} />
+            </main>
+            {match *sheet {
+                Some(Sheet::Examples) => html!(<Dialog title="Examples" wide=true onclose={set_on(&sheet, None)}>{examples::gallery(&pick_example)}</Dialog>),
+                Some(Sheet::Shortcuts) => html!(<Dialog title="Keyboard shortcuts" wide=true onclose={set_on(&sheet, None)}>{keys::list()}</Dialog>),
+                None => html!(),
+            }}
+        </div>
+    }
+}

@@ -1,0 +1,113 @@
+//! The left pane: the scene's files, how they are compiled, and their problems.
+
+mod files;
+mod guide;
+mod options;
+mod problems;
+
+use crate::code::{CodeHandle, CodeView, Guide, Language};
+use crate::model::{Action, Focus, Shared, Workbench};
+use crate::widgets::{Button, Icon, count, empty, spacer};
+use gloo::timers::callback::Timeout;
+use std::rc::Rc;
+use triptych_protocol::Form;
+use yew::prelude::*;
+
+/// How long the pointer rests before the other pane scrolls to follow it.
+pub const DWELL_MS: u32 = 220;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub bench: Workbench,
+    #[prop_or(true)]
+    pub editable: bool,
+    /// Leaves out the options and the means to add files.
+    #[prop_or_default]
+    pub bare: bool,
+}
+
+#[component]
+pub fn SourcePane(&Props { ref bench, editable, bare }: &Props) -> Html {
+    let handle = (*use_memo((), |()| CodeHandle::default())).clone();
+    let program = &bench.scene().program;
+    let shown = bench.scene().view.file;
+    let file = program.files.get(shown as usize).unwrap_or(program.main());
+    let compiled = bench.build.compiled.value.clone();
+    let underlines = Shared::from(use_memo((compiled, shown), |(compiled, shown)| {
+        compiled.as_ref().map(|compiled| problems::underlines(&compiled.problems, *shown)).unwrap_or_default()
+    }));
+    let guide = guide::SourceGuide::new(bench, use_banded_lines(bench));
+    use_following(bench, &handle);
+
+    let is_listing = bench.build.compiled.get().is_some_and(|compiled| compiled.form == Form::Listing);
+    html! {
+        <section class="pane source-pane" aria-label="Source">
+            if !bare || program.files.len() > 1 {
+                <div class="bar">
+                    <files::FileTabs {bench} fixed={bare || program.module.is_some()} />
+                    {spacer()}
+                    if program.module.is_none() {
+                        {Button::icon(Icon::Search, "Search the source").on(handle.command("search"))}
+                    }
+                </div>
+            }
+            if let Some(module) = &program.module {
+                {binary(bench, module.len())}
+            } else {
+                <CodeView language={Language::Glsl} label="GLSL source" {editable} {underlines} {handle}
+                    file={format!("{} {shown} {}", bench.state.opened, file.name)}
+                    text={Rc::new(file.text.clone())} guide={guide.shared()} />
+            }
+            {problems::list(bench)}
+            if is_listing && !bare {
+                <div class="bar foot"><span class="clipped">{"Read as a glslang listing, and assembled"}</span></div>
+            } else if program.module.is_none() && !bare {
+                <options::OptionsBar {bench} />
+            }
+        </section>
+    }
+}
+
+fn binary(bench: &Workbench, bytes: usize) -> Html {
+    let name = &bench.scene().program.main().name;
+    let start = bench.on(|_| Action::Open(Box::new(crate::shell::blank_scene())));
+    let message = format!("{name} is a SPIR-V module of {}, so there is no source to edit. ", count(bytes, "byte"));
+    empty(Icon::List, html!(<>{message}{Button::link("Start a new shader").on(start)}</>))
+}
+
+/// The lines of the shown file that gave instructions in a function, in order.
+#[hook]
+fn use_banded_lines(bench: &Workbench) -> Rc<Vec<u32>> {
+    use_memo((bench.build.module.clone(), bench.scene().view.file), |(module, file)| {
+        let instructions = module.iter().flat_map(|module| &module.instructions).filter(|each| each.in_function);
+        let origins = instructions.filter_map(|each| each.origin).filter(|origin| origin.file == *file);
+        let lines: std::collections::BTreeSet<u32> = origins.map(|origin| origin.range.start.line).collect();
+        lines.into_iter().collect()
+    })
+}
+
+/// Scrolls to jumps, to the inspector's steps, and to what is pointed at in the listing.
+#[hook]
+fn use_following(bench: &Workbench, handle: &CodeHandle) {
+    let view = handle.clone();
+    use_effect_with(bench.state.jump.clone(), move |jump| {
+        jump.as_ref().inspect(|place| view.put_caret(place.range.start));
+    });
+
+    let (view, dispatch) = (handle.clone(), bench.dispatch.clone());
+    let stepped = bench.current_instruction().and_then(|instruction| bench.origin(instruction));
+    use_effect_with(stepped, move |&place| {
+        let timer = place.map(|place| {
+            dispatch.dispatch(Action::ShowFile(place.file));
+            Timeout::new(0, move || view.reveal(place.range.start))
+        });
+        move || drop(timer)
+    });
+
+    let (view, shown) = (handle.clone(), bench.scene().view.file);
+    let pointed = bench.link.filter(|link| matches!(link.focus, Focus::Listing { .. })).and_then(|link| link.place);
+    use_effect_with(pointed.filter(|place| place.file == shown), move |&place| {
+        let timer = place.map(|place| Timeout::new(DWELL_MS, move || view.reveal(place.range.start)));
+        move || drop(timer)
+    });
+}

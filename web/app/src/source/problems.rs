@@ -1,0 +1,65 @@
+//! Errors and warnings, underlined and listed.
+
+use crate::code::Underline;
+use crate::model::{Action, Workbench};
+use crate::widgets::{Icon, count, notice};
+use triptych_protocol::Problem;
+use yew::prelude::*;
+
+/// Beyond these, more reports only slow the typing that would mend the first.
+const MOST_LISTED: usize = 100;
+const MOST_UNDERLINED: usize = 500;
+
+fn severity(problem: &Problem) -> &'static str {
+    if problem.is_error { "error" } else { "warning" }
+}
+
+pub fn underlines(problems: &[Problem], file: u32) -> Vec<Underline> {
+    let places = problems.iter().flat_map(|problem| problem.places.iter().map(move |place| (problem, place)));
+    places
+        .filter(|(_, place)| place.file == file)
+        .take(MOST_UNDERLINED)
+        .map(|(problem, place)| Underline {
+            range: place.range,
+            severity: severity(problem),
+            message: problem.message.clone(),
+        })
+        .collect()
+}
+
+pub fn list(bench: &Workbench) -> Html {
+    if let Some(reason) = &bench.build.compiled.failure {
+        return notice(Icon::Error, html!(format!("The compiler stopped on this source: {reason}")), None);
+    }
+    let problems = bench.build.compiled.get().map_or(&[][..], |compiled| &compiled.problems);
+    html! {
+        if !problems.is_empty() {
+            <ul class="problems" aria-label="Problems">
+                {for problems.iter().take(MOST_LISTED).map(|problem| item(bench, problem))}
+                if problems.len() > MOST_LISTED {
+                    <li class="notice muted">{format!("and {} more", problems.len() - MOST_LISTED)}</li>
+                }
+            </ul>
+        }
+    }
+}
+
+fn item(bench: &Workbench, problem: &Problem) -> Html {
+    let place = problem.places.first().copied();
+    let onclick = place.map(|place| bench.on(move |_| Action::Jump(place)));
+    let repeats = problem.places.len().saturating_sub(1);
+    let repeats = (repeats > 0).then(|| format!("The same is missing in {}.", count(repeats, "other place")));
+    html! {
+        <li class={severity(problem)}>
+            <button type="button" {onclick}>
+                {if problem.is_error { Icon::Error } else { Icon::Warning }.view()}
+                <span class="unseen">{severity(problem)}</span>
+                <span class="grow">
+                    {&problem.message}
+                    for note in problem.notes.iter().chain(&repeats) { <small>{note}</small> }
+                </span>
+                <span class="place">{place.map(|place| bench.name_place(place))}</span>
+            </button>
+        </li>
+    }
+}

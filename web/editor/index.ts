@@ -1,0 +1,160 @@
+// A CodeMirror view as the Rust side drives it. It shows the source, the listings and the WGSL alike.
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, standardKeymap } from "@codemirror/commands";
+import { bracketMatching, foldAll, indentOnInput, indentUnit, unfoldAll } from "@codemirror/language";
+import { type Diagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import { Annotation, type ChangeSpec, EditorState, type Extension, type Text } from "@codemirror/state";
+import { drawSelection, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { completing, hovering, signatureHelp } from "./assist.ts";
+import { Sections } from "./folding.ts";
+import { type Fold, type Guide, offsetOf, type Problem } from "./guide.ts";
+import { languages } from "./languages.ts";
+import { painting, repaint } from "./paint.ts";
+import { pointing } from "./pointing.ts";
+import { useConstructedSheets } from "./sheets.ts";
+
+useConstructedSheets();
+
+/** Marks a change that the Rust side made, which it need not hear of. */
+const fromOutside = Annotation.define<true>();
+
+const commands = { search: openSearchPanel, foldAll, unfoldAll };
+
+function editing(guide: Guide): Extension {
+  return [
+    history(),
+    completing(guide),
+    signatureHelp(guide),
+    closeBrackets(),
+    bracketMatching(),
+    indentOnInput(),
+    indentUnit.of("    "),
+    highlightActiveLineGutter(),
+    highlightSpecialChars(),
+    EditorState.allowMultipleSelections.of(true),
+    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab, { key: "F8", run: nextDiagnostic }]),
+    EditorView.updateListener.of(({ state, docChanged, transactions }): void => {
+      if (docChanged && !transactions.some((each) => each.annotation(fromOutside))) guide.edited(state.doc.toString());
+    }),
+    // A dropped file opens as a scene, and is not inserted.
+    EditorView.domEventHandlers({ drop: ({ dataTransfer }): boolean => Boolean(dataTransfer?.files.length) }),
+  ];
+}
+
+function numbering(guide: Guide): Extension {
+  return lineNumbers({
+    domEventHandlers: {
+      click(view, { from }, event): boolean {
+        guide.lineNumberClicked(view.state.doc.lineAt(from).number - 1, (event as MouseEvent).shiftKey);
+        return true;
+      },
+    },
+  });
+}
+
+export class CodeView {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+  private readonly sections = new Sections();
+  /** Each file keeps its own selection, history and scroll position. */
+  private readonly parked = new Map<string, { state: EditorState; scrollTop: number }>();
+  private file: string | undefined;
+
+  constructor(
+    parent: HTMLElement,
+    language: keyof typeof languages,
+    label: string,
+    editable: boolean,
+    private readonly guide: Guide,
+  ) {
+    this.extensions = [
+      languages[language],
+      language === "listing" ? this.sections.extension : numbering(guide),
+      pointing(guide, editable),
+      editable ? editing(guide) : [EditorState.readOnly.of(true), keymap.of(standardKeymap)],
+      painting(guide),
+      hovering(guide),
+      drawSelection(),
+      search({ top: true }),
+      keymap.of(searchKeymap),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(editable ? {} : { inputmode: "none" }) }),
+    ];
+    this.view = new EditorView({ parent, extensions: this.extensions });
+  }
+
+  show(file: string, text: string, folds: string): void {
+    const { view } = this;
+    const next = view.state.toText(text);
+    const effects = [...this.sections.replace(view.state, next, JSON.parse(folds) as Fold[]), repaint.of(null)];
+    if (file !== this.file) {
+      if (this.file !== undefined) this.parked.set(this.file, { state: view.state, scrollTop: view.scrollDOM.scrollTop });
+      const parked = this.parked.get(file);
+      this.file = file;
+      view.setState(parked?.state ?? EditorState.create({ doc: next, extensions: this.extensions }));
+      view.scrollDOM.scrollTop = parked?.scrollTop ?? 0;
+    }
+    if (view.state.doc.eq(next)) return;
+    view.dispatch({ changes: this.replacement(next), effects, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
+  }
+
+  /** Replaces all but the line break above the first visible line, which then holds the scroll position. */
+  private replacement(next: Text): ChangeSpec {
+    const { doc } = this.view.state;
+    const top = doc.lineAt(this.view.lineBlockAtHeight(this.view.scrollDOM.scrollTop + 8).from);
+    if (top.number === 1 || top.number > next.lines) return { from: 0, to: doc.length, insert: next };
+    const { from } = next.line(top.number);
+    return [
+      { from: 0, to: top.from - 1, insert: next.slice(0, from - 1) },
+      { from: top.from, to: doc.length, insert: next.slice(from) },
+    ];
+  }
+
+  repaint(): void {
+    this.view.dispatch({ effects: repaint.of(null) });
+  }
+
+  setProblems(problems: string): void {
+    const { state } = this.view;
+    const diagnostics = (JSON.parse(problems) as Problem[]).map(
+      ({ range, severity, message }): Diagnostic => ({
+        from: offsetOf(state.doc, range.start),
+        to: offsetOf(state.doc, range.end),
+        severity,
+        message,
+      }),
+    );
+    this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  /** Scrolls this view alone: CodeMirror's own scrolling would also move the page around an embed. */
+  reveal(line: number, column: number, takeCaret: boolean): void {
+    const { view } = this;
+    const anchor = offsetOf(view.state.doc, { line, column });
+    if (takeCaret) {
+      view.dispatch({ selection: { anchor } });
+      view.focus();
+    }
+    view.requestMeasure({
+      key: this,
+      read: (): number | null => {
+        const { top, bottom } = view.lineBlockAt(Math.min(anchor, view.state.doc.length));
+        const { scrollTop, clientHeight } = view.scrollDOM;
+        return top >= scrollTop && bottom + 24 <= scrollTop + clientHeight ? null : top - clientHeight / 3;
+      },
+      write: (top): void => {
+        if (top !== null) requestAnimationFrame((): void => { view.scrollDOM.scrollTo({ top }); });
+      },
+    });
+  }
+
+  run(command: keyof typeof commands): void {
+    commands[command](this.view);
+  }
+
+  destroy(): void {
+    this.view.destroy();
+    this.guide.free();
+  }
+}

@@ -1,0 +1,72 @@
+// Decorations are asked for the visible lines alone, so their cost does not grow with the text.
+
+import { type Extension, type Range, StateEffect, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate, WidgetType } from "@codemirror/view";
+import { type Guide, offsetOf, type Paint } from "./guide.ts";
+
+export const repaint = StateEffect.define();
+
+/** A remark after a line. It is no part of the text, so it is never copied or searched. */
+class Note extends WidgetType {
+  constructor(
+    readonly text: string,
+    readonly className: string,
+  ) {
+    super();
+  }
+
+  override eq(other: Note): boolean {
+    return other.text === this.text && other.className === this.className;
+  }
+
+  override toDOM(): HTMLElement {
+    return Object.assign(document.createElement("span"), { className: this.className, textContent: this.text });
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+function decorate(doc: Text, paint: Paint): Range<Decoration>[] {
+  if (paint.kind === "mark") {
+    const [from, to] = [offsetOf(doc, paint.range.start), offsetOf(doc, paint.range.end)];
+    return from < to ? [Decoration.mark({ class: paint.class }).range(from, to)] : [];
+  }
+  if (paint.line >= doc.lines) return [];
+  const { from, to } = doc.line(paint.line + 1);
+  if (paint.kind === "line") return [Decoration.line({ class: paint.class }).range(from)];
+  return [Decoration.widget({ widget: new Note(paint.text, paint.class), side: 1 }).range(to)];
+}
+
+function ask(view: EditorView, guide: Guide): DecorationSet {
+  const { doc } = view.state;
+  let painted = -1;
+  const paints = view.visibleRanges.flatMap(({ from, to }): Paint[] => {
+    // A fold splits a line between two ranges.
+    const first = Math.max(doc.lineAt(from).number - 1, painted + 1);
+    painted = doc.lineAt(to).number - 1;
+    return JSON.parse(guide.paint(first, painted)) as Paint[];
+  });
+  return Decoration.set(
+    paints.flatMap((paint): Range<Decoration>[] => decorate(doc, paint)),
+    true,
+  );
+}
+
+export function painting(guide: Guide): Extension {
+  class Painter {
+    decorations: DecorationSet;
+
+    constructor(view: EditorView) {
+      this.decorations = ask(view, guide);
+    }
+
+    update(update: ViewUpdate): void {
+      const asked = update.transactions.some(({ effects }): boolean => effects.some((each): boolean => each.is(repaint)));
+      if (update.docChanged && !asked) this.decorations = this.decorations.map(update.changes);
+      else if (asked || update.viewportChanged) this.decorations = ask(update.view, guide);
+    }
+  }
+  return ViewPlugin.fromClass(Painter, { decorations: (painter): DecorationSet => painter.decorations });
+}

@@ -1,0 +1,65 @@
+// What the app's wasm imports: web/app/src/glue.rs declares the same functions.
+// The other bundles are found beside this one, so the site works under any path and from another origin.
+
+import type { OpenRenderer, Renderer } from "../renderer/types.ts";
+
+export { ask, onWorkerRestart, warmWorker, withdraw } from "./queue.ts";
+
+function beside(name: string): string {
+  return new URL(name, import.meta.url).href;
+}
+
+export function loadEditor(): Promise<unknown> {
+  return import(beside("editor.js"));
+}
+
+export function createCodeView(editor: typeof import("../editor/index.ts"), ...rest: ConstructorParameters<typeof editor.CodeView>): unknown {
+  return new editor.CodeView(...rest);
+}
+
+export async function openRenderer(): Promise<Renderer | null> {
+  const module = (await import(beside("renderer.js"))) as { openRenderer: OpenRenderer };
+  return module.openRenderer();
+}
+
+/** Reports an element's size in CSS pixels and whether it is on screen, until the returned function is called. */
+export function watchElement(element: Element, report: (width: number, height: number, visible: boolean) => void): () => void {
+  let visible: boolean | undefined;
+  const tell = (): void => {
+    if (visible !== undefined) report(element.clientWidth, element.clientHeight, visible);
+  };
+  const observers = [
+    new ResizeObserver(tell),
+    new IntersectionObserver((entries): void => {
+      visible = entries.at(-1)?.isIntersecting;
+      tell();
+    }),
+  ];
+  for (const observer of observers) observer.observe(element);
+  return (): void => {
+    for (const observer of observers) observer.disconnect();
+  };
+}
+
+/** Decodes an image, scaled down if a side is above `largest`. */
+export async function decodeImage(file: Blob, largest: number): Promise<ImageData> {
+  const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" });
+  const scale = Math.min(1, largest / Math.max(bitmap.width, bitmap.height));
+  const [width, height] = [Math.max(1, Math.round(bitmap.width * scale)), Math.max(1, Math.round(bitmap.height * scale))];
+  const context = new OffscreenCanvas(width, height).getContext("2d");
+  if (!context) throw new Error("the browser gave no 2D canvas");
+  context.drawImage(bitmap, 0, 0, width, height);
+  return context.getImageData(0, 0, width, height);
+}
+
+export function download(name: string, blob: Blob): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout((): void => URL.revokeObjectURL(href), 60_000);
+}
+
+export function downloadCanvas(name: string, canvas: HTMLCanvasElement): void {
+  canvas.toBlob((blob): void => {
+    if (blob) download(name, blob);
+  });
+}

@@ -1,0 +1,15 @@
+// The playground's script. It starts every download at once, and then the app.
+
+import { loadEditor, openRenderer, warmWorker } from "./glue.js";
+import init, { playground } from "./triptych-app.js";
+
+warmWorker();
+// The app asks for these again, and shows any failure where it matters.
+void Promise.allSettled([loadEditor(), openRenderer()]);
+
+try {
+  await init();
+  playground(document.body);
+} catch (error) {
+  document.querySelector("[role=status]")?.replaceChildren(`Triptych did not load: ${String(error)}`);
+}
