@@ -1,8 +1,8 @@
 // Hovers, completion and signature help. The guide gives their content, always as text.
 
 import { acceptCompletion, autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
-import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, type TooltipView } from "@codemirror/view";
+import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
+import { activateHover, closeHoverTooltips, EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, type TooltipView } from "@codemirror/view";
 import { type Guide, offsetOf, positionOf, type Suggestion, type Tip } from "./guide.ts";
 
 function render({ parts }: Tip): TooltipView {
@@ -13,8 +13,24 @@ function render({ parts }: Tip): TooltipView {
   return { dom };
 }
 
+function explainCaret(view: EditorView): boolean {
+  const { head } = view.state.selection.main;
+  const side = /\w/.test(view.state.sliceDoc(head, head + 1)) ? 1 : -1;
+  activateHover(view, head, side, { until: ({ docChanged, selection }): boolean => docChanged || selection !== undefined });
+  return true;
+}
+
+function closeTips(view: EditorView): boolean {
+  view.dispatch({ effects: closeHoverTooltips });
+  return false;
+}
+
 export function hovering(guide: Guide): Extension {
-  return hoverTooltip(
+  const keys = keymap.of([
+    { key: "Mod-i", run: explainCaret, preventDefault: true },
+    { key: "Escape", run: closeTips },
+  ]);
+  const tips = hoverTooltip(
     async ({ state: { doc } }, gap, side): Promise<Tooltip | null> => {
       const at = Math.max(doc.lineAt(gap).from, side < 0 ? gap - 1 : gap);
       const tip = JSON.parse(await guide.hover(...positionOf(doc, at))) as Tip | null;
@@ -24,6 +40,7 @@ export function hovering(guide: Guide): Extension {
     },
     { hideOnChange: true, hoverTime: 350 },
   );
+  return [tips, Prec.high(keys)];
 }
 
 export function completing(guide: Guide): Extension {
@@ -54,8 +71,10 @@ export function signatureHelp(guide: Guide): Extension {
   async function refresh(view: EditorView): Promise<void> {
     const { doc, selection } = view.state;
     const pos = selection.main.head;
+    // The guide hears of an edit in the render that follows it.
+    await new Promise((later): unknown => setTimeout(later));
     const tip = JSON.parse(await guide.signature(...positionOf(doc, pos))) as Tip | null;
-    if (view.state.doc !== doc) return;
+    if (view.state.doc !== doc || !view.hasFocus) return;
     view.dispatch({ effects: setSignature.of(tip && { pos, above: true, create: (): TooltipView => render(tip) }) });
   }
   function close(view: EditorView): boolean {

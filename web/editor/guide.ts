@@ -26,8 +26,8 @@ export interface Tip {
 
 export interface Suggestion {
   label: string;
-  type: string;
   detail: string;
+  boost: number;
 }
 
 export interface Problem {

@@ -60,6 +60,7 @@ export class CodeView {
   private readonly sections = new Sections();
   /** Each file keeps its own selection, history and scroll position. */
   private readonly parked = new Map<string, { state: EditorState; scrollTop: number }>();
+  private scene: number | undefined;
   private file: string | undefined;
 
   constructor(
@@ -84,8 +85,12 @@ export class CodeView {
     this.view = new EditorView({ parent, extensions: this.extensions });
   }
 
-  show(file: string, text: string, folds: string): void {
+  show(scene: number, file: string, text: string, folds: string): void {
     const { view } = this;
+    if (scene !== this.scene) {
+      this.parked.clear();
+      [this.scene, this.file] = [scene, undefined];
+    }
     const next = view.state.toText(text);
     const effects = [...this.sections.replace(view.state, next, JSON.parse(folds) as Fold[]), repaint.of(null)];
     if (file !== this.file) {

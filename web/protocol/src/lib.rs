@@ -3,12 +3,14 @@
 //! A question holds all that its answer depends on, so any number of pages and embeds can share one worker, and a
 //! restarted worker has lost nothing. Both sides are always of one build, so this is not a stored format.
 
+mod assist;
 mod compile;
 mod inspect;
 mod listing;
 mod picture;
 mod text;
 
+pub use assist::*;
 pub use compile::*;
 pub use inspect::*;
 pub use listing::*;
@@ -51,6 +53,10 @@ macro_rules! questions {
 
 questions! {
     0 Compile -> Compiled;
+    1 Complete -> Vec<Completion>;
+    1 Explain -> Option<Explanation>;
+    1 ListOverloads -> Vec<Overload>;
+    1 FindDefinition -> Option<Place>;
     1 Describe -> Option<Description>;
     1 Disassemble -> Listing;
     1 Reflect -> Vec<Table>;

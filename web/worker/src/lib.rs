@@ -19,6 +19,9 @@ fn start() {
 pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match decode(request)? {
         Request::Compile(question) => reply(question, compile::compile),
+        Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_) => {
+            Ok(Vec::new())
+        }
         Request::ListInputs(question) => reply(question, reflect::controls),
         Request::Reflect(question) => reply(question, reflect::tables),
         Request::Describe(question) => reply(question, listing::describe),

@@ -30,6 +30,8 @@ pub struct Tip {
 pub struct Suggestion {
     pub label: String,
     pub detail: String,
+    /// Ranks it among equally good matches.
+    pub boost: u8,
 }
 
 fn nothing<T: Default + 'static>() -> Later<T> {

@@ -3,7 +3,7 @@
 mod guide;
 mod view;
 
-pub use guide::{Guide, Later, Paint, Silent, Tip, to_json};
+pub use guide::{Guide, Later, Paint, Silent, Suggestion, Tip, to_json};
 pub use view::{CodeHandle, CodeView, Language, Underline};
 
 const BANDS: [&str; 7] =

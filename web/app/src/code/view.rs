@@ -14,7 +14,7 @@ extern "C" {
     /// `CodeView` of web/editor/index.ts.
     type Editor;
     #[wasm_bindgen(method)]
-    fn show(this: &Editor, file: &str, text: &str, folds: &str);
+    fn show(this: &Editor, scene: u32, file: &str, text: &str, folds: &str);
     #[wasm_bindgen(method)]
     fn repaint(this: &Editor);
     #[wasm_bindgen(method, js_name = setProblems)]
@@ -95,6 +95,8 @@ pub struct Props {
     pub label: &'static str,
     #[prop_or_default]
     pub editable: bool,
+    /// A change in this forgets all files.
+    pub scene: u32,
     /// Each name has its own history and scroll position.
     #[prop_or_default]
     pub file: String,
@@ -132,10 +134,10 @@ pub fn CodeView(props: &Props) -> Html {
         }
     });
 
-    let shown = (loaded.is_some(), props.file.clone());
+    let shown = (loaded.is_some(), props.scene, props.file.clone());
     let (handle, sections) = (props.handle.clone(), props.sections.clone());
-    use_effect_with((shown.clone(), props.text.clone()), move |((_, file), text)| {
-        handle.with(|editor| editor.show(file, text, &to_json(&sections)));
+    use_effect_with((shown.clone(), props.text.clone()), move |((_, scene, file), text)| {
+        handle.with(|editor| editor.show(*scene, file, text, &to_json(&sections)));
         if let Some(at) = handle.0.awaited.take() {
             handle.reveal(at);
         }

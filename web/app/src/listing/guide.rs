@@ -92,10 +92,7 @@ impl ListingGuide {
         let origin = instruction.origin.filter(|_| instruction.in_function);
         let values = bench.values().filter(|_| !removed);
         let executed = values.and_then(|values| values.of(index));
-        let chosen = instruction.origin.is_some_and(|origin| {
-            let (highlights, line) = (&bench.scene().view.highlights, origin.range.start.line + 1);
-            highlights.iter().any(|each| each.file == origin.file && (each.first..=each.last).contains(&line))
-        });
+        let chosen = instruction.origin.is_some_and(|origin| bench.is_highlighted(origin));
         let classes = [
             (removed, "removed"),
             (row.change == Change::Added, "added"),

@@ -1,16 +1,15 @@
 //! The middle pane: the module, in several forms.
 
 mod export;
+mod following;
 mod guide;
 mod status;
 
 use crate::browser::worker::use_answer;
 use crate::code::{CodeHandle, CodeView, Guide, Language, Silent};
 use crate::inspector;
-use crate::model::{Action, BenchProps, Focus, Link, Tab, Workbench};
-use crate::source::DWELL_MS;
-use crate::widgets::{Button, CopyButton, Icon, empty, loading, section, set_on, spacer, tabs};
-use gloo::timers::callback::Timeout;
+use crate::model::{Action, BenchProps, Tab, Workbench};
+use crate::widgets::{Button, CopyButton, Icon, badge, empty, loading, section, set_on, spacer, tabs};
 use guide::{ListingGuide, Rows};
 use triptych_protocol::{Compare, Disassemble, Position, Reflect, Table};
 use yew::prelude::*;
@@ -36,9 +35,12 @@ pub fn ListingPane(&Props { ref bench, bare }: &Props) -> Html {
     let tab = Tab::of(bench.scene());
     let handle = (*use_memo(tab, |_| CodeHandle::default())).clone();
     let rows = use_rows(bench, tab);
-    let folded = use_state(|| false);
-    let came_from = use_state(Vec::<Position>::new);
-    use_following(bench, rows.clone(), &handle);
+    let folded = use_state_eq(|| false);
+    let came_from = use_state_eq(Vec::<Position>::new);
+    following::use_following(bench, rows.clone(), &handle);
+    let (scene, set_folded, set_came_from) = (bench.build.opened, folded.setter(), came_from.setter());
+    use_effect_with((scene, tab), move |_| set_folded.set(false));
+    use_effect_with(rows.clone(), move |_| set_came_from.set(Vec::new()));
 
     let wgsl = bench.build.lowered().filter(|_| tab == Tab::Wgsl).map(|lowered| lowered.wgsl.clone());
     let text = rows.as_ref().map(|rows| rows.listing().text.clone()).or(wgsl);
@@ -47,10 +49,10 @@ pub fn ListingPane(&Props { ref bench, bare }: &Props) -> Html {
         (Some(rows), Some(text)) => {
             let (rows, sections) = (rows.clone(), rows.listing().sections.clone());
             let guide = ListingGuide { bench: bench.clone(), rows, view: handle.clone(), came_from: came_from.clone() };
-            html!(<CodeView {key} language={Language::Listing} label="SPIR-V listing" {text} {sections} guide={guide.shared()} handle={handle.clone()} />)
+            html!(<CodeView {key} {scene} language={Language::Listing} label="SPIR-V listing" {text} {sections} guide={guide.shared()} handle={handle.clone()} />)
         }
         (None, Some(text)) => {
-            html!(<CodeView {key} language={Language::Wgsl} label="WGSL" {text} guide={Silent.shared()} handle={handle.clone()} />)
+            html!(<CodeView {key} {scene} language={Language::Wgsl} label="WGSL" {text} guide={Silent.shared()} handle={handle.clone()} />)
         }
         _ if tab == Tab::Reflection && bench.module().is_some() => html!(<Reflection {bench} />),
         _ => absence(bench, tab),
@@ -65,6 +67,7 @@ pub fn ListingPane(&Props { ref bench, bare }: &Props) -> Html {
         run.emit(event);
         flip.emit(());
     });
+    let stale = bench.build.is_broken() && bench.module().is_some();
     html! {
         <section class="pane listing-pane" aria-label="SPIR-V">
             if !bare {
@@ -80,8 +83,7 @@ pub fn ListingPane(&Props { ref bench, bare }: &Props) -> Html {
                 </div>
             }
             {inspector::toolbar(bench)}
-            {status::staleness(bench)}
-            <div class={classes!("fill", bench.build.is_broken().then_some("stale"))}>{content}</div>
+            <div class={classes!("fill", stale.then_some("stale"))}>{content}{stale.then(|| badge("warning", "Stale"))}</div>
             if !bare { {status::bar(bench, rows.as_ref(), &handle, &came_from)} }
         </section>
     }
@@ -113,41 +115,6 @@ fn use_rows(bench: &Workbench, tab: Tab) -> Option<Rows> {
         Tab::Diff => comparison.value.map(Rows::Comparison),
         Tab::Wgsl | Tab::Reflection => None,
     }
-}
-
-/// Scrolls to the inspector's steps, and to the instructions of the source that is pointed at.
-#[hook]
-fn use_following(bench: &Workbench, rows: Option<Rows>, handle: &CodeHandle) {
-    let reveal = {
-        let (view, rows) = (handle.clone(), rows.clone());
-        move |instruction| {
-            let row = rows.as_ref().and_then(|rows| rows.listing().row_of(instruction));
-            row.inspect(|&line| view.reveal(Position { line, column: 0 }));
-        }
-    };
-
-    // An inspection starts at the code, since the rows above it hold no values.
-    let reveal_now = reveal.clone();
-    let first_step = bench.trace().and_then(|trace| trace.steps.first().copied());
-    let target = bench.current_instruction();
-    use_effect_with((target, first_step.is_some(), rows.is_some()), move |_| {
-        target.or(first_step).map(reveal_now);
-    });
-
-    // The pointer and the caret are followed apart: falling back from one to the other is no reason to scroll.
-    let module = bench.build.module.clone().filter(|_| !bench.build.is_broken());
-    let follow = move |focus: Option<Focus>, delay| {
-        let focus = focus.filter(|focus| matches!(focus, Focus::Source { .. }));
-        let timer = focus.zip(module).map(|(focus, module)| {
-            Timeout::new(delay, move || {
-                Link::new(focus, &module.instructions).inspect(|link| reveal(link.instruction));
-            })
-        });
-        move || drop(timer)
-    };
-    let follow_caret = follow.clone();
-    use_effect_with(bench.state.pointer, move |&focus| follow(focus, DWELL_MS));
-    use_effect_with(bench.state.caret, move |&focus| follow_caret(focus, 0));
 }
 
 #[component]

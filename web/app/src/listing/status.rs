@@ -1,16 +1,11 @@
-//! What is said around the listing: that it is stale, how large it is, and what can be done with the chosen row.
+//! What is said below the listing: how large it is, and what can be done with the chosen row.
 
 use super::guide::Rows;
 use crate::code::CodeHandle;
 use crate::model::{Action, Link, Workbench};
-use crate::widgets::{Button, Icon, count, notice, spacer};
+use crate::widgets::{Button, Icon, count, spacer};
 use triptych_protocol::{Module, Position};
 use yew::prelude::*;
-
-pub fn staleness(bench: &Workbench) -> Option<Html> {
-    let stale = bench.build.is_broken() && bench.module().is_some();
-    stale.then(|| notice(Icon::Warning, html!("Stale: this is from the last source that compiled."), None))
-}
 
 fn totals(module: &Module) -> String {
     let functions = module.listing.sections.iter().filter(|section| section.is_function).count();
@@ -37,6 +32,7 @@ pub fn bar(
     came_from: &UseStateHandle<Vec<Position>>,
 ) -> Html {
     let text = match rows {
+        Some(_) if bench.build.is_broken() => "From the last source that compiled".into(),
         Some(Rows::Comparison(diff)) if diff.added + diff.removed == 0 => "The same as the pinned module".into(),
         Some(Rows::Comparison(diff)) => format!("{} added, {} removed since the pin", diff.added, diff.removed),
         _ => bench.module().map(totals).unwrap_or_default(),

@@ -11,6 +11,8 @@ pub struct Build {
     pub compiled: Answer<Compiled>,
     /// The last module that this scene gave.
     pub module: Option<Shared<Module>>,
+    /// Which of the opened scenes the module is of. It lags while a new one compiles.
+    pub opened: u32,
     pub lowered: Answer<Result<Rc<Lowered>, Refusal>>,
 }
 
@@ -43,5 +45,5 @@ pub fn use_build(scene: Option<&Scene>, show: Option<u32>, opened: u32) -> Build
             .filter_map(|name| Some((name.clone(), scene.inputs.values.get(name)?.clone())));
         Lower { words: module.words.clone(), show, specialisation: chosen.collect() }
     }));
-    Build { compiled, module, lowered }
+    Build { compiled, module, opened: last_good.0, lowered }
 }

@@ -124,6 +124,12 @@ impl Bench {
         self.mapped_module()?.instructions.get(instruction as usize)?.origin
     }
 
+    /// Whether the user has marked the line where a place begins.
+    pub fn is_highlighted(&self, Place { file, range }: Place) -> bool {
+        let highlights = &self.scene().view.highlights;
+        highlights.iter().any(|each| each.file == file && (each.first..=each.last).contains(&(range.start.line + 1)))
+    }
+
     /// The source of what keeps the picture off the GPU.
     pub fn refused_place(&self) -> Option<Place> {
         self.origin(self.drawing.outcome.as_ref()?.refusal()?.instruction?)

@@ -28,6 +28,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
             ("Search and replace", "Mod+F"),
             ("Toggle a comment", "Mod+/"),
             ("Complete", "Ctrl+Space"),
+            ("Explain what is at the caret", "Mod+I"),
             ("Go to the definition", "F12 Mod+Click"),
             ("Next problem", "F8"),
             ("Select the next occurrence", "Mod+D"),
@@ -37,6 +38,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
         "Listing",
         &[
             ("Search", "Mod+F"),
+            ("Explain what is at the caret", "Mod+I"),
             ("Go to an id's definition", "Enter Click"),
             ("Fold or unfold all", "Ctrl+Alt+[ Ctrl+Alt+]"),
         ],

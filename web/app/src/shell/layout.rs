@@ -73,7 +73,7 @@ pub fn Workspace(BenchProps { bench }: &BenchProps) -> Html {
     let switch = |(name, icon, label)| Button::worded(icon, label).pressed(*shown == name).on(set_on(&shown, name));
     html! {
         <>
-            <div class="workspace" ref={&node} data-shown={*shown}>
+            <div class="workspace" ref={&node} data-shown={*shown} data-opened={bench.state.opened.to_string()}>
                 <SourcePane {bench} />
                 {splitter(0, &splits, &node)}
                 <ListingPane {bench} />

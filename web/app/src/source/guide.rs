@@ -1,10 +1,16 @@
-//! What the source means: its link to the listing, and its values at the inspected pixel.
+//! What the source means: its link to the listing, its names and types, and its values at the inspected pixel.
 
-use crate::code::{Guide, Later, Paint, Tip, band};
+use crate::browser::worker::ask;
+use crate::code::{Guide, Later, Paint, Suggestion, Tip, band};
 use crate::model::{Action, Focus, Link, WHOLE_LINE, Workbench};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
-use triptych_protocol::{Place, Position, Range};
+use triptych_protocol::{
+    Complete, Completion, Cursor, Explain, FindDefinition, ListOverloads, Overload, Place, Position, Range,
+};
+
+/// `texture` alone has dozens.
+const MOST_OVERLOADS: usize = 6;
 
 pub struct SourceGuide {
     bench: Workbench,
@@ -19,6 +25,10 @@ impl SourceGuide {
 
     fn focus(&self, position: Position) -> Focus {
         Focus::Source { file: self.file, position }
+    }
+
+    fn cursor(&self, position: Position) -> Cursor {
+        Cursor { program: self.bench.scene().program.clone(), file: self.file, position }
     }
 
     fn here(&self, place: Option<Place>) -> Option<Range> {
@@ -44,9 +54,8 @@ impl Guide for SourceGuide {
     fn paint(&self, lines: RangeInclusive<u32>) -> Vec<Paint> {
         let bench = &self.bench;
         let mut paints = Vec::new();
-        let highlights = &bench.scene().view.highlights;
         for line in lines {
-            if highlights.iter().any(|each| each.file == self.file && (each.first..=each.last).contains(&(line + 1))) {
+            if bench.is_highlighted(Place { file: self.file, range: Range::in_line(line, 0, 0) }) {
                 paints.push(Paint::Line { line, class: "chosen" });
             } else if !bench.build.is_broken() && self.banded.binary_search(&line).is_ok() {
                 paints.push(Paint::Line { line, class: band(self.file, line) });
@@ -84,12 +93,51 @@ impl Guide for SourceGuide {
         self.bench.send(Action::Highlight { line: line + 1, extend });
     }
 
-    fn hover(&self, at: Position) -> Later<Tip> {
-        let mut tip = Tip::default();
-        if let Some((range, value)) = self.value_at(at) {
-            tip.range = Some(first_line(range));
-            tip.parts.push(("tip-value", value));
-        }
-        Box::pin(async move { tip })
+    fn follow(&self, at: Position) {
+        let (question, dispatch) = (FindDefinition(self.cursor(at)), self.bench.dispatch.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            if let Ok(Some(place)) = ask(question).await {
+                dispatch.dispatch(Action::Jump(place));
+            }
+        });
     }
+
+    fn hover(&self, at: Position) -> Later<Tip> {
+        let (question, traced) = (Explain(self.cursor(at)), self.value_at(at));
+        Box::pin(async move {
+            let mut tip = Tip::default();
+            let mut value = traced.map(|(range, value)| {
+                tip.range = Some(first_line(range));
+                value
+            });
+            if let Ok(Some(explained)) = ask(question).await {
+                tip.range = Some(first_line(explained.range));
+                tip.parts.push(("tip-code", explained.code));
+                value = explained.value.map(|value| format!("= {value}")).or(value);
+            }
+            tip.parts.extend(value.map(|value| ("tip-value", value)));
+            tip
+        })
+    }
+
+    fn signature(&self, at: Position) -> Later<Tip> {
+        let question = ListOverloads(self.cursor(at));
+        Box::pin(async move { overloads(ask(question).await.unwrap_or_default()) })
+    }
+
+    fn complete(&self, at: Position) -> Later<Vec<Suggestion>> {
+        let question = Complete(self.cursor(at));
+        let suggest =
+            |Completion { label, detail, is_declared }| Suggestion { label, detail, boost: is_declared.into() };
+        Box::pin(async move { ask(question).await.unwrap_or_default().into_iter().map(suggest).collect() })
+    }
+}
+
+fn overloads(all: Vec<Overload>) -> Tip {
+    let more = all.len().saturating_sub(MOST_OVERLOADS);
+    let line = |Overload { before, active, after }| {
+        [("tip-piece", before), ("tip-piece active", active), ("tip-piece", after + "\n")]
+    };
+    let lines = all.into_iter().take(MOST_OVERLOADS).flat_map(line);
+    Tip { range: None, parts: lines.chain((more > 0).then(|| ("muted", format!("and {more} more")))).collect() }
 }

@@ -10,7 +10,7 @@ use crate::model::{Action, Focus, Shared, Workbench};
 use crate::widgets::{Button, Icon, count, empty, spacer};
 use gloo::timers::callback::Timeout;
 use std::rc::Rc;
-use triptych_protocol::Form;
+use triptych_protocol::{Form, Position};
 use yew::prelude::*;
 
 /// How long the pointer rests before the other pane scrolls to follow it.
@@ -55,10 +55,11 @@ pub fn SourcePane(&Props { ref bench, editable, bare }: &Props) -> Html {
                 {binary(bench, module.len())}
             } else {
                 <CodeView language={Language::Glsl} label="GLSL source" {editable} {underlines} {handle}
-                    file={format!("{} {shown} {}", bench.state.opened, file.name)}
+                    scene={bench.state.opened} file={format!("{shown} {}", file.name)}
                     text={Rc::new(file.text.clone())} guide={guide.shared()} />
             }
             {problems::list(bench)}
+            {options::reminder(bench).filter(|_| !bare)}
             if is_listing && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a glslang listing, and assembled"}</span></div>
             } else if program.module.is_none() && !bare {
@@ -86,9 +87,15 @@ fn use_banded_lines(bench: &Workbench) -> Rc<Vec<u32>> {
     })
 }
 
-/// Scrolls to jumps, to the inspector's steps, and to what is pointed at in the listing.
+/// Scrolls to a new scene's marked lines, to jumps, to the inspector's steps, and to what is pointed at in the listing.
 #[hook]
 fn use_following(bench: &Workbench, handle: &CodeHandle) {
+    let (view, shown) = (handle.clone(), bench.scene().view.file);
+    let marked = bench.scene().view.highlights.iter().find(|lines| lines.file == shown).map(|lines| lines.first);
+    use_effect_with(bench.state.opened, move |_| {
+        marked.inspect(|line| view.reveal(Position { line: line.saturating_sub(1), column: 0 }));
+    });
+
     let view = handle.clone();
     use_effect_with(bench.state.jump.clone(), move |jump| {
         jump.as_ref().inspect(|place| view.put_caret(place.range.start));
@@ -104,7 +111,7 @@ fn use_following(bench: &Workbench, handle: &CodeHandle) {
         move || drop(timer)
     });
 
-    let (view, shown) = (handle.clone(), bench.scene().view.file);
+    let view = handle.clone();
     let pointed = bench.link.filter(|link| matches!(link.focus, Focus::Listing { .. })).and_then(|link| link.place);
     use_effect_with(pointed.filter(|place| place.file == shown), move |&place| {
         let timer = place.map(|place| Timeout::new(DWELL_MS, move || view.reveal(place.range.start)));

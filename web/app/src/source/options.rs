@@ -1,7 +1,9 @@
 //! How the source is compiled: what `auto` chose, and the means to choose otherwise.
 
 use crate::model::{Action, BenchProps, Workbench};
-use crate::widgets::{Button, CopyButton, Dialog, Icon, Select, TextField, checkbox, field, muted, set_on, spacer};
+use crate::widgets::{
+    Button, CopyButton, Dialog, Icon, Select, TextField, checkbox, field, muted, notice, set_on, spacer,
+};
 use std::rc::Rc;
 use triptych_scene::{DIALECTS, Options, STAGES, TARGETS};
 use yew::prelude::*;
@@ -36,6 +38,17 @@ fn choice(
     let values = known.iter().map(|row| row.0).chain(unlisted).map(|value| (value.to_owned(), name(value)));
     let options: Vec<_> = [(String::new(), auto)].into_iter().chain(values).collect();
     html!(<Select {label} quiet=true {options} value={chosen.clone().unwrap_or_default()} {onchange} />)
+}
+
+/// A link fixes its options, which then may not suit a shader that is pasted over it.
+pub fn reminder(bench: &Workbench) -> Option<Html> {
+    let Options { dialect, stage, target, .. } = &bench.scene().program.options;
+    let chosen: Vec<_> = [dialect, stage, target].into_iter().flatten().map(String::as_str).collect();
+    (bench.build.is_broken() && !chosen.is_empty()).then(|| {
+        let release = change(bench, |options, _| (options.dialect, options.stage, options.target) = (None, None, None));
+        let message = format!("Compiled as {}. ", chosen.join(", "));
+        notice(Icon::Info, html!(<>{message}{Button::link("Choose automatically").on(release)}</>), None)
+    })
 }
 
 #[component]

@@ -1,0 +1,62 @@
+//! Where the listing scrolls by itself.
+
+use super::guide::Rows;
+use crate::code::CodeHandle;
+use crate::model::{Focus, Link, Workbench};
+use crate::source::DWELL_MS;
+use gloo::timers::callback::Timeout;
+use triptych_protocol::{Change, Position};
+use yew::prelude::*;
+
+/// The row that a listing opens at. Those above the code are seldom what one came for.
+fn opening_row(bench: &Workbench, rows: &Rows) -> Option<u32> {
+    let (listing, instructions) = (rows.listing(), &bench.module()?.instructions);
+    let changed = listing.rows.iter().position(|row| row.change != Change::None);
+    let at_caret = || Some(Link::new(bench.state.caret?, instructions)?.instruction as usize);
+    let highlighted = || instructions.iter().position(|each| each.origin.is_some_and(|at| bench.is_highlighted(at)));
+    let first_code = || instructions.iter().position(|each| each.in_function);
+    match changed {
+        Some(row) => Some(row as u32),
+        None => listing.row_of(at_caret().or_else(highlighted).or_else(first_code)? as u32),
+    }
+}
+
+/// Scrolls to the code of a new scene, to the inspector's steps, and to the instructions of the source that is pointed at.
+#[hook]
+pub fn use_following(bench: &Workbench, rows: Option<Rows>, handle: &CodeHandle) {
+    let view = handle.clone();
+    let reveal_row = move |line| view.reveal(Position { line, column: 0 });
+
+    let (owner, opened, reveal) = (bench.clone(), rows.clone(), reveal_row.clone());
+    use_effect_with((bench.build.opened, handle.clone(), rows.is_some()), move |_| {
+        opened.and_then(|rows| opening_row(&owner, &rows)).map(reveal);
+    });
+
+    let has_rows = rows.is_some();
+    let reveal = move |instruction| {
+        rows.as_ref().and_then(|rows| rows.listing().row_of(instruction)).map(&reveal_row);
+    };
+
+    let reveal_now = reveal.clone();
+    let first_step = bench.trace().and_then(|trace| trace.steps.first().copied());
+    let target = bench.current_instruction();
+    use_effect_with((target, first_step.is_some(), has_rows), move |_| {
+        target.or(first_step).map(reveal_now);
+    });
+
+    // The pointer and the caret are followed apart: falling back from one to the other is no reason to scroll.
+    let module = bench.build.module.clone().filter(|_| !bench.build.is_broken());
+    let compiled = module.clone();
+    let follow = move |focus: Option<Focus>, delay| {
+        let focus = focus.filter(|focus| matches!(focus, Focus::Source { .. }));
+        let timer = focus.zip(module).map(|(focus, module)| {
+            Timeout::new(delay, move || {
+                Link::new(focus, &module.instructions).inspect(|link| reveal(link.instruction));
+            })
+        });
+        move || drop(timer)
+    };
+    let follow_caret = follow.clone();
+    use_effect_with(bench.state.pointer, move |&focus| follow(focus, DWELL_MS));
+    use_effect_with((bench.state.caret, compiled), move |&(focus, _)| follow_caret(focus, 0));
+}
