@@ -33,15 +33,16 @@ export interface Picture {
   dispose(): void;
 }
 
+export interface Findings {
+  /** Set when every pixel has this 8-bit RGBA colour. */
+  singleColour: [number, number, number, number] | null;
+  allDiscarded: boolean;
+  /** A loop was cut short. */
+  budgetHit: boolean;
+}
+
 export type Outcome =
-  | {
-      status: "drawn";
-      /** Set when every pixel has this 8-bit RGBA colour. This and the next two are refreshed twice a second. */
-      singleColour: [number, number, number, number] | null;
-      allDiscarded: boolean;
-      /** A loop was cut short. */
-      budgetHit: boolean;
-    }
+  | ({ status: "drawn" } & Findings)
   | {
       status: "failed";
       /** A sentence for the user, such as what WebGL 2 lacks. The CPU may still be able to draw the shader. */

@@ -5,6 +5,7 @@
 //! down, and derivatives need no change. The four samples of a shader that runs per sample lie in 2×2 tiles.
 
 use serde::{Deserialize, Serialize};
+use triptych_scene::Filter;
 use triptych_spirv::{Id, Reflection, Scalar};
 
 /// The bits of target 1.
@@ -98,6 +99,7 @@ pub struct ImageUse {
     pub image: ImageId,
     /// An index into [`Program::units`], or `None` for an image whose texels are slots of the storage buffer.
     pub unit: Option<u32>,
+    pub texel: Scalar,
 }
 
 /// A texture binding of four bytes a texel. When there are too few, several images share one.
@@ -123,7 +125,7 @@ pub struct Descriptor {
     /// The width, the height, and the depth or the number of layers.
     pub size: [u32; 3],
     pub levels: u32,
-    pub is_nearest: bool,
+    pub filter: Filter,
     /// The unit, or for an image in storage where its texels start, counted from the end of the regions.
     pub place: u32,
 }
@@ -134,7 +136,7 @@ impl Descriptor {
     pub(crate) const PLACE_SHIFT: u32 = 6;
 
     pub fn slot(self) -> [u32; 4] {
-        let nearest = if self.is_nearest { Self::NEAREST_BIT } else { 0 };
+        let nearest = if self.filter == Filter::Nearest { Self::NEAREST_BIT } else { 0 };
         [self.size[0], self.size[1], self.size[2], self.place << Self::PLACE_SHIFT | nearest | self.levels]
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use triptych_pipeline::{Built, Severity, compiler_options, describe_location, gather_includes};
+use triptych_pipeline::{Built, Location, Severity, compiler_options, describe_location, gather_includes};
 use triptych_scene::{File, Image, Moment, Program, STAGES, Scene, TextureSource, link, parse_numbers, parse_size};
 use triptych_spirv::{Module, Reflection};
 
@@ -51,20 +51,28 @@ pub struct SceneArgs {
 }
 
 /// A scene that has a module.
-#[expect(dead_code, reason = "for the subcommands that run the module")]
 pub struct Opened {
     pub scene: Scene,
     pub words: Vec<u32>,
     /// The scene's own, or a default.
     pub size: [u32; 2],
+    source_map: Vec<Option<Location>>,
+}
+
+impl Opened {
+    /// The message, after the place in the source that gave an instruction.
+    pub fn at_instruction(&self, instruction: Option<usize>, message: &str) -> String {
+        let location = instruction.and_then(|index| *self.source_map.get(index)?);
+        let place = location.and_then(|location| describe_location(&self.scene.program, location));
+        place.map_or(message.into(), |place| format!("{place}: {message}"))
+    }
 }
 
 impl SceneArgs {
-    #[expect(dead_code, reason = "for the subcommands that run the module")]
     pub fn open(&self) -> Result<Opened, String> {
         let (scene, built) = self.build()?;
         let words = built.words.ok_or_else(|| format!("{} gives no SPIR-V", scene.program.main().name))?;
-        Ok(Opened { size: scene.view.size.unwrap_or([512, 512]), scene, words })
+        Ok(Opened { size: scene.view.size.unwrap_or([512, 512]), scene, words, source_map: built.source_map })
     }
 
     /// Prints the program's problems, which are no error here.

@@ -2,6 +2,7 @@
 
 mod input;
 mod link;
+mod render;
 
 use clap::{Parser, Subcommand};
 use std::ffi::OsStr;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "triptych", disable_help_subcommand = true)]
 enum Command {
+    Render(render::Render),
     Link(link::Link),
 }
 
@@ -19,6 +21,7 @@ pub fn is_subcommand(argument: &OsStr) -> bool {
 
 pub fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Render(render) => render.run(),
         Command::Link(link) => link.run(),
     };
     match result {

@@ -90,7 +90,10 @@ fn assign_units(module: &Module, program: &mut Program) -> Result<FxHashMap<Id, 
         ));
     }
     let unit_of: FxHashMap<usize, u32> = bound.iter().copied().zip(assigned).collect();
-    let describe = |index: &usize| ImageUse { image: leaves[*index].id, unit: unit_of.get(index).copied() };
+    let describe = |index: &usize| {
+        let leaf = &leaves[*index];
+        ImageUse { image: leaf.id, unit: unit_of.get(index).copied(), texel: leaf.image.texel }
+    };
     (program.images, program.units) = (bound.iter().chain(&in_storage).map(describe).collect(), units);
     let units_of = |found: &[usize]| {
         (0..MAX_UNITS as u32).filter(|unit| found.iter().any(|index| unit_of.get(index) == Some(unit))).collect()

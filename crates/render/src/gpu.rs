@@ -1,0 +1,171 @@
+//! The device, and what all its pictures share.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Result};
+use crate::resolve::Resolver;
+use crate::textures::Textures;
+
+/// One triangle that covers the target.
+const COVER: &str = "@vertex fn main(@builtin(vertex_index) n: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(n & 1u) * 4.0 - 1.0, f32(n & 2u) * 2.0 - 1.0, 0.0, 1.0);
+}";
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub adapter: wgpu::AdapterInfo,
+    pub(crate) abilities: wgpu::DownlevelFlags,
+    pub(crate) limits: wgpu::Limits,
+    pub(crate) textures: Textures,
+    resolver: OnceCell<Resolver>,
+    cover: wgpu::ShaderModule,
+    is_lost: Arc<AtomicBool>,
+}
+
+impl Gpu {
+    /// The machine's own GPU, or its software driver.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub async fn headless() -> Result<Gpu> {
+        let flags = wgpu::InstanceFlags::empty();
+        let descriptor = wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        Gpu::open(&wgpu::Instance::new(descriptor.with_env()), None).await
+    }
+
+    /// WebGL 2 has a device only for a surface.
+    pub async fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Gpu> {
+        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let adapter = instance.request_adapter(&options).await.map_err(|_| Error::NoAdapter)?;
+        let limits = match adapter.get_info().backend {
+            wgpu::Backend::BrowserWebGpu => wgpu::Limits::default().using_resolution(adapter.limits()),
+            _ => adapter.limits(),
+        };
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|_| Error::NoAdapter)?;
+
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = is_lost.clone();
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Gpu {
+            cover: module(&device, COVER),
+            abilities: adapter.get_downlevel_capabilities().flags,
+            adapter: adapter.get_info(),
+            textures: Textures::default(),
+            resolver: OnceCell::new(),
+            device,
+            queue,
+            limits,
+            is_lost,
+        })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn is_webgl(&self) -> bool {
+        self.adapter.backend == wgpu::Backend::Gl
+    }
+
+    pub(crate) fn lacks(&self, what: impl Into<String>) -> Error {
+        Error::Lacks { interface: if self.is_webgl() { "WebGL 2" } else { "This GPU" }, what: what.into() }
+    }
+
+    pub(crate) fn resolver(&self) -> &Resolver {
+        self.resolver.get_or_init(|| Resolver::new(self))
+    }
+
+    /// Does `work`, and gives the first error that the device found in it.
+    pub async fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [outer, middle, inner] = [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let value = work();
+        for error in [inner.pop(), middle.pop(), outer.pop()] {
+            if let Some(error) = error.await {
+                return Err(if self.is_lost() { Error::Lost } else { error.into() });
+            }
+        }
+        if self.is_lost() { Err(Error::Lost) } else { Ok(value) }
+    }
+
+    pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub(crate) fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &Vec::from_iter(resources.into_iter().map(entry));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+
+    pub(crate) fn layout(&self, bindings: impl IntoIterator<Item = (u32, wgpu::BindingType)>) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::FRAGMENT;
+        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries = &Vec::from_iter(bindings.into_iter().map(entry));
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+    }
+
+    /// A pipeline that runs a fragment entry point at every pixel of its targets.
+    pub(crate) fn pipeline(
+        &self,
+        (module, entry_point): (&wgpu::ShaderModule, &str),
+        bindings: &wgpu::BindGroupLayout,
+        formats: &[wgpu::TextureFormat],
+    ) -> wgpu::RenderPipeline {
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(bindings)], ..Default::default() };
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: &self.cover,
+                entry_point: Some("main"),
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options: Default::default(),
+                targets: &Vec::from_iter(formats.iter().map(|format| Some((*format).into()))),
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    /// Submits one run of a [`Self::pipeline`].
+    pub(crate) fn run(&self, pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup, targets: &[&wgpu::TextureView]) {
+        let attach = |&view| {
+            let ops = wgpu::Operations::default();
+            Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
+        };
+        let color_attachments = &Vec::from_iter(targets.iter().map(attach));
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass =
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, group, &[]);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+    }
+}
+
+pub(crate) fn module(device: &wgpu::Device, wgsl: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+}
+
+pub(crate) fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}

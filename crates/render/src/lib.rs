@@ -1,0 +1,19 @@
+//! Draws a lowered shader with wgpu, natively and in a browser. It knows no GLSL and no page.
+//!
+//! A frame takes two steps. The shader writes the exact bits of its output, and what became of each pixel, to targets
+//! of its own. Those are then resolved: to colours, to [`Findings`] about the whole picture, or to one pixel's value.
+
+mod budget;
+mod error;
+mod gpu;
+mod picture;
+mod resolve;
+mod shader;
+mod slots;
+mod target;
+mod textures;
+
+pub use error::Error;
+pub use gpu::Gpu;
+pub use picture::{Findings, Picture};
+pub use resolve::COLOUR_FORMAT;

@@ -1,0 +1,93 @@
+// Reads what a shader wrote. resolve.rs fills in `look`, and declares the constants in capitals.
+
+struct Look {
+    size: vec2u,
+    // From one sample's tile to the next.
+    tile: vec2u,
+    // The pixel that `values` reads.
+    pixel: vec2u,
+    // The value that is black, and the distance from there to white.
+    range: vec2f,
+    samples: u32,
+    flags: u32,
+}
+
+@group(0) @binding(0) var<uniform> look: Look;
+@group(0) @binding(1) var outputs: texture_2d<u32>;
+@group(0) @binding(2) var statuses: texture_2d<u32>;
+
+fn has(flag: u32) -> bool {
+    return (look.flags & flag) != 0u;
+}
+
+// Where a sample of a pixel, counted from the picture's top left, lies in the targets.
+fn place(pixel: vec2u, sample: u32) -> vec2u {
+    let row = select(pixel.y, look.size.y - 1u - pixel.y, has(BOTTOM_UP));
+    return vec2u(pixel.x, row) + vec2u(sample & 1u, sample >> 1u) * look.tile;
+}
+
+fn sample_colour(bits: vec4u) -> vec4f {
+    // Not a number is black. A GPU may assume that a float never is one, so the test is on the bits.
+    let is_number = min(vec4u(0x7f800001u) - min(bits & vec4u(0x7fffffffu), vec4u(0x7f800001u)), vec4u(1u));
+    var value = clamp(bitcast<vec4f>(bits * is_number), vec4f(-1e30), vec4f(1e30));
+    if has(SIGNED) {
+        value = vec4f(bitcast<vec4i>(bits));
+    } else if has(UNSIGNED) {
+        value = vec4f(bits);
+    }
+    let alpha = value.a / select(1.0, 255.0, has(SIGNED | UNSIGNED));
+    return vec4f((value.rgb - look.range.x) / look.range.y, select(1.0, alpha, has(HAS_ALPHA)));
+}
+
+struct Resolved {
+    colour: vec4f,
+    // How many of its samples were not discarded, and how many were cut short.
+    counts: vec2u,
+}
+
+fn resolve_sample(pixel: vec2u, sample: u32) -> Resolved {
+    let at = place(pixel, sample);
+    let status = textureLoad(statuses, at, 0).x;
+    let counts = vec2u(u32((status & DISCARDED) == 0u), u32((status & OUT_OF_BUDGET) != 0u));
+    return Resolved(sample_colour(textureLoad(outputs, at, 0)) * f32(counts.x), counts);
+}
+
+fn resolve(pixel: vec2u) -> Resolved {
+    var sum = resolve_sample(pixel, 0u);
+    for (var sample = 1u; sample < look.samples; sample++) {
+        let next = resolve_sample(pixel, sample);
+        sum = Resolved(sum.colour + next.colour, sum.counts + next.counts);
+    }
+    let mean = saturate(sum.colour / f32(look.samples));
+    return Resolved(vec4f(mean.rgb, select(1.0, mean.a, has(KEEPS_ALPHA))), sum.counts);
+}
+
+@fragment fn colours(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let colour = resolve(vec2u(position.xy)).colour;
+    return vec4f(colour.rgb * select(1.0, colour.a, has(PREMULTIPLIED)), colour.a);
+}
+
+// For each block of pixels: the least and the greatest of its colours as words, and the sums of its counts.
+@fragment fn survey(@builtin(position) position: vec4f) -> @location(0) vec4u {
+    let first = vec2u(position.xy) * BLOCK;
+    let end = min(first + BLOCK, look.size);
+    var found = vec4u(0xffffffffu, 0u, 0u, 0u);
+    for (var y = first.y; y < end.y; y++) {
+        for (var x = first.x; x < end.x; x++) {
+            let pixel = resolve(vec2u(x, y));
+            let bytes = vec4u(pixel.colour * 255.0 + 0.5) << vec4u(0u, 8u, 16u, 24u);
+            let word = bytes.r | bytes.g | bytes.b | bytes.a;
+            found = vec4u(min(found.x, word), max(found.y, word), found.zw + pixel.counts);
+        }
+    }
+    return found;
+}
+
+// A row for each sample of one pixel: its output's bits, and then its status.
+@fragment fn values(@builtin(position) position: vec4f) -> @location(0) vec4u {
+    let at = place(look.pixel, u32(position.y));
+    if position.x < 1.0 {
+        return textureLoad(outputs, at, 0);
+    }
+    return textureLoad(statuses, at, 0);
+}

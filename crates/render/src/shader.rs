@@ -1,0 +1,126 @@
+//! A program's pipeline, and the resources that are bound to it.
+
+use std::rc::Rc;
+
+use triptych_inputs::Frame;
+use triptych_lower::{Buffer, FrameHeader, Program, Shape, binding};
+use triptych_scene::Inputs;
+
+use crate::error::{Error, Result};
+use crate::gpu::{self, Gpu, buffer_binding};
+use crate::resolve::{SHADED_FORMATS, Shaded};
+use crate::slots::{Slot, Values};
+use crate::textures::{Uploaded, dimension};
+
+const SLOT_BYTES: u64 = size_of::<Slot>() as u64;
+
+pub struct Shader {
+    pub program: Program,
+    layout: wgpu::BindGroupLayout,
+    pipeline: wgpu::RenderPipeline,
+}
+
+/// A shader's resources under one choice of inputs.
+pub struct Bound {
+    values: Values,
+    constants: wgpu::Buffer,
+    storage: Option<wgpu::Buffer>,
+    group: wgpu::BindGroup,
+    /// Keeps them among the device's shared textures.
+    _textures: Vec<Rc<Uploaded>>,
+}
+
+impl Shader {
+    pub async fn new(gpu: &Gpu, program: Program) -> Result<Shader> {
+        if let Some(what) = missing(gpu, &program) {
+            return Err(gpu.lacks(what));
+        }
+        let build = || {
+            let layout = gpu.layout(bindings(&program));
+            let pipeline = gpu.pipeline((&gpu::module(&gpu.device, &program.wgsl), "main"), &layout, &SHADED_FORMATS);
+            (layout, pipeline)
+        };
+        let (layout, pipeline) = gpu.checked(build).await?;
+        Ok(Shader { program, layout, pipeline })
+    }
+
+    pub async fn bind(&self, gpu: &Gpu, inputs: &Inputs) -> Result<Bound> {
+        let values = Values::new(&self.program, inputs)?;
+        gpu.checked(|| self.bind_values(gpu, values)).await?
+    }
+
+    fn bind_values(&self, gpu: &Gpu, values: Values) -> Result<Bound> {
+        use wgpu::BufferUsages as Usages;
+        let program = &self.program;
+        let usage = if fits_uniform(program) { Usages::UNIFORM } else { Usages::STORAGE };
+        let constants = gpu.buffer(u64::from(program.constants.slots) * SLOT_BYTES, usage);
+        let storage = program.storage.as_ref().map(|storage| u64::from(storage.slots) + values.texels.len() as u64);
+        let storage = storage.map(|slots| gpu.buffer(slots * SLOT_BYTES, Usages::STORAGE));
+        let textures = program.units.iter().map(|unit| {
+            let texture = values.plan.texture(unit.image.variable, unit.image.offset as usize);
+            let texture = texture.ok_or_else(|| Error::Inputs("An image is not among the shader's inputs".into()))?;
+            Ok(gpu.textures.get(gpu, texture, unit.shape))
+        });
+        let textures = textures.collect::<Result<Vec<_>>>()?;
+
+        let mut resources = vec![(binding::CONSTANTS, constants.as_entire_binding())];
+        resources.extend(storage.as_ref().map(|storage| (binding::STORAGE, storage.as_entire_binding())));
+        for (unit, texture) in (0..).zip(&textures) {
+            resources.push((binding::texture(unit), wgpu::BindingResource::TextureView(&texture.view)));
+            resources.push((binding::texture(unit) + 1, wgpu::BindingResource::Sampler(&texture.sampler)));
+        }
+        let group = gpu.bind(&self.layout, resources);
+        Ok(Bound { values, constants, storage, group, _textures: textures })
+    }
+
+    /// Every run starts from the inputs, whatever the last one wrote to storage.
+    pub fn run(&self, gpu: &Gpu, bound: &Bound, frame: &Frame, header: FrameHeader, into: &Shaded) {
+        let (program, values) = (&self.program, &bound.values);
+        let mut constants = values.fill(program, &program.constants, frame);
+        constants.iter_mut().zip(header.slots()).for_each(|(slot, content)| *slot = content);
+        gpu.queue.write_buffer(&bound.constants, 0, bytemuck::cast_slice(&constants));
+        if let Some((layout, buffer)) = program.storage.as_ref().zip(bound.storage.as_ref()) {
+            let mut slots = values.fill(program, layout, frame);
+            slots.extend(&values.texels);
+            gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&slots));
+        }
+        gpu.run(&self.pipeline, &bound.group, &into.views());
+    }
+}
+
+fn fits_uniform(program: &Program) -> bool {
+    program.constants.slots <= Buffer::UNIFORM_SLOTS
+}
+
+/// What the program needs and the device lacks. Lowering has seen to it that every WebGPU device has enough.
+fn missing(gpu: &Gpu, program: &Program) -> Option<&'static str> {
+    use wgpu::DownlevelFlags as Flags;
+    let has_storage = gpu.abilities.contains(Flags::FRAGMENT_WRITABLE_STORAGE);
+    let has_cube_arrays = gpu.abilities.contains(Flags::CUBE_ARRAY_TEXTURES);
+    let constants_fit = match fits_uniform(program) {
+        true => u64::from(program.constants.slots) * SLOT_BYTES <= gpu.limits.max_uniform_buffer_binding_size,
+        false => has_storage,
+    };
+    let needs = [
+        (program.storage.is_some() && !has_storage, "writes to storage buffers, images and atomic counters"),
+        (!constants_fit, "room for uniforms of this size"),
+        (program.units.iter().any(|unit| unit.shape == Shape::LayeredCube) && !has_cube_arrays, "arrays of cube maps"),
+        (program.gathers && gpu.is_webgl(), "gathers from cube maps"),
+    ];
+    needs.into_iter().find_map(|(is_missing, what)| is_missing.then_some(what))
+}
+
+fn bindings(program: &Program) -> Vec<(u32, wgpu::BindingType)> {
+    use wgpu::BufferBindingType::{Storage, Uniform};
+    let constants = if fits_uniform(program) { Uniform } else { Storage { read_only: true } };
+    let mut bindings = vec![(binding::CONSTANTS, buffer_binding(constants))];
+    bindings.extend(program.storage.as_ref().map(|_| (binding::STORAGE, buffer_binding(Storage { read_only: false }))));
+    for (index, unit) in (0..).zip(&program.units) {
+        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+        let texture =
+            wgpu::BindingType::Texture { sample_type, view_dimension: dimension(unit.shape), multisampled: false };
+        bindings.push((binding::texture(index), texture));
+        bindings.push((binding::texture(index) + 1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)));
+    }
+    bindings
+}
