@@ -18,3 +18,9 @@ pub const NESTING: usize = 256;
 pub const EXPRESSION_HEIGHT: usize = 1024;
 /// Errors reported for one unit, and warnings likewise.
 pub const DIAGNOSTICS: usize = 1000;
+/// Scalars in all the constants of one program, counting those that folding makes on the way.
+pub const CONSTANT_SCALARS: usize = 8 << 20;
+/// Scalars in an array or struct that is built, copied or compared whole. One SPIR-V instruction holds no more.
+pub const AGGREGATE_SCALARS: u32 = 65_000;
+/// Structs within structs, and likewise the dimensions of an array.
+pub const TYPE_DEPTH: u32 = 32;

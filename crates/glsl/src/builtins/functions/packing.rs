@@ -1,0 +1,91 @@
+//! Functions that reinterpret or pack bits.
+
+use spirv::{GlslStd450Op::*, Op};
+
+use super::*;
+use crate::builtins::{NEVER, since};
+use crate::extension::Extension::*;
+
+const ENCODING: &Availability = &since(300, 330).or(300, 150, &[ARB_shader_bit_encoding, ARB_gpu_shader5]);
+const UNORM: &Availability = &since(300, 400).or(300, 150, &[ARB_shading_language_packing, ARB_gpu_shader5]);
+const PACKING: &Availability = &since(300, 420).or(300, 150, &[ARB_shading_language_packing]);
+const BYTES: &Availability = &since(310, 400).or(310, 150, &[ARB_shading_language_packing, ARB_gpu_shader5]);
+const DOUBLE: &Availability = &since(NEVER, 400).or(NEVER, 150, &[ARB_gpu_shader_fp64]);
+/// The types that these take or give are what needs an extension.
+const SIZED: &Availability = &since(310, 450);
+
+const fn cast(name: &'static str, signature: &str) -> Builtin {
+    row(name, signature, NONE, op(Op::Bitcast)).at(SIZED)
+}
+
+const fn folded_cast(name: &'static str, signature: &str) -> Builtin {
+    cast(name, signature).fold(Folder::Bits)
+}
+
+#[rustfmt::skip]
+pub const ROWS: &[Builtin] = &[
+    folded_cast("floatBitsToInt", "i.n(highp f.n)").at(ENCODING),
+    folded_cast("floatBitsToUint", "u.n(highp f.n)").at(ENCODING),
+    folded_cast("intBitsToFloat", "f.n(highp i.n)").at(ENCODING),
+    folded_cast("uintBitsToFloat", "f.n(highp u.n)").at(ENCODING),
+    folded_cast("doubleBitsToInt64", "i64.n(d.n)"),
+    folded_cast("doubleBitsToUint64", "u64.n(d.n)"),
+    folded_cast("int64BitsToDouble", "d.n(i64.n)"),
+    folded_cast("uint64BitsToDouble", "d.n(u64.n)"),
+    cast("float16BitsToInt16", "i16.n(h.n)"),
+    cast("float16BitsToUint16", "u16.n(h.n)"),
+    cast("halfBitsToInt16", "i16.n(h.n)"),
+    cast("halfBitsToUint16", "u16.n(h.n)"),
+    cast("int16BitsToFloat16", "h.n(i16.n)"),
+    cast("uint16BitsToFloat16", "h.n(u16.n)"),
+    cast("int16BitsToHalf", "h.n(i16.n)"),
+    cast("uint16BitsToHalf", "h.n(u16.n)"),
+
+    row("packUnorm2x16", "highp u(f.2)", NONE, std(PackUnorm2x16)).at(UNORM),
+    row("packSnorm2x16", "highp u(f.2)", NONE, std(PackSnorm2x16)).at(PACKING),
+    row("packHalf2x16", "highp u(f.2)", NONE, std(PackHalf2x16)).at(PACKING),
+    row("packUnorm4x8", "highp u(f.4)", NONE, std(PackUnorm4x8)).at(BYTES),
+    row("packSnorm4x8", "highp u(f.4)", NONE, std(PackSnorm4x8)).at(BYTES),
+    row("packDouble2x32", "d(u.2)", NONE, std(PackDouble2x32)).at(DOUBLE),
+    row("unpackUnorm2x16", "f.2(highp u)", NONE, std(UnpackUnorm2x16)).at(UNORM),
+    row("unpackSnorm2x16", "f.2(highp u)", NONE, std(UnpackSnorm2x16)).at(PACKING),
+    row("unpackHalf2x16", "mediump f.2(highp u)", NONE, std(UnpackHalf2x16)).at(PACKING),
+    row("unpackUnorm4x8", "mediump f.4(highp u)", NONE, std(UnpackUnorm4x8)).at(BYTES),
+    row("unpackSnorm4x8", "mediump f.4(highp u)", NONE, std(UnpackSnorm4x8)).at(BYTES),
+    row("unpackDouble2x32", "u.2(d)", NONE, std(UnpackDouble2x32)).at(DOUBLE),
+
+    cast("packFloat2x16", "u(h.2)"),
+    cast("packInt2x16", "i(i16.2)"),
+    cast("packUint2x16", "u(u16.2)"),
+    cast("packInt4x16", "i64(i16.4)"),
+    cast("packUint4x16", "u64(u16.4)"),
+    cast("packInt2x32", "i64(i.2)"),
+    cast("packUint2x32", "u64(u.2)"),
+    cast("unpackFloat2x16", "h.2(u)"),
+    cast("unpackInt2x16", "i16.2(i)"),
+    cast("unpackUint2x16", "u16.2(u)"),
+    cast("unpackInt4x16", "i16.4(i64)"),
+    cast("unpackUint4x16", "u16.4(u64)"),
+    cast("unpackInt2x32", "i.2(i64)"),
+    cast("unpackUint2x32", "u.2(u64)"),
+    cast("pack16", "i16(i8.2)"),
+    cast("pack16", "u16(u8.2)"),
+    cast("pack32", "i(i8.4)"),
+    cast("pack32", "u(u8.4)"),
+    cast("pack32", "i(i16.2)"),
+    cast("pack32", "u(u16.2)"),
+    cast("pack64", "i64(i16.4)"),
+    cast("pack64", "u64(u16.4)"),
+    cast("pack64", "i64(i.2)"),
+    cast("pack64", "u64(u.2)"),
+    cast("unpack8", "i8.2(i16)"),
+    cast("unpack8", "u8.2(u16)"),
+    cast("unpack8", "i8.4(i)"),
+    cast("unpack8", "u8.4(u)"),
+    cast("unpack16", "i16.2(i)"),
+    cast("unpack16", "u16.2(u)"),
+    cast("unpack16", "i16.4(i64)"),
+    cast("unpack16", "u16.4(u64)"),
+    cast("unpack32", "i.2(i64)"),
+    cast("unpack32", "u.2(u64)"),
+];

@@ -1,0 +1,346 @@
+//! The built-in variables. A name has one row for each way that stages or versions declare it.
+
+use spirv::{BuiltIn, BuiltIn::*, Capability as Cap};
+
+use super::Need::{Capability, Extension, ExtensionBefore, Renamed};
+use super::index::{NameIndex, name_index};
+use super::{ALWAYS, Api, Availability, NEVER, Need, Stages, extension, since};
+use crate::config::Stage::{self, *};
+use crate::extension::Extension::*;
+use crate::types::{Flags, Precision, Scalar::*, Storage, Ty};
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltinVariable {
+    pub name: &'static str,
+    pub ty: Ty,
+    /// The size if it is an array: 0 where the shader decides.
+    pub array: Option<u32>,
+    pub storage: Storage,
+    pub flags: Flags,
+    /// Its precision in ESSL, and also in desktop GLSL if `always_precise`.
+    pub precision: Precision,
+    pub always_precise: bool,
+    /// Old inputs and outputs have none, and take a location.
+    pub decoration: Option<BuiltIn>,
+    pub availability: Availability,
+    pub needs: &'static [Need],
+    /// The blocks that it is a member of, if it is one.
+    pub member_of: Option<Members>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Members {
+    Vertex,
+    Primitive,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltinBlock {
+    pub name: &'static str,
+    /// With an instance name it is an array.
+    pub instance: Option<&'static str>,
+    pub storage: Storage,
+    pub members: Members,
+    pub stages: Stages,
+}
+
+const fn block(name: &'static str, instance: &'static str, storage: Storage, stages: Stages) -> BuiltinBlock {
+    BuiltinBlock { name, instance: if instance.is_empty() { None } else { Some(instance) }, storage, members: Members::Vertex, stages }
+}
+
+pub const BLOCKS: [BuiltinBlock; 5] = [
+    block("gl_PerVertex", "", Storage::Out, Stages::of(&[Vertex, TessEvaluation, Geometry])),
+    block("gl_PerVertex", "gl_in", Storage::In, Stages::TESSELLATION.and(&[Geometry])),
+    block("gl_PerVertex", "gl_out", Storage::Out, Stages::of(&[TessControl])),
+    block("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", Storage::Out, Stages::MESH),
+    BuiltinBlock { members: Members::Primitive, ..block("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", Storage::Out, Stages::MESH) },
+];
+
+/// The versions in which the members of `gl_PerVertex` are in that block, and not variables of their own.
+pub const IN_BLOCKS: Availability = since(310, 150);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltinVariableId(u16);
+
+impl BuiltinVariableId {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..ROWS.len() as u16).map(Self)
+    }
+
+    pub fn named(name: &str) -> impl Iterator<Item = Self> + Clone + use<> {
+        INDEX.find(name, |row| Some(ROWS.get(row)?.name)).map(|row| Self(row as u16))
+    }
+
+    pub fn row(self) -> &'static BuiltinVariable {
+        &ROWS[usize::from(self.0)]
+    }
+}
+
+const fn input(name: &'static str, ty: Ty, decoration: BuiltIn, availability: Availability) -> BuiltinVariable {
+    BuiltinVariable {
+        name,
+        ty,
+        array: None,
+        storage: Storage::In,
+        flags: Flags::empty(),
+        precision: Precision::High,
+        always_precise: false,
+        decoration: Some(decoration),
+        availability,
+        needs: &[],
+        member_of: None,
+    }
+}
+
+const fn output(name: &'static str, ty: Ty, decoration: BuiltIn, availability: Availability) -> BuiltinVariable {
+    BuiltinVariable { storage: Storage::Out, ..input(name, ty, decoration, availability) }
+}
+
+const fn located(name: &'static str, storage: Storage, availability: Availability) -> BuiltinVariable {
+    BuiltinVariable { storage, decoration: None, precision: Precision::Medium, ..input(name, VEC4, Position, availability) }
+}
+
+impl BuiltinVariable {
+    const fn array(self, size: u32) -> Self {
+        Self { array: Some(size), ..self }
+    }
+
+    const fn with(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Flat where that means something: as a fragment's input.
+    const fn flat(self) -> Self {
+        self.with(Flags::FLAT)
+    }
+
+    const fn es(self, precision: Precision) -> Self {
+        Self { precision, ..self }
+    }
+
+    const fn always(self, precision: Precision) -> Self {
+        Self { precision, always_precise: true, ..self }
+    }
+
+    const fn highp(self) -> Self {
+        self.always(Precision::High)
+    }
+
+    const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
+    }
+
+    const fn per_vertex(self) -> Self {
+        Self { member_of: Some(Members::Vertex), ..self }
+    }
+
+    const fn per_primitive(self) -> Self {
+        Self { member_of: Some(Members::Primitive), flags: Flags::PER_PRIMITIVE, ..self }
+    }
+}
+
+const BOOL: Ty = Ty::BOOL;
+const INT: Ty = Ty::INT;
+const UINT: Ty = Ty::UINT;
+const FLOAT: Ty = Ty::FLOAT;
+const VEC2: Ty = Ty::vector(F32, 2);
+const VEC3: Ty = Ty::vector(F32, 3);
+const VEC4: Ty = Ty::vector(F32, 4);
+const UVEC3: Ty = Ty::vector(U32, 3);
+
+const fn stages(stages: &[Stage]) -> Availability {
+    ALWAYS.only(Stages::of(stages))
+}
+
+const fn fragment(availability: Availability) -> Availability {
+    availability.only(Stages::FRAGMENT)
+}
+
+const PIPELINE: Stages = Stages::TESSELLATION.and(&[Vertex, Geometry, Mesh]);
+const BEFORE_GEOMETRY: Stages = Stages::TESSELLATION.and(&[Vertex]);
+const FRAGMENT: Availability = fragment(ALWAYS);
+const OLD_OUTPUT: Availability = FRAGMENT.until(300, 420);
+const GROUPS: Availability = since(310, 430).or(310, 420, &[ARB_compute_shader]).only(Stages::WORK_GROUP);
+const SAMPLES: Availability = fragment(since(320, 400).or(310, 130, &[OES_sample_variables, ARB_sample_shading]));
+const GEOMETRY_EXTENSIONS: &[crate::extension::Extension] = &[EXT_geometry_shader, OES_geometry_shader];
+const LAYERS: Availability = extension(NEVER, 410, &[ARB_shader_viewport_layer_array]).only(BEFORE_GEOMETRY);
+const DRAW: Availability = since(NEVER, 460).only(Stages::VERTEX);
+const DRAW_ARB: Availability = extension(NEVER, 440, &[ARB_shader_draw_parameters]).only(Stages::VERTEX);
+const RATE: Availability = extension(310, 450, &[EXT_fragment_shading_rate]);
+const DENSITY: Availability = fragment(extension(310, 450, &[EXT_fragment_invocation_density]));
+const BARYCENTRIC: Availability = fragment(extension(320, 450, &[EXT_fragment_shader_barycentric]));
+const EXPLICIT: Availability = fragment(extension(NEVER, 450, &[AMD_shader_explicit_vertex_parameter]));
+const SUBGROUP: Availability = extension(310, 140, &[KHR_shader_subgroup_basic]);
+const MASKS: Availability = extension(310, 140, &[KHR_shader_subgroup_ballot]);
+const BALLOT: Availability = extension(NEVER, 140, &[ARB_shader_ballot]);
+const MESH: Availability = stages(&[Mesh]);
+const RAYS: Availability = extension(NEVER, 460, &[EXT_ray_tracing]).only(Stages::RAY_TRACING);
+const IN_FLIGHT: Availability = RAYS.only(Stages::HIT.and(&[Intersection, Miss]));
+const AT_OBJECT: Availability = RAYS.only(Stages::HIT.and(&[Intersection]));
+
+const LAYER_EXTENSION: Need = ExtensionBefore(5, "SPV_EXT_shader_viewport_index_layer");
+const DRAW_NEEDS: &[Need] = &[Capability(Cap::DrawParameters), ExtensionBefore(3, "SPV_KHR_shader_draw_parameters")];
+const VIEW_NEEDS: &[Need] = &[Capability(Cap::MultiView), ExtensionBefore(3, "SPV_KHR_multiview")];
+const RATE_NEEDS: &[Need] = &[Capability(Cap::FragmentShadingRateKHR), Extension("SPV_KHR_fragment_shading_rate")];
+const DENSITY_NEEDS: &[Need] = &[Capability(Cap::FragmentDensityEXT), Extension("SPV_EXT_fragment_invocation_density")];
+const BARYCENTRIC_NEEDS: &[Need] = &[Capability(Cap::FragmentBarycentricKHR), Extension("SPV_KHR_fragment_shader_barycentric")];
+const EXPLICIT_NEEDS: &[Need] = &[Extension("SPV_AMD_shader_explicit_vertex_parameter")];
+const SUBGROUP_NEEDS: &[Need] = &[Capability(Cap::GroupNonUniform)];
+const MASK_NEEDS: &[Need] = &[Capability(Cap::GroupNonUniform), Capability(Cap::GroupNonUniformBallot)];
+const BALLOT_NEEDS: &[Need] = &[Capability(Cap::SubgroupBallotKHR), Extension("SPV_KHR_shader_ballot")];
+
+static INDEX: NameIndex<512> = name_index!(ROWS);
+
+#[rustfmt::skip]
+static ROWS: &[BuiltinVariable] = &[
+    output("gl_Position", VEC4, Position, ALWAYS.only(PIPELINE)).per_vertex(),
+    output("gl_PointSize", FLOAT, PointSize, stages(&[Vertex, Mesh])).per_vertex(),
+    output("gl_PointSize", FLOAT, PointSize, since(NEVER, 150).or(310, 150, &[EXT_geometry_point_size, OES_geometry_point_size]).only(Stages::GEOMETRY))
+        .per_vertex().needs(&[Capability(Cap::GeometryPointSize)]),
+    output("gl_PointSize", FLOAT, PointSize, since(NEVER, 150).or(310, 150, &[EXT_tessellation_point_size, OES_tessellation_point_size]).only(Stages::TESSELLATION))
+        .per_vertex().needs(&[Capability(Cap::TessellationPointSize)]),
+    output("gl_ClipDistance", FLOAT, ClipDistance, since(NEVER, 130).only(PIPELINE)).array(0).per_vertex().needs(&[Capability(Cap::ClipDistance)]),
+    input("gl_ClipDistance", FLOAT, ClipDistance, fragment(since(NEVER, 130))).array(0).needs(&[Capability(Cap::ClipDistance)]),
+    output("gl_CullDistance", FLOAT, CullDistance, since(NEVER, 450).only(PIPELINE)).array(0).per_vertex().needs(&[Capability(Cap::CullDistance)]),
+    input("gl_CullDistance", FLOAT, CullDistance, fragment(since(NEVER, 450))).array(0).needs(&[Capability(Cap::CullDistance)]),
+
+    output("gl_PrimitiveID", INT, PrimitiveId, MESH).per_primitive(),
+    output("gl_PrimitiveID", INT, PrimitiveId, stages(&[Geometry])),
+    input("gl_PrimitiveID", INT, PrimitiveId, ALWAYS.only(Stages::TESSELLATION)),
+    input("gl_PrimitiveID", INT, PrimitiveId, AT_OBJECT),
+    input("gl_PrimitiveID", INT, PrimitiveId, fragment(since(320, 150).or(310, 150, GEOMETRY_EXTENSIONS))).flat().needs(&[Capability(Cap::Geometry)]),
+    output("gl_Layer", INT, Layer, MESH).per_primitive(),
+    output("gl_Layer", INT, Layer, stages(&[Geometry])),
+    output("gl_Layer", INT, Layer, LAYERS).needs(&[LAYER_EXTENSION, Renamed(5, Cap::ShaderViewportIndexLayerEXT, Cap::ShaderLayer)]),
+    input("gl_Layer", INT, Layer, fragment(since(320, 430).or(310, 430, GEOMETRY_EXTENSIONS))).flat().needs(&[Capability(Cap::Geometry)]),
+    output("gl_ViewportIndex", INT, ViewportIndex, MESH).per_primitive(),
+    output("gl_ViewportIndex", INT, ViewportIndex, since(NEVER, 410).or(NEVER, 150, &[ARB_viewport_array]).only(Stages::GEOMETRY))
+        .needs(&[Capability(Cap::MultiViewport)]),
+    output("gl_ViewportIndex", INT, ViewportIndex, LAYERS).needs(&[LAYER_EXTENSION, Renamed(5, Cap::ShaderViewportIndexLayerEXT, Cap::ShaderViewportIndex)]),
+    input("gl_ViewportIndex", INT, ViewportIndex, fragment(since(NEVER, 430))).flat().needs(&[Capability(Cap::MultiViewport)]),
+    output("gl_CullPrimitiveEXT", BOOL, CullPrimitiveEXT, MESH).per_primitive(),
+    output("gl_PrimitiveShadingRateEXT", INT, PrimitiveShadingRateKHR, RATE.only(Stages::MESH)).per_primitive().needs(RATE_NEEDS),
+    output("gl_PrimitiveShadingRateEXT", INT, PrimitiveShadingRateKHR, RATE.only(Stages::of(&[Vertex, Geometry]))).highp().needs(RATE_NEEDS),
+    output("gl_PrimitivePointIndicesEXT", UINT, PrimitivePointIndicesEXT, MESH).array(0),
+    output("gl_PrimitiveLineIndicesEXT", Ty::vector(U32, 2), PrimitiveLineIndicesEXT, MESH).array(0),
+    output("gl_PrimitiveTriangleIndicesEXT", UVEC3, PrimitiveTriangleIndicesEXT, MESH).array(0),
+
+    input("gl_VertexID", INT, VertexId, since(300, 130).only(Stages::VERTEX).api(Api::OpenGl)),
+    input("gl_InstanceID", INT, InstanceId, since(300, 140).only(Stages::VERTEX).api(Api::OpenGl)),
+    input("gl_InstanceID", INT, InstanceId, AT_OBJECT),
+    input("gl_VertexIndex", INT, VertexIndex, stages(&[Vertex]).api(Api::Vulkan)),
+    input("gl_InstanceIndex", INT, InstanceIndex, stages(&[Vertex]).api(Api::Vulkan)),
+    input("gl_BaseVertex", INT, BaseVertex, DRAW).needs(DRAW_NEEDS),
+    input("gl_BaseInstance", INT, BaseInstance, DRAW).needs(DRAW_NEEDS),
+    input("gl_DrawID", INT, DrawIndex, DRAW.only(Stages::MESH_AND_TASK.and(&[Vertex]))).needs(DRAW_NEEDS),
+    input("gl_BaseVertexARB", INT, BaseVertex, DRAW_ARB).needs(DRAW_NEEDS),
+    input("gl_BaseInstanceARB", INT, BaseInstance, DRAW_ARB).needs(DRAW_NEEDS),
+    input("gl_DrawIDARB", INT, DrawIndex, DRAW_ARB.only(Stages::MESH_AND_TASK.and(&[Vertex]))).needs(DRAW_NEEDS),
+    input("gl_DeviceIndex", INT, DeviceIndex, extension(310, 140, &[EXT_device_group])).highp().flat()
+        .needs(&[Capability(Cap::DeviceGroup), ExtensionBefore(3, "SPV_KHR_device_group")]),
+    input("gl_ViewIndex", INT, ViewIndex, extension(310, 140, &[EXT_multiview]).only(PIPELINE.and(&[Fragment]))).highp().flat().needs(VIEW_NEEDS),
+    input("gl_ViewID_OVR", UINT, ViewIndex, extension(300, 300, &[OVR_multiview, OVR_multiview2]).only(Stages::of(&[Vertex, Fragment])))
+        .highp().flat().needs(VIEW_NEEDS),
+
+    input("gl_PrimitiveIDIn", INT, PrimitiveId, stages(&[Geometry])),
+    input("gl_InvocationID", INT, InvocationId, stages(&[TessControl])),
+    input("gl_InvocationID", INT, InvocationId, since(310, 400).or(310, 150, &[ARB_gpu_shader5]).only(Stages::GEOMETRY)),
+    input("gl_PatchVerticesIn", INT, PatchVertices, ALWAYS.only(Stages::TESSELLATION)),
+    input("gl_TessCoord", VEC3, TessCoord, stages(&[TessEvaluation])),
+    output("gl_TessLevelOuter", FLOAT, TessLevelOuter, stages(&[TessControl])).array(4).with(Flags::PATCH),
+    input("gl_TessLevelOuter", FLOAT, TessLevelOuter, stages(&[TessEvaluation])).array(4).with(Flags::PATCH),
+    output("gl_TessLevelInner", FLOAT, TessLevelInner, stages(&[TessControl])).array(2).with(Flags::PATCH),
+    input("gl_TessLevelInner", FLOAT, TessLevelInner, stages(&[TessEvaluation])).array(2).with(Flags::PATCH),
+    bounding_box("gl_BoundingBox", since(320, NEVER)),
+    bounding_box("gl_BoundingBoxEXT", extension(310, NEVER, &[EXT_primitive_bounding_box])),
+    bounding_box("gl_BoundingBoxOES", extension(310, NEVER, &[OES_primitive_bounding_box])),
+
+    input("gl_FragCoord", VEC4, FragCoord, FRAGMENT),
+    input("gl_FrontFacing", BOOL, FrontFacing, FRAGMENT),
+    input("gl_PointCoord", VEC2, PointCoord, FRAGMENT).es(Precision::Medium),
+    input("gl_HelperInvocation", BOOL, HelperInvocation, fragment(since(310, 450))),
+    input("gl_SampleID", INT, SampleId, SAMPLES).es(Precision::Low).flat().needs(&[Capability(Cap::SampleRateShading)]),
+    input("gl_SamplePosition", VEC2, SamplePosition, SAMPLES).es(Precision::Medium).needs(&[Capability(Cap::SampleRateShading)]),
+    input("gl_SampleMaskIn", INT, SampleMask, fragment(since(320, 400).or(310, 150, &[OES_sample_variables, ARB_gpu_shader5]))).array(0).flat(),
+    output("gl_SampleMask", INT, SampleMask, SAMPLES).array(0),
+    output("gl_FragDepth", FLOAT, FragDepth, fragment(since(300, 110))),
+    output("gl_FragDepthEXT", FLOAT, FragDepth, fragment(extension(100, NEVER, &[EXT_frag_depth]))),
+    output("gl_FragStencilRefARB", INT, FragStencilRefEXT, fragment(extension(NEVER, 140, &[ARB_shader_stencil_export])))
+        .needs(&[Capability(Cap::StencilExportEXT), Extension("SPV_EXT_shader_stencil_export")]),
+    located("gl_FragColor", Storage::Out, OLD_OUTPUT),
+    located("gl_FragData", Storage::Out, OLD_OUTPUT).array(32),
+    located("gl_SecondaryFragColorEXT", Storage::Out, fragment(extension(100, NEVER, &[EXT_blend_func_extended]))),
+    located("gl_SecondaryFragDataEXT", Storage::Out, fragment(extension(100, NEVER, &[EXT_blend_func_extended]))).array(1),
+    located("gl_TexCoord", Storage::In, fragment(since(NEVER, 110)).api(Api::Legacy)).array(0),
+    located("gl_Color", Storage::In, fragment(since(NEVER, 110)).api(Api::Legacy)),
+    input("gl_ShadingRateEXT", INT, ShadingRateKHR, fragment(RATE)).flat().needs(RATE_NEEDS),
+    input("gl_FragSizeEXT", Ty::vector(I32, 2), FragSizeEXT, DENSITY).es(Precision::None).flat().needs(DENSITY_NEEDS),
+    input("gl_FragInvocationCountEXT", INT, FragInvocationCountEXT, DENSITY).es(Precision::None).flat().needs(DENSITY_NEEDS),
+    input("gl_BaryCoordEXT", VEC3, BaryCoordKHR, BARYCENTRIC).es(Precision::None).needs(BARYCENTRIC_NEEDS),
+    input("gl_BaryCoordNoPerspEXT", VEC3, BaryCoordNoPerspKHR, BARYCENTRIC).es(Precision::None).needs(BARYCENTRIC_NEEDS),
+    input("gl_BaryCoordNoPerspAMD", VEC2, BaryCoordNoPerspAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+    input("gl_BaryCoordNoPerspCentroidAMD", VEC2, BaryCoordNoPerspCentroidAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+    input("gl_BaryCoordNoPerspSampleAMD", VEC2, BaryCoordNoPerspSampleAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+    input("gl_BaryCoordSmoothAMD", VEC2, BaryCoordSmoothAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+    input("gl_BaryCoordSmoothCentroidAMD", VEC2, BaryCoordSmoothCentroidAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+    input("gl_BaryCoordSmoothSampleAMD", VEC2, BaryCoordSmoothSampleAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+    input("gl_BaryCoordPullModelAMD", VEC3, BaryCoordPullModelAMD, EXPLICIT).needs(EXPLICIT_NEEDS),
+
+    input("gl_NumWorkGroups", UVEC3, NumWorkgroups, GROUPS).highp(),
+    input("gl_WorkGroupID", UVEC3, WorkgroupId, GROUPS).highp(),
+    input("gl_LocalInvocationID", UVEC3, LocalInvocationId, GROUPS).highp(),
+    input("gl_GlobalInvocationID", UVEC3, GlobalInvocationId, GROUPS).highp(),
+    input("gl_LocalInvocationIndex", UINT, LocalInvocationIndex, GROUPS).highp(),
+    BuiltinVariable { storage: Storage::Const, ..input("gl_WorkGroupSize", UVEC3, WorkgroupSize, GROUPS).highp() },
+
+    input("gl_NumSubgroups", UINT, NumSubgroups, SUBGROUP.only(Stages::WORK_GROUP)).highp().needs(SUBGROUP_NEEDS),
+    input("gl_SubgroupID", UINT, SubgroupId, SUBGROUP.only(Stages::WORK_GROUP)).highp().needs(SUBGROUP_NEEDS),
+    subgroup("gl_SubgroupSize", UINT, SubgroupSize, SUBGROUP).always(Precision::Medium).needs(SUBGROUP_NEEDS),
+    subgroup("gl_SubgroupInvocationID", UINT, SubgroupLocalInvocationId, SUBGROUP).always(Precision::Medium).needs(SUBGROUP_NEEDS),
+    subgroup("gl_SubgroupEqMask", Ty::vector(U32, 4), SubgroupEqMask, MASKS).highp().needs(MASK_NEEDS),
+    subgroup("gl_SubgroupGeMask", Ty::vector(U32, 4), SubgroupGeMask, MASKS).highp().needs(MASK_NEEDS),
+    subgroup("gl_SubgroupGtMask", Ty::vector(U32, 4), SubgroupGtMask, MASKS).highp().needs(MASK_NEEDS),
+    subgroup("gl_SubgroupLeMask", Ty::vector(U32, 4), SubgroupLeMask, MASKS).highp().needs(MASK_NEEDS),
+    subgroup("gl_SubgroupLtMask", Ty::vector(U32, 4), SubgroupLtMask, MASKS).highp().needs(MASK_NEEDS),
+    input("gl_SubGroupEqMaskARB", Ty::scalar(U64), SubgroupEqMask, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SubGroupGeMaskARB", Ty::scalar(U64), SubgroupGeMask, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SubGroupGtMaskARB", Ty::scalar(U64), SubgroupGtMask, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SubGroupLeMaskARB", Ty::scalar(U64), SubgroupLeMask, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SubGroupLtMaskARB", Ty::scalar(U64), SubgroupLtMask, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SubGroupSizeARB", UINT, SubgroupSize, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SubGroupInvocationARB", UINT, SubgroupLocalInvocationId, BALLOT).flat().needs(BALLOT_NEEDS),
+    input("gl_SIMDGroupSizeAMD", INT, SubgroupSize, extension(NEVER, 450, &[AMD_gcn_shader])).needs(BALLOT_NEEDS),
+
+    input("gl_LaunchIDEXT", UVEC3, LaunchIdKHR, RAYS),
+    input("gl_LaunchSizeEXT", UVEC3, LaunchSizeKHR, RAYS),
+    input("gl_WorldRayOriginEXT", VEC3, WorldRayOriginKHR, IN_FLIGHT),
+    input("gl_WorldRayDirectionEXT", VEC3, WorldRayDirectionKHR, IN_FLIGHT),
+    input("gl_RayTminEXT", FLOAT, RayTminKHR, IN_FLIGHT),
+    input("gl_RayTmaxEXT", FLOAT, RayTmaxKHR, IN_FLIGHT.only(Stages::HIT.and(&[Miss]))),
+    input("gl_RayTmaxEXT", FLOAT, RayTmaxKHR, IN_FLIGHT.only(Stages::of(&[Intersection]))).with(Flags::VOLATILE),
+    input("gl_IncomingRayFlagsEXT", UINT, IncomingRayFlagsKHR, IN_FLIGHT),
+    input("gl_CullMaskEXT", UINT, CullMaskKHR, IN_FLIGHT.or(NEVER, 460, &[EXT_ray_cull_mask]))
+        .needs(&[Capability(Cap::RayCullMaskKHR), Extension("SPV_KHR_ray_cull_mask")]),
+    input("gl_InstanceCustomIndexEXT", INT, InstanceCustomIndexKHR, AT_OBJECT),
+    input("gl_GeometryIndexEXT", INT, RayGeometryIndexKHR, AT_OBJECT),
+    input("gl_ObjectRayOriginEXT", VEC3, ObjectRayOriginKHR, AT_OBJECT),
+    input("gl_ObjectRayDirectionEXT", VEC3, ObjectRayDirectionKHR, AT_OBJECT),
+    input("gl_ObjectToWorldEXT", Ty::matrix(F32, 4, 3), ObjectToWorldKHR, AT_OBJECT),
+    input("gl_WorldToObjectEXT", Ty::matrix(F32, 4, 3), WorldToObjectKHR, AT_OBJECT),
+    input("gl_ObjectToWorld3x4EXT", Ty::matrix(F32, 3, 4), ObjectToWorldKHR, AT_OBJECT),
+    input("gl_WorldToObject3x4EXT", Ty::matrix(F32, 3, 4), WorldToObjectKHR, AT_OBJECT),
+    input("gl_HitTEXT", FLOAT, RayTmaxKHR, RAYS.only(Stages::HIT)),
+    input("gl_HitKindEXT", UINT, HitKindKHR, RAYS.only(Stages::HIT)),
+    input("gl_HitTriangleVertexPositionsEXT", VEC3, HitTriangleVertexPositionsKHR, extension(NEVER, 460, &[EXT_ray_tracing_position_fetch]).only(Stages::HIT))
+        .array(3).needs(&[Capability(Cap::RayTracingPositionFetchKHR), Extension("SPV_KHR_ray_tracing_position_fetch")]),
+];
+
+/// It has no SPIR-V decoration.
+const fn bounding_box(name: &'static str, availability: Availability) -> BuiltinVariable {
+    located(name, Storage::Out, availability.only(Stages::of(&[TessControl]))).es(Precision::High).array(2).with(Flags::PATCH)
+}
+
+/// Volatile where that means something: in the ray tracing stages that can move to another subgroup.
+const fn subgroup(name: &'static str, ty: Ty, decoration: BuiltIn, availability: Availability) -> BuiltinVariable {
+    input(name, ty, decoration, availability).with(Flags::FLAT.union(Flags::VOLATILE))
+}

@@ -1,0 +1,86 @@
+//! Whether the version, stage and extensions allow something, and what to say if they do not.
+
+use super::Checker;
+use crate::builtins::{Api, Availability, NEVER};
+use crate::extension::Extension::{self, *};
+use crate::tokens::Span;
+use crate::types::{Contents, Ty};
+
+/// For each kind of small scalar, the extensions that allow more than loading, storing and converting it.
+const ARITHMETIC: [(Contents, &str, &[Extension]); 3] = [
+    (Contents::FLOAT16, "16-bit floats", &[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float]),
+    (Contents::INT16, "16-bit integers", &[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16]),
+    (Contents::INT8, "8-bit integers", &[EXT_shader_explicit_arithmetic_types_int8]),
+];
+
+impl Checker<'_> {
+    pub(super) fn has(&self, extensions: &[Extension], at: Span) -> bool {
+        self.tokens.extensions_at(at.start).enabled.contains_any(extensions)
+    }
+
+    pub(super) fn allows(&self, availability: &Availability, at: Span) -> bool {
+        availability.is_known(self.config, self.version)
+            && (availability.core.reached_by(self.version) || self.has(availability.extensions, at))
+    }
+
+    /// Whether a built-in's name is taken. A browser knows only the extensions that are on.
+    pub(super) fn knows(&self, availability: &Availability, at: Span) -> bool {
+        if self.config.dialect.is_web() { self.allows(availability, at) } else { availability.is_known(self.config, self.version) }
+    }
+
+    pub(super) fn require_extension(&mut self, extensions: &[Extension], feature: &str, span: Span) -> bool {
+        self.tokens.require(extensions, feature, span, self.diagnostics)
+    }
+
+    /// Whether `feature` can be used here. Otherwise reports what would allow it.
+    pub(super) fn require(&mut self, availability: &Availability, feature: &str, span: Span) -> bool {
+        if !availability.is_known(self.config, self.version) {
+            self.explain_unavailable(availability, feature, span);
+            return false;
+        }
+        availability.core.reached_by(self.version) || self.require_extension(availability.extensions, feature, span)
+    }
+
+    #[cold]
+    pub(super) fn explain_unavailable(&mut self, availability: &Availability, feature: &str, span: Span) {
+        let is_es = self.version.is_es();
+        let pick = |versions: crate::builtins::Versions| if is_es { versions.es } else { versions.desktop };
+        let suffix = if is_es { " es" } else { "" };
+        let message = if !availability.stages.contains(self.config.stage) {
+            let stages: Vec<&str> = availability.stages.iter().map(|stage| stage.name()).collect();
+            format!("{feature} is for {} shaders, and this is a {} shader", stages.join(" or "), self.config.stage.name())
+        } else if !availability.suits_api(self.config, self.version) {
+            match availability.api {
+                Api::Vulkan => format!("{feature} exists only in Vulkan"),
+                Api::OpenGl => format!("{feature} does not exist in Vulkan"),
+                _ => format!("{feature} exists only in old versions of GLSL"),
+            }
+        } else if availability.removed.reached_by(self.version) {
+            format!("{feature} was removed in version {}{suffix}", pick(availability.removed))
+        } else if pick(availability.known) == NEVER {
+            format!("{feature} does not exist in {}", if is_es { "ESSL" } else { "desktop GLSL" })
+        } else if availability.known.reached_by(self.version) {
+            self.diagnostics.missing_extension(span, feature, availability.extensions);
+            return;
+        } else {
+            let version = Some(pick(availability.core)).filter(|&core| core != NEVER).unwrap_or(pick(availability.known));
+            let wanted = format!("#version {version}{suffix}");
+            self.error(span, format!("{feature} needs {wanted}")).missing(wanted);
+            return;
+        };
+        self.error(span, message);
+    }
+
+    /// The small scalars that here can only be stored.
+    pub(super) fn storage_only(&self, at: Span) -> Contents {
+        ARITHMETIC.iter().filter(|(_, _, extensions)| !self.has(extensions, at)).map(|row| row.0).collect()
+    }
+
+    /// Whether values of this type can be computed with.
+    pub(super) fn require_arithmetic(&mut self, ty: Ty, action: &str, span: Span) -> bool {
+        let contents = self.program.types.contents(ty);
+        !contents.intersects(Contents::SMALL)
+            || (ARITHMETIC.iter().filter(|row| contents.intersects(row.0)))
+                .all(|(_, scalars, extensions)| self.require_extension(extensions, &format!("{action} {scalars}"), span))
+    }
+}

@@ -1,0 +1,220 @@
+//! Indexing, members, swizzles and `.length()`.
+
+use super::name::nearest;
+use crate::builtins::{Availability, NEVER, since};
+use crate::check::Checker;
+use crate::extension::Extension::*;
+use crate::fold::Values;
+use crate::hir::{BinaryOp, Expr, ExprId, ExprKind, Swizzle, Traits};
+use crate::syntax::Ident;
+use crate::tokens::Span;
+use crate::types::{ArraySize, Contents, Flags, Storage, Ty};
+
+const PACK_420: Availability = since(NEVER, 420).or(NEVER, 0, &[ARB_shading_language_420pack]);
+const DYNAMIC_RESOURCES: Availability = since(320, 400).or(310, 150, &[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]);
+
+impl Checker<'_> {
+    #[inline(never)]
+    pub(super) fn index(&mut self, base: ExprId, index: ExprId, span: Span, token: u32) -> ExprId {
+        if self.is_poisoned(&[base, index]) {
+            return self.poison(span);
+        }
+        let (ty, index_ty) = (self.program.ty(base), self.program.ty(index));
+        if !index_ty.is_integer_scalar() {
+            return self.refuse(self.program.exprs[index].span, token, format!("an index must be an integer, not '{}'", self.spell(index_ty)));
+        }
+        if ty.is_reference() {
+            return self.binary(BinaryOp::Add, base, index, span, token);
+        }
+        let Some(element) = self.program.types.element(ty) else {
+            return self.refuse(span, token, format!("cannot index a '{}', which is no array, matrix or vector", self.spell(ty)));
+        };
+        let Some(position) = self.program.constant_integer(index) else {
+            self.check_dynamic_index(base, span, token);
+            return self.access(ExprKind::Index(base, index), element, &[base, index], span, token);
+        };
+        let is_specialized = matches!(self.program.types.as_array(ty).map(|array| array.size), Some(ArraySize::Specialized(size, _))
+            if !matches!(self.program.exprs[size].kind, ExprKind::Variable(_)));
+        let count = self.program.types.element_count(ty).filter(|_| !is_specialized);
+        if !(0..count.map_or(i32::MAX.into(), i64::from)).contains(&position) {
+            return self.refuse(span, token, format!("the index {position} is outside '{}'", self.spell(ty)));
+        }
+        if let Some(slot) = self.program.types.open_slot(ty) {
+            slot.used = slot.used.max(position as u32 + 1);
+        }
+        let kind = match self.program.exprs[base].kind {
+            ExprKind::Constant(values) => {
+                let size = self.program.types.components(element);
+                ExprKind::Constant(values.slice(size.saturating_mul(position as u32), size))
+            }
+            _ => ExprKind::Index(base, index),
+        };
+        self.access(kind, element, &[base, index], span, token)
+    }
+
+    /// A part of `operands[0]`, with its precision.
+    fn access(&mut self, kind: ExprKind, ty: Ty, operands: &[ExprId], span: Span, token: u32) -> ExprId {
+        let expr = self.add(kind, ty, span, token);
+        self.program.exprs[expr].precision = self.program.exprs[operands[0]].precision;
+        self.specialize(expr, operands);
+        self.inherit_non_uniform(expr, operands);
+        expr
+    }
+
+    fn check_dynamic_index(&mut self, base: ExprId, span: Span, token: u32) {
+        let (ty, at) = (self.program.ty(base), Span::token(token));
+        if !ty.is_array() {
+            self.require_arithmetic(ty, "a variable index into", at);
+            return;
+        }
+        let root = self.program.root(base);
+        let storage = root.map(|root| self.program.variables[root].storage());
+        let element = self.program.types.base(ty);
+        let is_resource = element.is_opaque() || self.program.types.is_block(ty) && storage.is_some_and(Storage::is_resource);
+        if self.program.types.is_unsized(ty) {
+            if is_resource {
+                self.require_extension(&[EXT_nonuniform_qualifier], "a variable index into an array of resources without a size", at);
+            } else if !self.is_runtime_sized(base) && self.built_in_of(base) != Some(spirv::BuiltIn::SampleMask) {
+                self.error(span, "an array needs a size before it can take a variable index").on_line_of(token);
+                return;
+            }
+            if let Some(slot) = self.program.types.open_slot(ty) {
+                slot.runtime = true;
+            }
+        }
+        if self.program.types.is_block(ty) && storage == Some(Storage::Uniform) && self.version.is_es() {
+            self.require(&DYNAMIC_RESOURCES, "a variable index into an array of uniform blocks", at);
+        } else if self.program.types.contains(element, Contents::SAMPLER) && element.is_opaque() && self.version.number >= 130 {
+            self.require(&DYNAMIC_RESOURCES, "a variable index into an array of samplers or images", at);
+        } else if self.version.at_least(NEVER, 300) && storage == Some(Storage::Out) && self.config.stage == crate::config::Stage::Fragment && self.built_in_of(base).is_none() {
+            self.error(span, "an array of fragment outputs needs a constant index").on_line_of(token);
+        }
+    }
+
+    /// Whether it is the last member of a buffer.
+    fn is_runtime_sized(&self, array: ExprId) -> bool {
+        let ExprKind::Member(block, index) = self.program.exprs[array].kind else { return false };
+        let members = self.program.types.members(self.program.ty(block));
+        let storage = members[index as usize].qualifiers.storage;
+        let allowed = storage == Storage::Buffer || storage == Storage::Uniform && self.has(&[EXT_uniform_buffer_unsized_array], self.program.exprs[array].span);
+        allowed && index as usize + 1 == members.len()
+    }
+
+    #[inline(never)]
+    pub(super) fn field(&mut self, base: ExprId, field: Ident, span: Span) -> ExprId {
+        match self.program.ty(base) {
+            Ty::Error => self.poison(span),
+            Ty::Numeric(numeric) if !numeric.is_matrix() => match self.parse_swizzle(field, numeric.rows) {
+                Ok(swizzle) => {
+                    if numeric.is_scalar() {
+                        self.require(&PACK_420, "a swizzle of a scalar", field.span());
+                    }
+                    self.swizzle(base, swizzle, span)
+                }
+                Err(message) => self.refuse(field.span(), field.token, message),
+            },
+            ty => match self.program.types.members(ty).iter().position(|member| member.name == field.name) {
+                Some(index) => self.member(base, index as u32, span),
+                None => self.refuse_member(ty, field, span),
+            },
+        }
+    }
+
+    #[cold]
+    fn refuse_member(&mut self, ty: Ty, field: Ident, span: Span) -> ExprId {
+        if self.tree.skipped_names.binary_search(&field.name).is_err() {
+            let name = self.text(field.name);
+            let message = format!("'{}' has no member '{name}'", self.spell(ty));
+            let similar = nearest(name, self.program.types.members(ty).iter().map(|member| self.text(member.name)));
+            let note = similar.map(|similar| format!("did you mean '{similar}'?"));
+            let report = self.error(field.span(), message);
+            note.map(|note| report.note(note));
+        }
+        self.poison(span)
+    }
+
+    pub(in crate::check) fn member(&mut self, base: ExprId, index: u32, span: Span) -> ExprId {
+        let types = &self.program.types;
+        let members = types.members(self.program.ty(base));
+        let member = &members[index as usize];
+        let (name, ty, qualifiers) = (member.name, member.ty, member.qualifiers);
+        let kind = match self.program.exprs[base].kind {
+            ExprKind::Constant(values) => {
+                let start = members[..index as usize].iter().map(|member| types.components(member.ty)).sum();
+                ExprKind::Constant(values.slice(start, types.components(ty)))
+            }
+            _ => ExprKind::Member(base, index),
+        };
+        if let Some(id) = qualifiers.built_in {
+            self.require_named(&id.row().availability, name, Span::token(span.last()));
+        }
+        let expr = self.add(kind, ty, span, span.last());
+        self.program.exprs[expr].precision = qualifiers.precision;
+        self.program.exprs[expr].traits.set(Traits::NON_UNIFORM, qualifiers.has(Flags::NON_UNIFORM));
+        self.inherit_non_uniform(expr, &[base]);
+        expr
+    }
+
+    fn parse_swizzle(&self, field: Ident, size: u8) -> Result<Swizzle, String> {
+        const SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
+        let text = self.text(field.name);
+        let set = SETS.into_iter().find(|set| set.contains(&text.as_bytes()[0])).unwrap_or(SETS[0]);
+        let position = |letter: u8| set.iter().position(|&known| known == letter).map(|position| position as u8);
+        match text.bytes().find(|&letter| position(letter).is_none_or(|position| position >= size)) {
+            None if text.len() > 4 => Err(format!("the swizzle '{text}' has more than four components")),
+            None => Ok(text.bytes().filter_map(position).collect()),
+            Some(letter) if set.contains(&letter) => Err(format!("there is no '{}' in a value of {size} components", char::from(letter))),
+            Some(letter) if SETS.iter().any(|set| set.contains(&letter)) => Err(format!("the swizzle '{text}' mixes 'xyzw', 'rgba' and 'stpq'")),
+            Some(_) => Err(format!("'{text}' is not a swizzle, and a vector has no other members")),
+        }
+    }
+
+    pub(in crate::check) fn swizzle(&mut self, base: ExprId, swizzle: Swizzle, span: Span) -> ExprId {
+        let Ty::Numeric(numeric) = self.program.ty(base) else { return base };
+        let ty = Ty::vector(numeric.scalar, swizzle.components().len() as u8);
+        if ty.is_vector() {
+            self.require_arithmetic(ty, "a swizzle of", Span::token(span.last()));
+        }
+        if let Some(values) = self.program.constant(base) {
+            let values: Values = swizzle.components().iter().map(|&component| values[usize::from(component)]).collect();
+            return self.constant(&values, ty, span);
+        }
+        let kind = match *swizzle.components() {
+            [_] if numeric.is_scalar() => return base,
+            _ if numeric.is_scalar() => ExprKind::Construct(self.program.expr_lists.add(&[base])),
+            [only] => ExprKind::Index(base, self.integer(only.into(), Ty::INT, span)),
+            _ => ExprKind::Swizzle(base, swizzle),
+        };
+        let expr = self.access(kind, ty, &[base], span, span.last());
+        self.program.exprs[expr].traits -= Traits::NON_UNIFORM;
+        expr
+    }
+
+    #[inline(never)]
+    pub(super) fn method(&mut self, base: ExprId, method: Ident, arguments: usize, span: Span) -> ExprId {
+        let (ty, at) = (self.program.ty(base), method.span());
+        if ty == Ty::Error {
+            return base;
+        }
+        if self.text(method.name) != "length" || self.program.types.element(ty).is_none() {
+            return self.refuse(at, method.token, format!("'{}' has no method '{}'", self.spell(ty), self.text(method.name)));
+        }
+        if arguments > 0 {
+            return self.refuse(span, span.last(), "'.length()' takes no arguments");
+        }
+        if ty.is_array() {
+            self.require(&since(300, 120), "'.length()'", at);
+        } else {
+            self.require(&PACK_420, "'.length()' of a vector or matrix", at);
+        }
+        if let Some(ArraySize::Specialized(size, _)) = self.program.types.as_array(ty).map(|array| array.size) {
+            return self.program.exprs.alloc(Expr { span, ..self.program.exprs[size] });
+        }
+        let is_mask = self.built_in_of(base) == Some(spirv::BuiltIn::SampleMask);
+        match self.program.types.element_count(ty).or(is_mask.then_some(1)) {
+            Some(count) => self.integer(count.into(), Ty::INT, span),
+            None if self.is_runtime_sized(base) => self.add(ExprKind::Length(base), Ty::INT, span, span.last()),
+            None => self.refuse(span, span.last(), "an array needs a size before '.length()' can give it"),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Calls of functions, built-in or not.
+
+use smallvec::SmallVec;
+
+use super::Arguments;
+use super::overload::{Callee, Candidate};
+use crate::builtins::image::Access;
+use crate::builtins::{BuiltinId, Form, Mode, Signature};
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::config::Dialect;
+use crate::fold::{Value, Values};
+use crate::hir::{ExprId, ExprKind, VariableId};
+use crate::name::Name;
+use crate::syntax::{self as ast, Ident};
+use crate::tokens::Span;
+use crate::types::{Precision, Qualifiers, Scalar, Storage, Ty};
+
+impl Checker<'_> {
+    #[inline(never)]
+    pub(super) fn call(&mut self, callee: Ident, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
+        let mut arguments: Arguments = self.tree[arguments].iter().map(|&argument| self.expression(argument)).collect();
+        match self.scopes.get(callee.name).map(|entry| entry.symbol) {
+            Some(Symbol::Type(ty)) => {
+                arguments.iter().for_each(|&argument| self.check_readable(argument));
+                self.construct(ty, &arguments, span)
+            }
+            Some(Symbol::Variable(variable)) if self.program.variables[variable].ty == Ty::Error => self.poison(span),
+            Some(Symbol::Variable(_) | Symbol::Member(..)) => {
+                self.refuse(callee.span(), span.last(), format!("'{}' is a variable here, so it cannot be called", self.text(callee.name)))
+            }
+            _ => self.call_function(callee.name, &mut arguments, callee.span(), span),
+        }
+    }
+
+    #[inline(never)]
+    pub(in crate::check) fn call_function(&mut self, name: Name, arguments: &mut [ExprId], at: Span, span: Span) -> ExprId {
+        if self.is_poisoned(arguments) {
+            if !self.overloads.contains_key(&name) && self.builtin_rows(name, at).is_empty() {
+                self.undeclared(name, at);
+            }
+            return self.poison(span);
+        }
+        if self.config.dialect == Dialect::Shadertoy {
+            self.infer_channels(name, arguments);
+        }
+        let types: SmallVec<[Ty; 6]> = arguments.iter().map(|&argument| self.program.ty(argument)).collect();
+        let Some(Candidate { callee, signature }) = self.resolve(name, &types, at, span) else { return self.poison(span) };
+        let write_backs = self.pass_arguments(&signature, arguments, span);
+        let call = match callee {
+            Callee::Builtin(id) => self.call_builtin(id, name, &signature, arguments, span),
+            Callee::Function(function) => {
+                arguments.iter().for_each(|&argument| self.require_whole_arithmetic(argument, "passing"));
+                let list = self.program.expr_lists.add(arguments);
+                let call = self.add(ExprKind::Call(function, list), signature.result.ty, span, span.last());
+                self.program.exprs[call].precision = signature.result.precision;
+                match self.body.function {
+                    Some(caller) => self.program.functions[caller].calls.push((function, span)),
+                    None => self.program.global_calls.push((function, span, self.unit)),
+                }
+                call
+            }
+        };
+        if write_backs.is_empty() { call } else { self.write_back(call, &write_backs, span) }
+    }
+
+    /// Converts the arguments in place. One that receives a value of another type is replaced by a temporary, and given with it.
+    fn pass_arguments(&mut self, signature: &Signature, arguments: &mut [ExprId], span: Span) -> Vec<(ExprId, VariableId)> {
+        let mut write_backs = Vec::new();
+        for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
+            if !matches!(parameter.mode, Mode::Out | Mode::Ref) {
+                self.check_readable(*argument);
+            }
+            if parameter.mode.writes() {
+                self.check_writable(*argument, "pass as 'out' or 'inout'", span.last());
+            }
+            let at = self.program.exprs[*argument].span;
+            match parameter.ty.component().filter(|_| parameter.ty != self.program.ty(*argument)) {
+                Some(_) if parameter.mode.writes() => {
+                    let temporary = self.temporary("tempArg", parameter.ty, Qualifiers { precision: parameter.precision, ..Qualifiers::default() }, at);
+                    write_backs.push((*argument, temporary));
+                    *argument = self.variable(temporary, at);
+                }
+                Some(scalar) => *argument = self.convert(*argument, scalar),
+                None => {}
+            }
+            if parameter.mode == Mode::Const && !self.program.is_constant(*argument) {
+                self.error(at, "this argument must be constant").on_line_of(span.last());
+            }
+        }
+        write_backs
+    }
+
+    /// `(tempReturn = call, argument = tempArg, tempReturn)`
+    fn write_back(&mut self, call: ExprId, write_backs: &[(ExprId, VariableId)], span: Span) -> ExprId {
+        let crate::hir::Expr { ty, precision, anchor, .. } = self.program.exprs[call];
+        let result = (ty != Ty::Void).then(|| self.temporary("tempReturn", ty, Qualifiers { precision, ..Qualifiers::new(Storage::Global) }, span));
+        let mut sequence = vec![result.map_or(call, |result| {
+            let target = self.variable(result, span);
+            self.assign(None, target, call, span, anchor)
+        })];
+        for &(target, temporary) in write_backs {
+            let value = self.variable(temporary, span);
+            sequence.push(self.assign(None, target, value, span, anchor));
+        }
+        sequence.extend(result.map(|result| self.variable(result, span)));
+        let sequence = self.comma(&sequence, span, anchor);
+        self.program.exprs[sequence].ty = ty;
+        sequence
+    }
+
+    fn call_builtin(&mut self, id: BuiltinId, name: Name, signature: &Signature, arguments: &[ExprId], span: Span) -> ExprId {
+        let (row, ty) = (id.row(), signature.result.ty);
+        self.require_named(row.availability, name, span);
+        if let Some(values) = self.fold_builtin(id, ty, arguments) {
+            return self.constant(&values, ty, span);
+        }
+        let list = self.program.expr_lists.add(arguments);
+        let call = self.add(ExprKind::Builtin(id, list), ty, span, span.last());
+        if self.defaults.obeys_precision {
+            self.builtin_precision(call, id, signature, arguments);
+        }
+        call
+    }
+
+    fn fold_builtin(&self, id: BuiltinId, result: Ty, arguments: &[ExprId]) -> Option<Values> {
+        let folder = id.row().folder?;
+        let values: SmallVec<[&[Value]; 3]> = arguments.iter().map(|&argument| self.program.constant(argument)).collect::<Option<_>>()?;
+        Some(folder.apply(&values, self.program.ty(arguments[0]).component()?, result.numeric()?))
+    }
+
+    /// A built-in computes at the highest precision of its arguments and parameters.
+    fn builtin_precision(&mut self, call: ExprId, id: BuiltinId, signature: &Signature, arguments: &[ExprId]) {
+        let count = arguments.len().min(id.row().precision_arguments.into());
+        let declared = signature.parameters[..count].iter().map(|parameter| parameter.precision).max().unwrap_or_default();
+        let operation = self.highest_precision(&arguments[..count]).max(declared);
+        let reads_texels = matches!(id.row().form, Form::Image(form)
+            if matches!(form.access, Access::Sample | Access::Fetch | Access::Gather | Access::Load | Access::Store | Access::Fragment | Access::FragmentMask));
+        let result = match signature.result.precision {
+            _ if reads_texels => self.program.exprs[arguments[0]].precision,
+            _ if signature.result.ty.component() == Some(Scalar::Bool) => Precision::None,
+            // Desktop GLSL declares no result lower than its arguments.
+            declared if declared.is_relaxed() && !self.version.is_es() => operation,
+            declared => declared.or(operation),
+        };
+        self.propagate_precision(call, operation);
+        let call = &mut self.program.exprs[call];
+        (call.precision, call.operation_precision) = (result, operation);
+    }
+}

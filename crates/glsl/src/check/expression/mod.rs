@@ -1,0 +1,179 @@
+//! Expressions. This file holds the recursion; the others build one node each, from operands already checked.
+
+mod access;
+mod call;
+mod constructor;
+mod conversion;
+mod name;
+mod operator;
+mod overload;
+mod place;
+mod precision;
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use crate::fold::{Value, Values};
+use crate::hir::{Expr, ExprId, ExprKind, Traits};
+use crate::limits;
+use crate::syntax as ast;
+use crate::tokens::Span;
+use crate::types::{Contents, Precision, Ty};
+
+type Arguments = SmallVec<[ExprId; 6]>;
+
+impl Checker<'_> {
+    /// An expression that is about to be read.
+    pub(super) fn value(&mut self, id: ast::ExprId) -> ExprId {
+        let expr = self.expression(id);
+        self.check_readable(expr);
+        expr
+    }
+
+    pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
+        use ast::ExprKind as Kind;
+        let span = self.tree[id].span;
+        match self.tree[id].kind {
+            Kind::Name(name) => self.name(name, span),
+            Kind::Unary { op, operand, token } => {
+                let operand = self.value(operand);
+                self.unary(op, operand, span, token)
+            }
+            Kind::Binary { op, left, right, token } => {
+                let (left, right) = (self.value(left), self.value(right));
+                self.binary(op, left, right, span, token)
+            }
+            Kind::Assign { op, target, value, token } => {
+                let (target, value) = (self.expression(target), self.value(value));
+                self.check_writable(target, "assign to", token);
+                self.assign(op, target, value, span, token)
+            }
+            Kind::Comma { left, right, token } => {
+                let (left, right) = (self.expression(left), self.expression(right));
+                self.comma(&[left, right], span, token)
+            }
+            Kind::Conditional { condition, then, otherwise, token } => {
+                let operands = [self.value(condition), self.value(then), self.value(otherwise)];
+                self.select(operands, span, token)
+            }
+            Kind::Index { base, index, token } => {
+                let (base, index) = (self.expression(base), self.value(index));
+                self.index(base, index, span, token)
+            }
+            Kind::Field { base, field } => {
+                let base = self.expression(base);
+                self.field(base, field, span)
+            }
+            Kind::Method { base, method, arguments } => {
+                let base = self.expression(base);
+                self.method(base, method, arguments.len(), span)
+            }
+            Kind::Call { callee, arguments } => self.call(callee, arguments, span),
+            Kind::Construct { ty, arguments } => self.constructor_call(ty, arguments, span),
+            Kind::NonUniform(arguments) => self.non_uniform(arguments, span),
+            _ => self.literal(id),
+        }
+    }
+
+    #[inline(never)]
+    fn literal(&mut self, id: ast::ExprId) -> ExprId {
+        let ast::Expr { kind, span } = self.tree[id];
+        let (value, ty) = match kind {
+            ast::ExprKind::Bool(value) => (Value::Bool(value), Ty::BOOL),
+            ast::ExprKind::Int(bits, scalar) => (Value::Int(bits as i64).wrapped(scalar), Ty::scalar(scalar)),
+            ast::ExprKind::Float(value, scalar) => (Value::Float(value), Ty::scalar(scalar)),
+            ast::ExprKind::String(spelling) => {
+                self.program.strings.push(crate::lex::string_value(self.text(spelling)));
+                return self.add(ExprKind::String(self.program.strings.len() as u32 - 1), Ty::String, span, span.start);
+            }
+            _ => return self.poison(span),
+        };
+        self.require_arithmetic(ty, "a literal of", span);
+        let literal = self.constant(&[value], ty, span);
+        self.program.exprs[literal].traits = Traits::LITERAL;
+        literal
+    }
+
+    fn values(&mut self, arguments: ast::List<ast::ExprId>) -> Arguments {
+        self.tree[arguments].iter().map(|&argument| self.value(argument)).collect()
+    }
+
+    pub(super) fn add(&mut self, kind: ExprKind, ty: Ty, span: Span, anchor: u32) -> ExprId {
+        let (precision, operation_precision) = (Precision::None, Precision::None);
+        self.program.exprs.alloc(Expr { kind, ty, precision, operation_precision, traits: Traits::empty(), span, anchor })
+    }
+
+    /// Stands for an expression whose fault was reported.
+    pub(super) fn poison(&mut self, span: Span) -> ExprId {
+        self.add(ExprKind::Error, Ty::Error, span, span.start)
+    }
+
+    #[cold]
+    fn refuse(&mut self, span: Span, anchor: u32, message: impl Into<String>) -> ExprId {
+        self.error(span, message).on_line_of(anchor);
+        self.poison(span)
+    }
+
+    fn is_poisoned(&self, operands: &[ExprId]) -> bool {
+        operands.iter().any(|&operand| self.program.ty(operand) == Ty::Error)
+    }
+
+    pub(super) fn constant(&mut self, values: &[Value], ty: Ty, span: Span) -> ExprId {
+        if values.len() > 16 && self.program.values.total() + values.len() > limits::CONSTANT_SCALARS {
+            return self.refuse(span, span.start, format!("the constants hold more than {} numbers in all", limits::CONSTANT_SCALARS));
+        }
+        let values = self.program.values.add(values);
+        self.add(ExprKind::Constant(values), ty, span, span.last())
+    }
+
+    pub(super) fn integer(&mut self, value: i64, ty: Ty, span: Span) -> ExprId {
+        self.constant(&[Value::Int(value)], ty, span)
+    }
+
+    pub(super) fn zero(&mut self, ty: Ty, span: Span) -> ExprId {
+        let Some(numeric) = ty.numeric() else { return self.add(ExprKind::Zero, ty, span, span.start) };
+        self.constant(&Values::from_elem(Value::zero(numeric.scalar), numeric.components() as usize), ty, span)
+    }
+
+    pub(super) fn expect_bool(&mut self, expr: ExprId) -> bool {
+        let Expr { ty, span, .. } = self.program.exprs[expr];
+        if ty != Ty::BOOL && ty != Ty::Error {
+            let message = format!("a condition must be a 'bool', not '{}'", self.spell(ty));
+            self.error(span, message);
+        }
+        ty == Ty::BOOL
+    }
+
+    /// Whether an array or struct is small enough to be built, copied or compared whole.
+    fn require_modest(&mut self, ty: Ty, span: Span) -> bool {
+        let is_modest = self.program.types.components(ty) <= limits::AGGREGATE_SCALARS;
+        if !is_modest {
+            let message = format!("'{}' has more than {} numbers, too many to use whole", self.spell(ty), limits::AGGREGATE_SCALARS);
+            self.error(span, message);
+        }
+        is_modest
+    }
+
+    /// The storage extensions allow copying a small scalar or vector, but not an array or struct that holds one.
+    pub(super) fn require_whole_arithmetic(&mut self, expr: ExprId, action: &str) {
+        let Expr { ty, span, .. } = self.program.exprs[expr];
+        if ty.numeric().is_none() && self.program.types.contains(ty, Contents::SMALL) {
+            self.require_arithmetic(ty, &format!("{action} an array or struct of"), span);
+        }
+    }
+
+    /// Marks an operation as a specialisation constant if its operands make it one.
+    fn specialize(&mut self, expr: ExprId, operands: &[ExprId]) {
+        let program = &mut *self.program;
+        if operands.iter().any(|&operand| program.is_specialized(operand)) && operands.iter().all(|&operand| program.is_constant(operand)) {
+            program.exprs[expr].traits |= Traits::SPECIALIZED;
+        }
+    }
+
+    fn inherit_non_uniform(&mut self, expr: ExprId, operands: &[ExprId]) {
+        for &operand in operands {
+            let inherited = self.program.exprs[operand].traits & Traits::NON_UNIFORM;
+            self.program.exprs[expr].traits |= inherited;
+        }
+    }
+}

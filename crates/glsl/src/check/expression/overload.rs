@@ -1,0 +1,215 @@
+//! Chooses among the overloads of a name. An exact match is found without building the others.
+
+use smallvec::SmallVec;
+
+use crate::builtins::{BuiltinId, Form, Mode, Parameter, Signature};
+use crate::check::Checker;
+use crate::extension::Extension::*;
+use crate::hir::FunctionId;
+use crate::name::Name;
+use crate::tokens::Span;
+use crate::types::{Scalar, Storage, Ty};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Callee {
+    Function(FunctionId),
+    Builtin(BuiltinId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub callee: Callee,
+    pub signature: Signature,
+}
+
+impl Checker<'_> {
+    fn function_candidate(&self, id: FunctionId) -> Candidate {
+        let function = &self.program.functions[id];
+        let parameters = function.parameters.iter().map(|&parameter| {
+            let parameter = &self.program.variables[parameter];
+            let mode = match parameter.storage() {
+                Storage::OutParameter => Mode::Out,
+                Storage::InOutParameter => Mode::InOut,
+                _ => Mode::In,
+            };
+            Parameter { ty: parameter.ty, mode, precision: parameter.qualifiers.precision }
+        });
+        let result = Parameter { precision: function.result_qualifiers.precision, ..Parameter::new(function.result) };
+        Candidate { callee: Callee::Function(id), signature: Signature { result, parameters: parameters.collect() } }
+    }
+
+    /// Whether built-ins have overloads for this scalar in this version.
+    fn has_overloads_for(&self, scalar: Scalar) -> bool {
+        match scalar {
+            Scalar::F64 => self.version.at_least(150, 310),
+            _ => scalar.bits() == 32 || self.version.at_least(450, 310),
+        }
+    }
+
+    pub(in crate::check) fn builtin_rows(&self, name: Name, at: Span) -> SmallVec<[BuiltinId; 6]> {
+        BuiltinId::named(self.text(name)).filter(|id| self.knows(id.row().availability, at)).collect()
+    }
+
+    /// The overloads of one row: those that could take these arguments, or all for the first of them if not `fitting`.
+    fn builtin_candidates(&mut self, id: BuiltinId, arguments: &[Ty], fitting: bool, found: &mut Vec<Candidate>) {
+        let mut add = |signature| found.push(Candidate { callee: Callee::Builtin(id), signature });
+        match &id.row().form {
+            Form::Generic(generic) => {
+                let instances: SmallVec<[_; 12]> = if fitting { generic.instances_for(arguments).collect() } else { generic.instances().collect() };
+                for instance in instances {
+                    if self.has_overloads_for(instance.scalar) && (fitting || instance.scalar.bits() == 32) {
+                        add(generic.instantiate(instance, &mut self.program.types));
+                    }
+                }
+            }
+            Form::Image(form) => {
+                if let Some(&Ty::Image(image)) = arguments.first() {
+                    form.overloads(image, fitting.then_some(arguments.len()), self.version.is_es(), &mut self.program.types, add);
+                }
+            }
+            Form::Formatted => {
+                let rest = arguments.iter().skip(1).map(|&ty| ty.numeric().map_or(Ty::FLOAT, Ty::Numeric));
+                let parameters = [Ty::String].into_iter().chain(rest).take(arguments.len()).map(Parameter::new).collect();
+                add(Signature { result: Parameter::new(Ty::Void), parameters });
+            }
+        }
+    }
+
+    fn is_exact(&self, parameters: impl ExactSizeIterator<Item = Ty>, arguments: &[Ty]) -> bool {
+        parameters.len() == arguments.len() && parameters.zip(arguments).all(|(parameter, &argument)| self.program.same_type(argument, parameter))
+    }
+
+    pub(in crate::check) fn function_taking(&self, name: Name, arguments: &[Ty]) -> Option<FunctionId> {
+        self.overloads.get(&name)?.iter().copied().find(|&function| {
+            self.is_exact(self.program.functions[function].parameters.iter().map(|&parameter| self.program.variables[parameter].ty), arguments)
+        })
+    }
+
+    pub(in crate::check) fn builtin_taking(&mut self, rows: &[BuiltinId], arguments: &[Ty]) -> Option<Candidate> {
+        rows.iter().find_map(|&id| {
+            let signature = match &id.row().form {
+                Form::Generic(generic) => {
+                    let instance = generic.instances_for(arguments).find(|&instance| generic.takes(instance, arguments, &mut self.program.types))?;
+                    self.has_overloads_for(instance.scalar).then(|| generic.instantiate(instance, &mut self.program.types))?
+                }
+                _ => {
+                    let mut found = Vec::new();
+                    self.builtin_candidates(id, arguments, true, &mut found);
+                    found.into_iter().map(|found| found.signature).find(|found| self.is_exact(found.parameters.iter().map(|parameter| parameter.ty), arguments))?
+                }
+            };
+            Some(Candidate { callee: Callee::Builtin(id), signature })
+        })
+    }
+
+    /// Reports if there is no single best overload.
+    pub(super) fn resolve(&mut self, name: Name, arguments: &[Ty], at: Span, span: Span) -> Option<Candidate> {
+        if let Some(function) = self.function_taking(name, arguments) {
+            return Some(self.function_candidate(function));
+        }
+        let rows = self.builtin_rows(name, at);
+        if let Some(exact) = self.builtin_taking(&rows, arguments) {
+            return Some(exact);
+        }
+        // The source's own overloads hide the built-in ones, except from an exact match.
+        let own = self.overloads.get(&name).into_iter().flatten();
+        let mut candidates: Vec<Candidate> = own.map(|&function| self.function_candidate(function)).collect();
+        if candidates.is_empty() {
+            if rows.is_empty() {
+                self.undeclared(name, at);
+                return None;
+            }
+            rows.iter().for_each(|&id| self.builtin_candidates(id, arguments, true, &mut candidates));
+        }
+        if candidates.iter().any(|candidate| candidate.signature.parameters.iter().any(|parameter| parameter.ty == Ty::Error)) {
+            return None;
+        }
+        candidates.retain(|candidate| self.is_viable(&candidate.signature, arguments, at));
+        let best = self.best(&candidates, arguments, at);
+        if best.is_none() {
+            self.explain_overloads(name, &rows, candidates, arguments, span);
+        }
+        best
+    }
+
+    fn is_viable(&self, signature: &Signature, arguments: &[Ty], at: Span) -> bool {
+        signature.parameters.len() == arguments.len()
+            && signature.parameters.iter().zip(arguments).all(|(parameter, &argument)| match parameter.mode {
+                Mode::In | Mode::Const => self.converts(argument, parameter.ty, at),
+                Mode::Out => self.converts(parameter.ty, argument, at),
+                Mode::InOut | Mode::Ref => self.program.same_type(argument, parameter.ty),
+            })
+    }
+
+    /// Whether `from` converts to `a` better than to `b`.
+    fn converts_better(&self, from: Ty, a: Ty, b: Ty, at: Span) -> bool {
+        use Scalar::*;
+        let (Some(from), Some(a), Some(b)) = (from.component(), a.component(), b.component()) else { return false };
+        let is_promotion = |to: Scalar| to == F64 && from.is_float() || to == I32 && from.is_integer() && from.bits() < 32;
+        match () {
+            _ if a == b || from == b => false,
+            _ if from == a => true,
+            _ if self.has_explicit_types(at) => is_promotion(a) && !is_promotion(b),
+            _ => (from, a) == (F32, F64) || (a, b) == (F32, F64),
+        }
+    }
+
+    fn best(&self, viable: &[Candidate], arguments: &[Ty], at: Span) -> Option<Candidate> {
+        // Before GLSL 400 conversions are not ranked.
+        let is_ranked = self.version.at_least(400, 310) || self.has(&[ARB_gpu_shader5, ARB_gpu_shader_fp64], at);
+        let wins_somewhere = |a: &Candidate, b: &Candidate| {
+            let pairs = a.signature.parameters.iter().zip(&b.signature.parameters).zip(arguments);
+            pairs.into_iter().any(|((a, b), &from)| self.converts_better(from, a.ty, b.ty, at))
+        };
+        let beats = |a: &Candidate, b: &Candidate| is_ranked && wins_somewhere(a, b) && !wins_somewhere(b, a);
+        let best = viable.iter().reduce(|best, next| if beats(next, best) { next } else { best })?;
+        viable.iter().all(|other| std::ptr::eq(other, best) || beats(best, other)).then(|| best.clone())
+    }
+
+    pub(in crate::check) fn spell_signature(&self, name: Name, signature: &Signature) -> String {
+        let spell = |parameter: &Parameter| match parameter.mode {
+            Mode::Out => format!("out {}", self.spell(parameter.ty)),
+            Mode::InOut => format!("inout {}", self.spell(parameter.ty)),
+            _ => self.spell(parameter.ty),
+        };
+        let parameters: Vec<String> = signature.parameters.iter().map(spell).collect();
+        format!("{} {}({})", self.spell(signature.result.ty), self.text(name), parameters.join(", "))
+    }
+
+    #[cold]
+    fn explain_overloads(&mut self, name: Name, rows: &[BuiltinId], mut shown: Vec<Candidate>, arguments: &[Ty], span: Span) {
+        const MOST_SHOWN: usize = 6;
+        let given: Vec<String> = arguments.iter().map(|&ty| self.spell(ty)).collect();
+        let verdict = if shown.is_empty() { "no" } else { "more than one" };
+        let message = format!("{verdict} overload of '{}' takes ({})", self.text(name), given.join(", "));
+        if shown.is_empty() {
+            shown.extend(self.overloads.get(&name).into_iter().flatten().map(|&function| self.function_candidate(function)));
+            rows.iter().for_each(|&id| self.builtin_candidates(id, arguments, false, &mut shown));
+        }
+        // The nearest first: by the number of arguments, then by how well each fits.
+        shown.sort_by_cached_key(|candidate| {
+            let parameters = &candidate.signature.parameters;
+            let misfit = |(parameter, &argument): (&Parameter, &Ty)| match (parameter.ty.numeric(), argument.numeric()) {
+                (Some(a), Some(b)) => usize::from(a.scalar != b.scalar) + 2 * usize::from(!a.same_shape(b)),
+                _ => 4 * usize::from(!self.program.same_type(parameter.ty, argument)),
+            };
+            (parameters.len().abs_diff(arguments.len()), parameters.iter().zip(arguments).map(misfit).sum::<usize>())
+        });
+        let notes: Vec<_> = (shown.iter().take(MOST_SHOWN))
+            .map(|candidate| {
+                let place = if let Callee::Function(function) = candidate.callee { Some(self.program.functions[function].span) } else { None };
+                (place, format!("candidate: {}", self.spell_signature(name, &candidate.signature)))
+            })
+            .collect();
+        let report = self.error(span, message).on_line_of(span.last());
+        for (place, note) in notes {
+            match place {
+                Some(place) => report.note_at(place, note),
+                None => report.note(note),
+            };
+        }
+        if shown.len() > MOST_SHOWN {
+            report.note(format!("and {} more", shown.len() - MOST_SHOWN));
+        }
+    }
+}

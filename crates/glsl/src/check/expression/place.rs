@@ -1,0 +1,85 @@
+//! What can be written, and what can be read.
+
+use spirv::{BuiltIn, ExecutionMode};
+
+use crate::check::Checker;
+use crate::config::Stage;
+use crate::hir::{Choice, Expr, ExprId, ExprKind};
+use crate::types::{Flags, Storage, Ty};
+
+impl Checker<'_> {
+    pub(super) fn built_in_of(&self, expr: ExprId) -> Option<BuiltIn> {
+        self.program.declared_qualifiers(expr)?.built_in?.row().decoration
+    }
+
+    #[inline(never)]
+    pub(super) fn check_writable(&mut self, target: ExprId, verb: &str, token: u32) {
+        if let Some(what) = self.unwritable(target) {
+            self.error(self.program.exprs[target].span, format!("cannot {verb} {what}")).on_line_of(token);
+        }
+        match self.built_in_of(target) {
+            Some(BuiltIn::FragDepth) => _ = self.modes.choose(Choice::DepthReplacing, ExecutionMode::DepthReplacing),
+            Some(BuiltIn::FragStencilRefEXT) => _ = self.modes.choose(Choice::StencilReplacing, ExecutionMode::StencilRefReplacingEXT),
+            _ => {}
+        }
+    }
+
+    /// What an expression is, if that is something that cannot be written.
+    fn unwritable(&self, target: ExprId) -> Option<&'static str> {
+        let program = &*self.program;
+        if program.ty(target) == Ty::Error {
+            return None;
+        }
+        if program.memory_flags(target).contains(Flags::READ_ONLY) && !program.ty(target).is_opaque() {
+            return Some("a 'readonly' buffer");
+        }
+        for part in program.access_path(target) {
+            match program.exprs[part].kind {
+                ExprKind::Swizzle(_, swizzle) if swizzle.repeats() => return Some("a swizzle that repeats a component"),
+                ExprKind::Member(base, _) if program.ty(base).is_reference() => return None,
+                ExprKind::Index(base, index) if self.is_control_point_array(base) && self.built_in_of(index) != Some(BuiltIn::InvocationId) => {
+                    return Some("another invocation's control point: the index must be 'gl_InvocationID'");
+                }
+                ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {}
+                ExprKind::Variable(variable) => {
+                    let qualifiers = &program.variables[variable].qualifiers;
+                    let is_depth = self.built_in_of(part) == Some(BuiltIn::FragDepth);
+                    return match qualifiers.storage {
+                        Storage::Const | Storage::ReadOnly => Some("a constant"),
+                        Storage::Uniform => Some("a uniform"),
+                        Storage::In => Some("an input of the shader"),
+                        Storage::Buffer if qualifiers.has(Flags::SHADER_RECORD) => Some("a shader record"),
+                        Storage::HitAttribute if self.config.stage != Stage::Intersection => Some("a hit attribute in this stage"),
+                        Storage::Out if is_depth && self.version.is_es() && self.modes.choice(Choice::EarlyTests).is_some() => {
+                            Some("the depth, after 'early_fragment_tests'")
+                        }
+                        _ => None,
+                    };
+                }
+                ExprKind::Constant(_) => return Some("a constant"),
+                _ => return Some("the result of an expression"),
+            }
+        }
+        None
+    }
+
+    fn is_control_point_array(&self, expr: ExprId) -> bool {
+        let ExprKind::Variable(variable) = self.program.exprs[expr].kind else { return false };
+        let qualifiers = &self.program.variables[variable].qualifiers;
+        self.config.stage == Stage::TessControl && qualifiers.storage == Storage::Out && !qualifiers.has(Flags::PATCH)
+    }
+
+    pub(super) fn check_readable(&mut self, expr: ExprId) {
+        let Expr { kind, ty, span, .. } = self.program.exprs[expr];
+        if !matches!(kind, ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..)) || ty.is_opaque() {
+            return;
+        }
+        if self.program.memory_flags(expr).contains(Flags::WRITE_ONLY) {
+            self.error(span, "cannot read a 'writeonly' buffer");
+        } else if self.config.stage == Stage::Fragment
+            && self.program.root(expr).is_some_and(|root| self.program.variables[root].qualifiers.has(Flags::EXPLICIT_INTERPOLATION))
+        {
+            self.error(span, "an '__explicitInterpAMD' input can only be read with 'interpolateAtVertexAMD'");
+        }
+    }
+}

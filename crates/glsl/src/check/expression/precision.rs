@@ -1,0 +1,42 @@
+//! Precision flows up from operands, and then down into those that have none of their own.
+
+use crate::check::Checker;
+use crate::hir::{ExprId, ExprKind};
+use crate::types::{Precision, Scalar};
+
+impl Checker<'_> {
+    fn takes_precision(&self, expr: ExprId) -> bool {
+        self.program.types.base(self.program.ty(expr)).component().is_some_and(Scalar::has_precision)
+    }
+
+    pub(super) fn highest_precision(&self, operands: &[ExprId]) -> Precision {
+        operands.iter().map(|&operand| self.program.exprs[operand].precision).max().unwrap_or_default()
+    }
+
+    /// Gives an operation the highest precision of these operands.
+    pub(super) fn derive_precision(&mut self, expr: ExprId, from: &[ExprId]) {
+        if self.takes_precision(expr) {
+            self.program.exprs[expr].precision = self.highest_precision(from);
+        }
+    }
+
+    /// As [`Self::derive_precision`], and then passes it down.
+    pub(super) fn share_precision(&mut self, expr: ExprId, from: &[ExprId]) {
+        let precision = self.highest_precision(from);
+        self.program.exprs[expr].precision = Precision::None;
+        self.propagate_precision(expr, precision);
+    }
+
+    pub(in crate::check) fn propagate_precision(&mut self, expr: ExprId, precision: Precision) {
+        if precision == Precision::None || self.program.exprs[expr].precision != Precision::None || !self.takes_precision(expr) {
+            return;
+        }
+        self.program.exprs[expr].precision = precision;
+        // The condition of a selection is a `bool`, so it stops this by itself.
+        if !matches!(self.program.exprs[expr].kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
+            for operand in self.program.operands(expr) {
+                self.propagate_precision(operand, precision);
+            }
+        }
+    }
+}

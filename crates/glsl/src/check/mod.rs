@@ -1,0 +1,141 @@
+//! Turns the syntax tree of one unit into part of a [`Program`]: resolves names, checks types and folds constants.
+//!
+//! A fault is reported once. What it spoils gets [`Ty::Error`], which every later check lets through.
+
+mod availability;
+mod built_in;
+mod declaration;
+mod expression;
+mod scope;
+mod shadertoy;
+mod statement;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::declaration::Defaults;
+use self::scope::{Scopes, Symbol};
+use crate::config::Config;
+use crate::hir::{Features, FunctionId, Modes, Program, Unit, VariableId};
+use crate::name::{Name, Names};
+use crate::report::{Diagnostics, Report};
+use crate::syntax::Tree;
+use crate::tokens::{Span, Tokens};
+use crate::types::Ty;
+use crate::version::Version;
+
+/// One parsed unit.
+#[derive(Clone, Copy)]
+pub struct Parsed<'a> {
+    pub unit: Unit,
+    pub tokens: &'a Tokens,
+    pub tree: &'a Tree,
+    /// The name of the function that runs first.
+    pub entry_point: &'a str,
+}
+
+/// Adds a unit to the program, and gives what it says of the whole stage.
+pub fn check(parsed: Parsed<'_>, config: &Config, program: &mut Program, names: &mut Names, diagnostics: &mut Diagnostics) -> Modes {
+    let Parsed { unit, tokens, tree, entry_point } = parsed;
+    program.extensions = program.extensions.union(tokens.requested);
+    program.version = program.version.filter(|version| version.number >= tokens.version.number).or(Some(tokens.version));
+    let mut checker = Checker {
+        entry_point: names.intern(entry_point),
+        scopes: Scopes::new(names.len()),
+        defaults: Defaults::new(config, tokens.version),
+        version: tokens.version,
+        config,
+        unit,
+        tokens,
+        tree,
+        program,
+        names,
+        diagnostics,
+        built_ins: FxHashMap::default(),
+        overloads: FxHashMap::default(),
+        modes: Modes::default(),
+        arrayed_io: Vec::new(),
+        body: Body::default(),
+    };
+    checker.unit();
+    checker.modes
+}
+
+struct Checker<'a> {
+    config: &'a Config,
+    version: Version,
+    unit: Unit,
+    tokens: &'a Tokens,
+    tree: &'a Tree,
+    entry_point: Name,
+    program: &'a mut Program,
+    names: &'a mut Names,
+    diagnostics: &'a mut Diagnostics,
+    scopes: Scopes,
+    /// The built-in variables met so far. Each is declared when it is first named.
+    built_ins: FxHashMap<Name, Symbol>,
+    overloads: FxHashMap<Name, SmallVec<[FunctionId; 2]>>,
+    defaults: Defaults,
+    modes: Modes,
+    /// The inputs and outputs whose outer size a layout of the stage gives.
+    arrayed_io: Vec<VariableId>,
+    body: Body,
+}
+
+/// Where in a function's body the checker is.
+#[derive(Default)]
+struct Body {
+    function: Option<FunctionId>,
+    loops: u32,
+    switches: u32,
+    /// All the selections, loops and switches around it.
+    branches: u32,
+    has_returned: bool,
+    returns_value: bool,
+}
+
+impl Checker<'_> {
+    fn unit(&mut self) {
+        self.read_pragmas();
+        for &item in &self.tree.items {
+            if let Some(initializer) = self.declaration(item) {
+                self.program.initializers.push((self.unit, initializer));
+            }
+        }
+        self.add_shadertoy_main();
+        self.declare_implicit_inputs();
+    }
+
+    fn read_pragmas(&mut self) {
+        for pragma in &self.tokens.pragmas {
+            let words: SmallVec<[&str; 6]> = pragma.words.iter().map(String::as_str).collect();
+            self.modes.features |= match words[..] {
+                ["use_storage_buffer", ..] => Features::STORAGE_BUFFER_CLASS,
+                ["use_vulkan_memory_model", ..] => Features::VULKAN_MEMORY_MODEL,
+                ["use_variable_pointers", ..] => Features::VARIABLE_POINTERS,
+                ["use_replicated_composites", ..] => Features::REPLICATED_COMPOSITES,
+                ["STDGL", "invariant", "(", "all", ..] => Features::INVARIANT_ALL,
+                _ => Features::empty(),
+            };
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        self.diagnostics.error(span, message)
+    }
+
+    /// What the specification forbids and browsers allow: a warning in the web dialects, and otherwise an error.
+    #[cold]
+    fn lenient_error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        if self.config.dialect.is_web() { self.diagnostics.warning(span, message) } else { self.error(span, message) }
+    }
+
+    fn spell(&self, ty: Ty) -> String {
+        self.program.types.spell(ty, self.names)
+    }
+
+    fn text(&self, name: Name) -> &str {
+        self.names.text(name)
+    }
+}

@@ -1,0 +1,302 @@
+//! Statements. One that does nothing, such as `{}` or `int x;`, leaves no node.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use spirv::{ExecutionMode, FunctionControl, LoopControl, SelectionControl};
+
+use super::Checker;
+use crate::builtins::{ALWAYS, Availability, NEVER, Stages, extension, since};
+use crate::config::Stage;
+use crate::extension::Extension::*;
+use crate::hir::{Choice, Control, ExprId, Jump, StmtId, StmtKind};
+use crate::syntax::{self as ast, Condition};
+use crate::tokens::Span;
+use crate::types::{Scalar, Ty};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Attributed {
+    Selection,
+    Loop,
+    Function,
+}
+
+enum Effect {
+    Bit(u32),
+    /// It takes a number, and SPIR-V has it from this version.
+    Counted(LoopControl, u8),
+    Mode(Choice, ExecutionMode),
+}
+
+const FLOW: Availability = extension(0, 0, &[EXT_control_flow_attributes, EXT_control_flow_attributes2]);
+const FUNCTIONS: Availability = extension(0, 0, &[EXT_function_control_attributes]);
+
+#[rustfmt::skip]
+const ATTRIBUTES: [(&str, Attributed, Effect, Availability); 17] = {
+    use {Attributed::*, Effect::*};
+    [
+        ("flatten", Selection, Bit(SelectionControl::FLATTEN.bits()), FLOW),
+        ("dont_flatten", Selection, Bit(SelectionControl::DONT_FLATTEN.bits()), FLOW),
+        ("branch", Selection, Bit(SelectionControl::DONT_FLATTEN.bits()), FLOW),
+        ("unroll", Loop, Bit(LoopControl::UNROLL.bits()), FLOW),
+        ("dont_unroll", Loop, Bit(LoopControl::DONT_UNROLL.bits()), FLOW),
+        ("loop", Loop, Bit(LoopControl::DONT_UNROLL.bits()), FLOW),
+        ("dependency_infinite", Loop, Bit(LoopControl::DEPENDENCY_INFINITE.bits()), FLOW),
+        ("dependency_length", Loop, Counted(LoopControl::DEPENDENCY_LENGTH, 0), FLOW),
+        ("min_iterations", Loop, Counted(LoopControl::MIN_ITERATIONS, 4), FLOW),
+        ("max_iterations", Loop, Counted(LoopControl::MAX_ITERATIONS, 4), FLOW),
+        ("iteration_multiple", Loop, Counted(LoopControl::ITERATION_MULTIPLE, 4), FLOW),
+        ("peel_count", Loop, Counted(LoopControl::PEEL_COUNT, 4), FLOW),
+        ("partial_count", Loop, Counted(LoopControl::PARTIAL_COUNT, 4), FLOW),
+        ("inline", Function, Bit(FunctionControl::INLINE.bits()), FUNCTIONS),
+        ("noinline", Function, Bit(FunctionControl::DONT_INLINE.bits()), FUNCTIONS),
+        ("subgroup_uniform_control_flow", Function,
+            Mode(Choice::SubgroupUniformControlFlow, ExecutionMode::SubgroupUniformControlFlowKHR),
+            extension(0, 0, &[EXT_subgroup_uniform_control_flow])),
+        ("maximally_reconverges", Function, Mode(Choice::MaximalReconvergence, ExecutionMode::MaximallyReconvergesKHR),
+            extension(0, 0, &[EXT_maximal_reconvergence])),
+    ]
+};
+
+impl Checker<'_> {
+    pub(super) fn add_statement(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        self.program.stmts.alloc(crate::hir::Stmt { kind, span })
+    }
+
+    pub(super) fn sequence(&mut self, statements: &[StmtId], span: Span) -> Option<StmtId> {
+        match *statements {
+            [] => None,
+            [only] => Some(only),
+            _ => {
+                let list = self.program.stmt_lists.add(statements);
+                Some(self.add_statement(StmtKind::Block(list), span))
+            }
+        }
+    }
+
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.enter();
+        let precisions = self.defaults.precisions.len();
+        let result = check(self);
+        self.defaults.precisions.truncate(precisions);
+        self.scopes.leave();
+        result
+    }
+
+    /// A statement whose braces, if it has any, open no scope of their own.
+    pub(super) fn unscoped_statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
+        let ast::Stmt { kind: ast::StmtKind::Block(inner), span, .. } = self.tree[id] else { return self.statement(id) };
+        let statements: SmallVec<[StmtId; 8]> = self.tree[inner].iter().filter_map(|&inner| self.statement(inner)).collect();
+        self.sequence(&statements, span)
+    }
+
+    fn statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
+        use ast::StmtKind as Kind;
+        let ast::Stmt { kind, span, attributes } = self.tree[id];
+        let kind = match kind {
+            Kind::Error | Kind::Empty => return None,
+            Kind::Declaration(declaration) => return self.declaration(declaration),
+            Kind::Block(_) => return self.scoped(|this| this.unscoped_statement(id)),
+            Kind::Expr(expr) => StmtKind::Expr(self.expression(expr)),
+            Kind::If { condition, then, otherwise } => {
+                let control = self.attributes(attributes, Attributed::Selection);
+                let condition = self.condition(Condition::Expr(condition))?;
+                self.body.branches += 1;
+                let [then, otherwise] = [Some(then), otherwise].map(|branch| self.scoped(|this| this.statement(branch?)));
+                self.body.branches -= 1;
+                StmtKind::If { condition, then, otherwise, control }
+            }
+            Kind::Switch { selector, body } => self.switch(selector, body, attributes, span),
+            Kind::While { .. } | Kind::DoWhile { .. } | Kind::For { .. } => return self.scoped(|this| this.iteration(id)),
+            Kind::Return(value) => self.return_statement(value, span),
+            _ => StmtKind::Jump(self.jump(kind, span)?),
+        };
+        Some(self.add_statement(kind, span))
+    }
+
+    fn condition(&mut self, condition: Condition) -> Option<ExprId> {
+        let expr = match condition {
+            Condition::Expr(expr) => self.value(expr),
+            Condition::Declaration(declaration) => {
+                let statement = self.declaration(declaration)?;
+                let StmtKind::Expr(assignment) = self.program.stmts[statement].kind else { return None };
+                assignment
+            }
+        };
+        self.expect_bool(expr);
+        Some(expr)
+    }
+
+    fn iteration(&mut self, id: ast::StmtId) -> Option<StmtId> {
+        let ast::Stmt { kind, span, attributes } = self.tree[id];
+        let control = self.attributes(attributes, Attributed::Loop);
+        let (init, condition, step, body) = match kind {
+            ast::StmtKind::For { init, condition, step, body } => (self.statement(init), condition, step, body),
+            ast::StmtKind::While { condition, body } => (None, Some(condition), None, body),
+            ast::StmtKind::DoWhile { body, condition } => (None, Some(Condition::Expr(condition)), None, body),
+            _ => return None,
+        };
+        let test_first = !matches!(kind, ast::StmtKind::DoWhile { .. });
+        self.body.loops += 1;
+        self.body.branches += 1;
+        let early_body = if test_first { None } else { self.statement(body) };
+        let condition = condition.and_then(|condition| self.condition(condition));
+        let step = step.map(|step| self.expression(step));
+        let body = match test_first {
+            // ESSL 100 gives the body a scope of its own.
+            true if self.version.number == 100 => self.statement(body),
+            true => self.unscoped_statement(body),
+            false => early_body,
+        };
+        self.body.loops -= 1;
+        self.body.branches -= 1;
+        let repeated = self.add_statement(StmtKind::Loop { condition, step, body, test_first, control }, span);
+        let statements: SmallVec<[StmtId; 2]> = init.into_iter().chain([repeated]).collect();
+        self.sequence(&statements, span)
+    }
+
+    #[inline(never)]
+    fn switch(&mut self, selector: ast::ExprId, body: ast::List<ast::StmtId>, attributes: ast::List<ast::Attribute>, span: Span) -> StmtKind {
+        self.require(&since(300, 130), "'switch'", Span::token(span.start));
+        let control = self.attributes(attributes, Attributed::Selection);
+        let selector = self.value(selector);
+        self.expect_selector(selector, "what a 'switch' chooses by");
+        self.body.switches += 1;
+        self.body.branches += 1;
+        let (mut statements, mut labels) = (Vec::new(), FxHashSet::default());
+        self.scoped(|this| {
+            for &inner in &this.tree[body] {
+                let ast::Stmt { kind, span, .. } = this.tree[inner];
+                let label = match kind {
+                    ast::StmtKind::Case(value) => this.case_value(value).map(Some),
+                    ast::StmtKind::Default => Some(None),
+                    _ => {
+                        let statement = this.statement(inner);
+                        if statement.is_some() && statements.is_empty() {
+                            this.error(span, "a statement in a 'switch' must follow a 'case' or 'default'");
+                        }
+                        statements.extend(statement);
+                        continue;
+                    }
+                };
+                if label.is_some_and(|label| !labels.insert(label)) {
+                    this.error(span, "this 'switch' already has this label");
+                }
+                statements.push(this.add_statement(StmtKind::Case(label.flatten()), span));
+            }
+        });
+        self.body.switches -= 1;
+        self.body.branches -= 1;
+        let Some(&last) = statements.last() else { return StmtKind::Expr(selector) };
+        if matches!(self.program.stmts[last].kind, StmtKind::Case(_)) {
+            let (message, at) = ("the last label of this 'switch' has no statements", Span::token(span.start));
+            // The specifications dropped this rule, and then took it back.
+            if matches!(self.version.number, 310 | 440 | 450) { self.diagnostics.warning(at, message) } else { self.lenient_error(at, message) };
+            statements.push(self.add_statement(StmtKind::Jump(Jump::Break), span));
+        }
+        StmtKind::Switch { selector, body: self.program.stmt_lists.add(&statements), control }
+    }
+
+    fn expect_selector(&mut self, expr: ExprId, what: &str) -> bool {
+        let crate::hir::Expr { ty, span, .. } = self.program.exprs[expr];
+        if !ty.is_integer_scalar() && ty != Ty::Error {
+            let message = format!("{what} must be an integer, not '{}'", self.spell(ty));
+            self.error(span, message);
+        }
+        ty.is_integer_scalar()
+    }
+
+    fn case_value(&mut self, value: ast::ExprId) -> Option<i64> {
+        let value = self.value(value);
+        let number = self.program.constant_integer(value);
+        if self.expect_selector(value, "a 'case' label") && number.is_none() {
+            self.error(self.program.exprs[value].span, "a 'case' label must be constant");
+        }
+        number
+    }
+
+    #[inline(never)]
+    fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span) -> StmtKind {
+        let Some(function) = self.body.function else { return StmtKind::Return(None) };
+        let function = &self.program.functions[function];
+        let (result, precision) = (function.result, function.result_qualifiers.precision);
+        self.body.has_returned = true;
+        self.body.returns_value = true;
+        let Some(value) = value else {
+            if !matches!(result, Ty::Void | Ty::Error) {
+                let message = format!("this function must return a '{}'", self.spell(result));
+                self.error(span, message);
+            }
+            return StmtKind::Return(None);
+        };
+        let value = self.value(value);
+        if result == Ty::Void {
+            self.error(span, "a 'void' function cannot return a value");
+            return StmtKind::Return(None);
+        }
+        self.require_whole_arithmetic(value, "returning");
+        let value = self.coerce(value, result, |from, to| format!("this function returns '{to}', not '{from}'"), span, span.start);
+        self.propagate_precision(value, precision);
+        StmtKind::Return(Some(value))
+    }
+
+    #[inline(never)]
+    fn jump(&mut self, kind: ast::StmtKind, span: Span) -> Option<Jump> {
+        use ast::StmtKind as Kind;
+        const FRAGMENT: Availability = ALWAYS.only(Stages::FRAGMENT);
+        const ANY_HIT: Availability = since(NEVER, 460).only(Stages::of(&[Stage::AnyHit]));
+        let (jump, word, availability) = match kind {
+            Kind::Break if self.body.loops + self.body.switches > 0 => return Some(Jump::Break),
+            Kind::Continue if self.body.loops > 0 => return Some(Jump::Continue),
+            Kind::Discard => (Jump::Discard, "'discard'", FRAGMENT),
+            Kind::Demote => (Jump::Demote, "'demote'", FRAGMENT),
+            Kind::TerminateInvocation => (Jump::TerminateInvocation, "'terminateInvocation'", FRAGMENT),
+            Kind::IgnoreIntersection => (Jump::IgnoreIntersection, "'ignoreIntersectionEXT'", ANY_HIT),
+            Kind::TerminateRay => (Jump::TerminateRay, "'terminateRayEXT'", ANY_HIT),
+            _ => {
+                let message = match kind {
+                    Kind::Break => "'break' must be in a loop or a 'switch'",
+                    Kind::Continue => "'continue' must be in a loop",
+                    _ => "a label must stand directly in a 'switch'",
+                };
+                self.error(span, message);
+                return None;
+            }
+        };
+        self.require(&availability, word, span);
+        Some(jump)
+    }
+
+    pub(super) fn attributes(&mut self, attributes: ast::List<ast::Attribute>, target: Attributed) -> Control {
+        let mut control = Control::default();
+        for attribute in &self.tree[attributes] {
+            let (name, span) = (self.text(attribute.name.name).to_owned(), attribute.name.span());
+            let arguments: Vec<ExprId> = self.tree[attribute.arguments].iter().map(|&argument| self.value(argument)).collect();
+            let Some((_, _, effect, availability)) = ATTRIBUTES.iter().find(|row| row.0 == name && row.1 == target) else {
+                if target == Attributed::Function || self.require(&FLOW, "an attribute", span) {
+                    self.diagnostics.warning(span, format!("the attribute '{name}' does not apply here, and is ignored"));
+                }
+                continue;
+            };
+            self.require(availability, &format!("the attribute '{name}'"), span);
+            let number = arguments.first().filter(|&&number| self.program.ty(number).component().is_some_and(Scalar::is_integer));
+            match (effect, number.and_then(|&number| self.program.constant_integer(number))) {
+                (Effect::Bit(bit), _) if arguments.is_empty() => control.mask |= bit,
+                (&Effect::Mode(choice, mode), _) if arguments.is_empty() => _ = self.modes.choose(choice, mode),
+                (Effect::Counted(_, spirv), Some(_)) if self.config.target.spirv < *spirv => {
+                    self.diagnostics.warning(span, format!("the attribute '{name}' needs SPIR-V 1.{spirv}, and is ignored"));
+                }
+                (&Effect::Counted(bit, _), Some(..=0)) if bit.intersects(LoopControl::DEPENDENCY_LENGTH | LoopControl::ITERATION_MULTIPLE) => {
+                    self.error(span, format!("the argument of '{name}' must be positive"));
+                }
+                (Effect::Counted(bit, _), Some(number)) if arguments.len() == 1 => {
+                    control.operands.retain(|operand| operand.0 != bit.bits());
+                    control.operands.push((bit.bits(), number as u32));
+                    control.mask |= bit.bits();
+                }
+                _ => _ = self.diagnostics.warning(span, format!("the attribute '{name}' has the wrong arguments, and is ignored")),
+            }
+        }
+        control.operands.sort_unstable();
+        control
+    }
+}

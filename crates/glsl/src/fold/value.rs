@@ -1,0 +1,113 @@
+//! One folded scalar.
+
+use crate::types::{Scalar, ScalarKind};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    /// Extended from its type's width, by its type's signedness.
+    Int(i64),
+    Float(f64),
+}
+
+impl Value {
+    pub fn zero(scalar: Scalar) -> Value {
+        Value::Bool(false).convert(Scalar::Bool, scalar)
+    }
+
+    pub fn one(scalar: Scalar) -> Value {
+        Value::Bool(true).convert(Scalar::Bool, scalar)
+    }
+
+    pub fn is_true(self) -> bool {
+        self.float() != 0.0
+    }
+
+    pub fn float(self) -> f64 {
+        match self {
+            Value::Bool(boolean) => f64::from(u8::from(boolean)),
+            Value::Int(int) => int as f64,
+            Value::Float(float) => float,
+        }
+    }
+
+    pub fn int(self) -> i64 {
+        match self {
+            Value::Bool(boolean) => boolean.into(),
+            Value::Int(int) => int,
+            Value::Float(float) => float as i64,
+        }
+    }
+
+    /// An integer cut to a type's width.
+    pub fn wrapped(self, scalar: Scalar) -> Value {
+        let spare = 64 - scalar.bits();
+        match self {
+            Value::Int(int) if scalar.is_signed() => Value::Int(int << spare >> spare),
+            Value::Int(int) => Value::Int(((int << spare) as u64 >> spare) as i64),
+            _ => self,
+        }
+    }
+
+    pub fn is_less(self, other: Value, scalar: Scalar) -> bool {
+        match (self, other) {
+            (Value::Int(a), Value::Int(b)) if scalar.is_unsigned() => (a as u64) < b as u64,
+            (Value::Int(a), Value::Int(b)) => a < b,
+            _ => self.float() < other.float(),
+        }
+    }
+
+    pub fn convert(self, from: Scalar, to: Scalar) -> Value {
+        match (self, to.kind()) {
+            (_, ScalarKind::Bool) => Value::Bool(self.is_true()),
+            (Value::Int(int), ScalarKind::Float) if from.is_unsigned() => Value::Float(int as u64 as f64),
+            (_, ScalarKind::Float) => Value::Float(self.float()),
+            (Value::Float(float), _) => Value::Int(truncate(float, to)).wrapped(to),
+            _ => Value::Int(self.int()).wrapped(to),
+        }
+    }
+
+    /// The bits that SPIR-V stores. A narrow signed integer stays extended.
+    pub fn bits(self, scalar: Scalar) -> u64 {
+        match (self, scalar) {
+            (Value::Float(float), Scalar::F64) => float.to_bits(),
+            (Value::Float(float), Scalar::F16) => half_bits(float as f32).into(),
+            (Value::Float(float), _) => (float as f32).to_bits().into(),
+            _ if scalar.bits() == 64 => self.int() as u64,
+            _ => (self.int() as u32).into(),
+        }
+    }
+
+    pub fn from_bits(bits: u64, scalar: Scalar) -> Value {
+        match scalar {
+            Scalar::F64 => Value::Float(f64::from_bits(bits)),
+            Scalar::F32 => Value::Float(f32::from_bits(bits as u32).into()),
+            _ => Value::Int(bits as i64).wrapped(scalar),
+        }
+    }
+}
+
+/// GLSL leaves a float that does not fit undefined. These are the results of x86-64, where glslang gets its own.
+fn truncate(float: f64, to: Scalar) -> i64 {
+    const TWO_TO_63: f64 = (1u64 << 63) as f64;
+    let within = |limit: f64| if float > -limit - 1.0 && float < limit { float as i64 } else { -limit as i64 };
+    match to {
+        Scalar::U64 if float >= TWO_TO_63 => truncate(float - TWO_TO_63, Scalar::I64) ^ i64::MIN,
+        Scalar::I64 | Scalar::U64 | Scalar::U32 => within(TWO_TO_63),
+        _ => within(f64::from(1u32 << 31)),
+    }
+}
+
+/// Rounds towards zero, as glslang does, where libraries round to nearest.
+fn half_bits(float: f32) -> u16 {
+    let bits = float.to_bits();
+    let (exponent, fraction) = ((bits >> 23 & 0xff) as i32 - 127, bits & 0x7f_ffff);
+    let magnitude = match exponent {
+        128 if fraction != 0 => 0x7c00 | (fraction >> 13).max(1),
+        16.. => 0x7c00,
+        -14.. => ((exponent + 15) as u32) << 10 | fraction >> 13,
+        -24.. => (0x80_0000 | fraction) >> (-1 - exponent),
+        _ => 0,
+    };
+    (bits >> 16 & 0x8000 | magnitude) as u16
+}

@@ -1,0 +1,62 @@
+//! Types as GLSL spells them.
+
+use std::fmt::Write;
+
+use super::{Dim, Image, ImageClass, Numeric, Ty, Types};
+use crate::name::Names;
+
+impl Types {
+    pub fn spell(&self, ty: Ty, names: &Names) -> String {
+        let mut text = match self.base(ty) {
+            Ty::Error | Ty::Array(_) => "?".into(),
+            Ty::Void => "void".into(),
+            Ty::String => "string".into(),
+            Ty::Numeric(numeric) => spell_numeric(numeric),
+            Ty::Image(image) => spell_image(image),
+            Ty::Sampler { shadow } => if shadow { "samplerShadow" } else { "sampler" }.into(),
+            Ty::AtomicCounter => "atomic_uint".into(),
+            Ty::AccelerationStructure => "accelerationStructureEXT".into(),
+            Ty::RayQuery => "rayQueryEXT".into(),
+            Ty::Struct(id) | Ty::Reference(id) => self.structs[id].name.map_or("struct", |name| names.text(name)).into(),
+        };
+        for size in self.dimensions(ty) {
+            let _ = match self.known_size(size) {
+                Some(size) => write!(text, "[{size}]"),
+                None => write!(text, "[]"),
+            };
+        }
+        text
+    }
+}
+
+fn spell_numeric(Numeric { scalar, columns, rows }: Numeric) -> String {
+    let (keyword, prefix) = (scalar.name(), scalar.prefix());
+    match (columns, rows) {
+        (1, 1) => keyword.into(),
+        (1, _) => format!("{prefix}vec{rows}"),
+        _ if columns == rows => format!("{prefix}mat{rows}"),
+        _ => format!("{prefix}mat{columns}x{rows}"),
+    }
+}
+
+fn spell_image(image: Image) -> String {
+    let class = match image.class {
+        ImageClass::Combined => "sampler",
+        ImageClass::Texture => "texture",
+        ImageClass::Image => "image",
+        ImageClass::SubpassInput => "subpassInput",
+    };
+    let dim = match image.dim {
+        _ if image.class == ImageClass::SubpassInput => "",
+        Dim::D1 => "1D",
+        Dim::D3 => "3D",
+        Dim::Cube => "Cube",
+        Dim::Rect => "2DRect",
+        Dim::Buffer => "Buffer",
+        Dim::External => "ExternalOES",
+        _ => "2D",
+    };
+    let when = |present, text| if present { text } else { "" };
+    let suffixes = [when(image.multisampled, "MS"), when(image.arrayed, "Array"), when(image.shadow, "Shadow")];
+    [image.scalar.prefix(), class, dim, &suffixes.concat()].concat()
+}

@@ -1,0 +1,259 @@
+//! Everything that can be said of a declaration besides its type.
+
+use spirv::ImageFormat;
+
+use crate::builtins::variables::BuiltinVariableId;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Qualifiers {
+    pub storage: Storage,
+    pub precision: Precision,
+    pub flags: Flags,
+    pub layout: Layout,
+    pub built_in: Option<BuiltinVariableId>,
+}
+
+impl Qualifiers {
+    pub fn new(storage: Storage) -> Self {
+        Qualifiers { storage, ..Self::default() }
+    }
+
+    /// Whether any of these flags is set.
+    pub fn has(&self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Storage {
+    #[default]
+    Local,
+    Global,
+    /// Known when compiling, or when specialising.
+    Const,
+    /// `const`, but computed when run: such a parameter or local.
+    ReadOnly,
+    InParameter,
+    OutParameter,
+    InOutParameter,
+    In,
+    Out,
+    Uniform,
+    Buffer,
+    Shared,
+    Payload,
+    IncomingPayload,
+    HitAttribute,
+    CallableData,
+    IncomingCallableData,
+    TaskPayload,
+}
+
+impl Storage {
+    pub fn keyword(self) -> &'static str {
+        use Storage::*;
+        match self {
+            Local => "local",
+            Global => "global",
+            Const | ReadOnly => "const",
+            In | InParameter => "in",
+            Out | OutParameter => "out",
+            InOutParameter => "inout",
+            Uniform => "uniform",
+            Buffer => "buffer",
+            Shared => "shared",
+            Payload => "rayPayloadEXT",
+            IncomingPayload => "rayPayloadInEXT",
+            HitAttribute => "hitAttributeEXT",
+            CallableData => "callableDataEXT",
+            IncomingCallableData => "callableDataInEXT",
+            TaskPayload => "taskPayloadSharedEXT",
+        }
+    }
+
+    /// Whether it passes values between stages.
+    pub fn is_varying(self) -> bool {
+        matches!(self, Storage::In | Storage::Out)
+    }
+
+    pub fn is_resource(self) -> bool {
+        matches!(self, Storage::Uniform | Storage::Buffer)
+    }
+
+    pub fn is_payload(self) -> bool {
+        matches!(self, Storage::Payload | Storage::IncomingPayload)
+    }
+
+    pub fn is_callable_data(self) -> bool {
+        matches!(self, Storage::CallableData | Storage::IncomingCallableData)
+    }
+
+    /// Whether a parameter takes its argument's value.
+    pub fn copies_in(self) -> bool {
+        self != Storage::OutParameter
+    }
+
+    /// Whether a parameter gives its value back.
+    pub fn copies_out(self) -> bool {
+        matches!(self, Storage::OutParameter | Storage::InOutParameter)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precision {
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    pub fn is_relaxed(self) -> bool {
+        matches!(self, Precision::Low | Precision::Medium)
+    }
+
+    pub fn or(self, fallback: Precision) -> Precision {
+        if self == Precision::None { fallback } else { self }
+    }
+
+    pub fn keyword(self) -> &'static str {
+        ["", "lowp", "mediump", "highp"][self as usize]
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u32 {
+        const SMOOTH = 1 << 0;
+        const FLAT = 1 << 1;
+        const NO_PERSPECTIVE = 1 << 2;
+        const EXPLICIT_INTERPOLATION = 1 << 3;
+        const PER_VERTEX = 1 << 4;
+        const CENTROID = 1 << 5;
+        const SAMPLE = 1 << 6;
+        const PATCH = 1 << 7;
+        const PER_PRIMITIVE = 1 << 8;
+        const INVARIANT = 1 << 9;
+        const PRECISE = 1 << 10;
+        const COHERENT = 1 << 11;
+        const DEVICE_COHERENT = 1 << 12;
+        const QUEUE_FAMILY_COHERENT = 1 << 13;
+        const WORKGROUP_COHERENT = 1 << 14;
+        const SUBGROUP_COHERENT = 1 << 15;
+        const SHADER_CALL_COHERENT = 1 << 16;
+        const NON_PRIVATE = 1 << 17;
+        const VOLATILE = 1 << 18;
+        const RESTRICT = 1 << 19;
+        const READ_ONLY = 1 << 20;
+        const WRITE_ONLY = 1 << 21;
+        const NON_TEMPORAL = 1 << 22;
+        const NON_UNIFORM = 1 << 23;
+        /// A specialisation constant, or a constant computed from one.
+        const SPECIALIZED = 1 << 24;
+        const PUSH_CONSTANT = 1 << 25;
+        const SHADER_RECORD = 1 << 26;
+        const BUFFER_REFERENCE = 1 << 27;
+        /// Initialised with `{}`.
+        const ZEROED = 1 << 28;
+        /// A block that `-R` gathers loose uniforms or atomic counters into.
+        const GATHERED = 1 << 29;
+
+        const INTERPOLATION =
+            Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits() | Self::EXPLICIT_INTERPOLATION.bits();
+        const AUXILIARY = Self::PER_VERTEX.bits() | Self::CENTROID.bits() | Self::SAMPLE.bits() | Self::PATCH.bits();
+        const ANY_COHERENT = 0x3f << 11;
+        const MEMORY = 0xfff << 11;
+    }
+}
+
+/// A layout qualifier that takes a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Location,
+    Component,
+    Index,
+    Set,
+    Binding,
+    Offset,
+    Align,
+    XfbBuffer,
+    XfbOffset,
+    XfbStride,
+    Stream,
+    Attachment,
+    ConstantId,
+    ReferenceAlign,
+}
+
+const SLOTS: usize = Slot::ReferenceAlign as usize + 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    values: [u32; SLOTS],
+    present: u16,
+    pub packing: Option<Packing>,
+    pub matrix: Option<MatrixOrder>,
+    pub format: Option<ImageFormat>,
+}
+
+impl Layout {
+    pub fn get(&self, slot: Slot) -> Option<u32> {
+        self.has(slot).then(|| self.values[slot as usize])
+    }
+
+    pub fn has(&self, slot: Slot) -> bool {
+        self.present & 1 << slot as u16 != 0
+    }
+
+    pub fn has_any(&self, slots: &[Slot]) -> bool {
+        slots.iter().any(|&slot| self.has(slot))
+    }
+
+    pub fn set(&mut self, slot: Slot, value: u32) {
+        self.present |= 1 << slot as u16;
+        self.values[slot as usize] = value;
+    }
+
+    pub fn clear(&mut self, slot: Slot) {
+        self.present &= !(1 << slot as u16);
+        self.values[slot as usize] = 0;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.present == 0 && self.packing.is_none() && self.matrix.is_none() && self.format.is_none()
+    }
+
+    /// Takes what is missing here from the layout of an enclosing block or a default, as far as it is inherited.
+    pub fn inherit(&mut self, outer: &Layout) {
+        self.packing = self.packing.or(outer.packing);
+        self.matrix = self.matrix.or(outer.matrix);
+        for slot in [Slot::Stream, Slot::XfbBuffer, Slot::Align] {
+            if let (None, Some(value)) = (self.get(slot), outer.get(slot)) {
+                self.set(slot, value);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Packing {
+    Shared,
+    Packed,
+    Std140,
+    Std430,
+    Scalar,
+}
+
+impl Packing {
+    /// Whether the specification fixes the offsets.
+    pub fn is_explicit(self) -> bool {
+        !matches!(self, Packing::Shared | Packing::Packed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MatrixOrder {
+    ColumnMajor,
+    RowMajor,
+}
