@@ -24,3 +24,5 @@ pub const CONSTANT_SCALARS: usize = 8 << 20;
 pub const AGGREGATE_SCALARS: u32 = 65_000;
 /// Structs within structs, and likewise the dimensions of an array.
 pub const TYPE_DEPTH: u32 = 32;
+/// Members of a struct or block, counting those of the structs within it.
+pub const STRUCT_FIELDS: u32 = 16_000;

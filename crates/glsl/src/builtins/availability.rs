@@ -32,7 +32,8 @@ impl Stages {
     /// Those that run in work groups.
     pub const WORK_GROUP: Stages = Stages::of(&[Stage::Compute, Stage::Task, Stage::Mesh]);
     pub const HIT: Stages = Stages::of(&[Stage::AnyHit, Stage::ClosestHit]);
-    pub const RAY_TRACING: Stages = Stages::HIT.and(&[Stage::RayGen, Stage::Intersection, Stage::Miss, Stage::Callable]);
+    pub const RAY_TRACING: Stages =
+        Stages::HIT.and(&[Stage::RayGen, Stage::Intersection, Stage::Miss, Stage::Callable]);
 
     pub const fn of(stages: &[Stage]) -> Stages {
         Stages(0).and(stages)
@@ -113,7 +114,7 @@ impl Availability {
     /// Whether the name exists, though it may still need an extension.
     pub fn is_known(&self, config: &Config, version: Version) -> bool {
         self.known.reached_by(version)
- && !self.removed.reached_by(version)
+            && !self.removed.reached_by(version)
             && self.stages.contains(config.stage)
             && self.suits_api(config, version)
     }
@@ -123,7 +124,9 @@ impl Availability {
             Api::Any => true,
             Api::Vulkan => config.dialect.is_vulkan(),
             Api::OpenGl => !config.dialect.is_vulkan() || config.relaxed,
-            Api::Legacy => config.dialect == Dialect::Shadertoy || config.dialect.is_web() && !version.at_least(NEVER, 300),
+            Api::Legacy => {
+                config.dialect == Dialect::Shadertoy || config.dialect.is_web() && !version.at_least(NEVER, 300)
+            }
         }
     }
 }

@@ -79,7 +79,8 @@ impl ImageForm {
         use {Access::*, ImageClass as Class};
         let class = match (self.access, image.class) {
             (_, class) if self.has(Options::STORAGE) => class == Class::Image,
-            (Subpass | FragmentMask | Fragment, Class::SubpassInput) | (Fetch | Size | Levels | Samples, Class::Texture) => true,
+            (Subpass | FragmentMask | Fragment, Class::SubpassInput)
+            | (Fetch | Size | Levels | Samples, Class::Texture) => true,
             (access, class) => access != Subpass && class == Class::Combined,
         };
         let (cube, buffer) = (image.dim == Dim::Cube, image.dim == Dim::Buffer);
@@ -93,14 +94,20 @@ impl ImageForm {
             }
             QueryLod | Levels => image.has_mip_levels(),
             Samples | FragmentMask | Fragment => image.multisampled,
-            Atomic(atomic) => !image.scalar.is_float() || !matches!(atomic, self::Atomic::And | self::Atomic::Or | self::Atomic::Xor | self::Atomic::CompareSwap),
+            Atomic(atomic) => {
+                !image.scalar.is_float()
+                    || !matches!(
+                        atomic,
+                        self::Atomic::And | self::Atomic::Or | self::Atomic::Xor | self::Atomic::CompareSwap
+                    )
+            }
             Size | Load | Store | Subpass => true,
         };
         class
             && access
             && self.dim.is_none_or(|dim| dim == image.dim && !image.arrayed && !image.shadow)
             && !(shifted && cube)
-            && !(self.has(Options::LOD) && !image.has_mip_levels())
+            && (!self.has(Options::LOD) || image.has_mip_levels())
             && !(self.has(Options::SPARSE) && (buffer || image.dim == Dim::D1))
             && !(self.has(Options::SPARSE) && self.has(Options::LOD) && Self::is_wide_shadow(image))
     }
@@ -133,7 +140,13 @@ impl ImageForm {
         let counts = [
             (Role::Coordinate, usize::from(!is_query && image.class != ImageClass::SubpassInput)),
             (Role::Reference, usize::from(image.shadow && (access == Gather || access == Sample && full_coordinate))),
-            (Role::Lod, usize::from(self.has(O::LOD) || matches!(access, Fetch | Size) && image.has_mip_levels() && !self.has(O::STORAGE))),
+            (
+                Role::Lod,
+                usize::from(
+                    self.has(O::LOD)
+                        || matches!(access, Fetch | Size) && image.has_mip_levels() && !self.has(O::STORAGE),
+                ),
+            ),
             (Role::Sample, usize::from(reads_sample && image.multisampled)),
             (Role::Gradient, 2 * usize::from(self.has(O::GRAD))),
             (Role::Offset, usize::from(self.has(O::OFFSET))),
@@ -159,7 +172,9 @@ impl ImageForm {
         use Access::*;
         let ty = match self.access {
             _ if self.has(Options::SPARSE) => Ty::INT,
-            Size => Ty::vector(Scalar::I32, image.dimensions() - u8::from(image.dim == Dim::Cube) + u8::from(image.arrayed)),
+            Size => {
+                Ty::vector(Scalar::I32, image.dimensions() - u8::from(image.dim == Dim::Cube) + u8::from(image.arrayed))
+            }
             QueryLod => Ty::vector(real, 2),
             Levels | Samples => Ty::INT,
             FragmentMask => Ty::UINT,
@@ -175,7 +190,9 @@ impl ImageForm {
         let layered = image.dimensions() + u8::from(image.arrayed);
         match self.access {
             Access::QueryLod => smallvec![image.dimensions()],
-            Access::Sample if image.shadow && address == Scalar::F16 => smallvec![layered.max(2) + u8::from(self.has(Options::PROJ))],
+            Access::Sample if image.shadow && address == Scalar::F16 => {
+                smallvec![layered.max(2) + u8::from(self.has(Options::PROJ))]
+            }
             Access::Sample if self.has(Options::PROJ) && (image.shadow || layered == 3) => smallvec![4],
             Access::Sample if self.has(Options::PROJ) => smallvec![layered + 1, 4],
             Access::Sample if image.shadow => smallvec![(layered + 1).clamp(3, 4)],
@@ -185,16 +202,25 @@ impl ImageForm {
     }
 
     /// Gives each overload for this image, or just those of one arity.
-    pub fn overloads(&self, image: Image, arity: Option<usize>, is_es: bool, types: &mut Types, mut each: impl FnMut(Signature)) {
+    pub fn overloads(
+        &self,
+        image: Image,
+        arity: Option<usize>,
+        is_es: bool,
+        types: &mut Types,
+        mut each: impl FnMut(Signature),
+    ) {
         if !self.takes(image) {
             return;
         }
         let filtered = matches!(self.access, Access::Sample | Access::Gather | Access::QueryLod);
         let half_addressed = filtered && image.scalar == Scalar::F16;
-            for real in [Scalar::F32, Scalar::F16].into_iter().take(1 + usize::from(half_addressed)) {
-                let address = if filtered { real } else { Scalar::I32 };
-let (roles, optional) = self.roles(image, address);
-        for count in (roles.len() - optional..=roles.len()).filter(|&count| arity.is_none_or(|arity| arity == count)) {
+        for real in [Scalar::F32, Scalar::F16].into_iter().take(1 + usize::from(half_addressed)) {
+            let address = if filtered { real } else { Scalar::I32 };
+            let (roles, optional) = self.roles(image, address);
+            for count in
+                (roles.len() - optional..=roles.len()).filter(|&count| arity.is_none_or(|arity| arity == count))
+            {
                 for size in self.coordinate_sizes(image, address) {
                     let mut parameters = SmallVec::new();
                     for &role in &roles[..count] {
@@ -212,7 +238,11 @@ let (roles, optional) = self.roles(image, address);
                         };
                         let high = role == Role::Data && self.access != Access::Store && image.scalar.is_integer();
                         let precision = if high { Precision::High } else { Precision::None };
-                        parameters.push(Parameter { ty, mode: if role == Role::Texel { Mode::Out } else { Mode::In }, precision });
+                        parameters.push(Parameter {
+                            ty,
+                            mode: if role == Role::Texel { Mode::Out } else { Mode::In },
+                            precision,
+                        });
                     }
                     each(Signature { result: self.result(image, real, is_es), parameters });
                 }

@@ -31,7 +31,10 @@ impl<const SLOTS: usize> NameIndex<SLOTS> {
             if row == 0 || !same(names[row - 1].as_bytes(), name.as_bytes()) {
                 let mut slot = hash(name) % SLOTS;
                 while slots[slot] != EMPTY {
-                    assert!(!same(names[slots[slot] as usize].as_bytes(), name.as_bytes()), "rows of one name are apart");
+                    assert!(
+                        !same(names[slots[slot] as usize].as_bytes(), name.as_bytes()),
+                        "rows of one name are apart"
+                    );
                     slot = (slot + 1) % SLOTS;
                 }
                 slots[slot] = row as u16;

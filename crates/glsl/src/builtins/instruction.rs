@@ -75,7 +75,9 @@ pub enum Special {
     EmitMeshTasks,
     ExecuteCallable,
     Frexp,
-    IntegerDot { packed: bool },
+    IntegerDot {
+        packed: bool,
+    },
     Modf,
     QuadSwap(u32),
     /// A ray query whose second argument chooses the candidate or the committed intersection.

@@ -101,7 +101,8 @@ pub struct Generic {
     scalars: &'static [Scalar],
 }
 
-const MODES: &[(&str, Mode)] = &[("const", Mode::Const), ("out", Mode::Out), ("inout", Mode::InOut), ("ref", Mode::Ref)];
+const MODES: &[(&str, Mode)] =
+    &[("const", Mode::Const), ("out", Mode::Out), ("inout", Mode::InOut), ("ref", Mode::Ref)];
 const PRECISIONS: &[(&str, Precision)] =
     &[("lowp", Precision::Low), ("mediump", Precision::Medium), ("highp", Precision::High)];
 
@@ -199,7 +200,9 @@ impl Generic {
     pub fn instances(&self) -> impl Iterator<Item = Numeric> + use<> {
         let shapes = self.shapes();
         let scalars = if self.scalars.is_empty() { &[Scalar::F32] } else { self.scalars };
-        scalars.iter().flat_map(move |&scalar| shapes.iter().map(move |&(columns, rows)| Numeric { scalar, columns, rows }))
+        scalars
+            .iter()
+            .flat_map(move |&scalar| shapes.iter().map(move |&(columns, rows)| Numeric { scalar, columns, rows }))
     }
 
     /// The choices whose shape fits the arguments, since no conversion changes a shape.
@@ -221,7 +224,10 @@ impl Generic {
 
     /// Whether the instance takes exactly these types.
     pub fn takes(&self, instance: Numeric, arguments: &[Ty], types: &mut Types) -> bool {
-        self.parameters().iter().zip(arguments).all(|(pattern, &argument)| pattern.instantiate(instance, types).ty == argument)
+        self.parameters()
+            .iter()
+            .zip(arguments)
+            .all(|(pattern, &argument)| pattern.instantiate(instance, types).ty == argument)
     }
 
     pub fn instantiate(&self, instance: Numeric, types: &mut Types) -> Signature {

@@ -45,7 +45,13 @@ pub struct BuiltinBlock {
 }
 
 const fn block(name: &'static str, instance: &'static str, storage: Storage, stages: Stages) -> BuiltinBlock {
-    BuiltinBlock { name, instance: if instance.is_empty() { None } else { Some(instance) }, storage, members: Members::Vertex, stages }
+    BuiltinBlock {
+        name,
+        instance: if instance.is_empty() { None } else { Some(instance) },
+        storage,
+        members: Members::Vertex,
+        stages,
+    }
 }
 
 pub const BLOCKS: [BuiltinBlock; 5] = [
@@ -53,7 +59,10 @@ pub const BLOCKS: [BuiltinBlock; 5] = [
     block("gl_PerVertex", "gl_in", Storage::In, Stages::TESSELLATION.and(&[Geometry])),
     block("gl_PerVertex", "gl_out", Storage::Out, Stages::of(&[TessControl])),
     block("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", Storage::Out, Stages::MESH),
-    BuiltinBlock { members: Members::Primitive, ..block("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", Storage::Out, Stages::MESH) },
+    BuiltinBlock {
+        members: Members::Primitive,
+        ..block("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", Storage::Out, Stages::MESH)
+    },
 ];
 
 /// The versions in which the members of `gl_PerVertex` are in that block, and not variables of their own.
@@ -97,7 +106,12 @@ const fn output(name: &'static str, ty: Ty, decoration: BuiltIn, availability: A
 }
 
 const fn located(name: &'static str, storage: Storage, availability: Availability) -> BuiltinVariable {
-    BuiltinVariable { storage, decoration: None, precision: Precision::Medium, ..input(name, VEC4, Position, availability) }
+    BuiltinVariable {
+        storage,
+        decoration: None,
+        precision: Precision::Medium,
+        ..input(name, VEC4, Position, availability)
+    }
 }
 
 impl BuiltinVariable {
@@ -183,7 +197,8 @@ const DRAW_NEEDS: &[Need] = &[Capability(Cap::DrawParameters), ExtensionBefore(3
 const VIEW_NEEDS: &[Need] = &[Capability(Cap::MultiView), ExtensionBefore(3, "SPV_KHR_multiview")];
 const RATE_NEEDS: &[Need] = &[Capability(Cap::FragmentShadingRateKHR), Extension("SPV_KHR_fragment_shading_rate")];
 const DENSITY_NEEDS: &[Need] = &[Capability(Cap::FragmentDensityEXT), Extension("SPV_EXT_fragment_invocation_density")];
-const BARYCENTRIC_NEEDS: &[Need] = &[Capability(Cap::FragmentBarycentricKHR), Extension("SPV_KHR_fragment_shader_barycentric")];
+const BARYCENTRIC_NEEDS: &[Need] =
+    &[Capability(Cap::FragmentBarycentricKHR), Extension("SPV_KHR_fragment_shader_barycentric")];
 const EXPLICIT_NEEDS: &[Need] = &[Extension("SPV_AMD_shader_explicit_vertex_parameter")];
 const SUBGROUP_NEEDS: &[Need] = &[Capability(Cap::GroupNonUniform)];
 const MASK_NEEDS: &[Need] = &[Capability(Cap::GroupNonUniform), Capability(Cap::GroupNonUniformBallot)];
@@ -337,7 +352,10 @@ static ROWS: &[BuiltinVariable] = &[
 
 /// It has no SPIR-V decoration.
 const fn bounding_box(name: &'static str, availability: Availability) -> BuiltinVariable {
-    located(name, Storage::Out, availability.only(Stages::of(&[TessControl]))).es(Precision::High).array(2).with(Flags::PATCH)
+    located(name, Storage::Out, availability.only(Stages::of(&[TessControl])))
+        .es(Precision::High)
+        .array(2)
+        .with(Flags::PATCH)
 }
 
 /// Volatile where that means something: in the ray tracing stages that can move to another subgroup.

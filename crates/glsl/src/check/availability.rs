@@ -25,7 +25,11 @@ impl Checker<'_> {
 
     /// Whether a built-in's name is taken. A browser knows only the extensions that are on.
     pub(super) fn knows(&self, availability: &Availability, at: Span) -> bool {
-        if self.config.dialect.is_web() { self.allows(availability, at) } else { availability.is_known(self.config, self.version) }
+        if self.config.dialect.is_web() {
+            self.allows(availability, at)
+        } else {
+            availability.is_known(self.config, self.version)
+        }
     }
 
     pub(super) fn require_extension(&mut self, extensions: &[Extension], feature: &str, span: Span) -> bool {
@@ -48,7 +52,11 @@ impl Checker<'_> {
         let suffix = if is_es { " es" } else { "" };
         let message = if !availability.stages.contains(self.config.stage) {
             let stages: Vec<&str> = availability.stages.iter().map(|stage| stage.name()).collect();
-            format!("{feature} is for {} shaders, and this is a {} shader", stages.join(" or "), self.config.stage.name())
+            format!(
+                "{feature} is for {} shaders, and this is a {} shader",
+                stages.join(" or "),
+                self.config.stage.name()
+            )
         } else if !availability.suits_api(self.config, self.version) {
             match availability.api {
                 Api::Vulkan => format!("{feature} exists only in Vulkan"),
@@ -63,7 +71,8 @@ impl Checker<'_> {
             self.diagnostics.missing_extension(span, feature, availability.extensions);
             return;
         } else {
-            let version = Some(pick(availability.core)).filter(|&core| core != NEVER).unwrap_or(pick(availability.known));
+            let version =
+                Some(pick(availability.core)).filter(|&core| core != NEVER).unwrap_or(pick(availability.known));
             let wanted = format!("#version {version}{suffix}");
             self.error(span, format!("{feature} needs {wanted}")).missing(wanted);
             return;
@@ -80,7 +89,8 @@ impl Checker<'_> {
     pub(super) fn require_arithmetic(&mut self, ty: Ty, action: &str, span: Span) -> bool {
         let contents = self.program.types.contents(ty);
         !contents.intersects(Contents::SMALL)
-            || (ARITHMETIC.iter().filter(|row| contents.intersects(row.0)))
-                .all(|(_, scalars, extensions)| self.require_extension(extensions, &format!("{action} {scalars}"), span))
+            || (ARITHMETIC.iter().filter(|row| contents.intersects(row.0))).all(|(_, scalars, extensions)| {
+                self.require_extension(extensions, &format!("{action} {scalars}"), span)
+            })
     }
 }

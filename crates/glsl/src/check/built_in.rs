@@ -3,16 +3,17 @@
 use spirv::BuiltIn;
 
 use super::Checker;
+use super::declaration::Defaults;
 use super::scope::Symbol;
+use crate::builtins::Stages;
 use crate::builtins::constants::{Constant, limit};
 use crate::builtins::variables::{BLOCKS, BuiltinBlock, BuiltinVariableId, IN_BLOCKS, Members};
-use crate::builtins::Stages;
 use crate::config::{Dialect, Stage};
 use crate::fold::{Value, Values};
 use crate::hir::{Features, Variable, VariableId};
 use crate::name::Name;
 use crate::tokens::Span;
-use crate::types::{ArraySize, Flags, Member, Precision, Qualifiers, Scalar, Slot, Storage, Ty};
+use crate::types::{ArraySize, Flags, Member, Precision, Qualifiers, Scalar, Storage, Ty};
 
 impl Checker<'_> {
     pub(super) fn built_in(&mut self, name: Name, span: Span) -> Option<Symbol> {
@@ -23,9 +24,13 @@ impl Checker<'_> {
         let row = BuiltinVariableId::named(text).find(|id| id.row().availability.is_known(self.config, self.version));
         let symbol = if let Some(block) = self.built_in_blocks().find(|block| block.instance == Some(text)) {
             Symbol::Variable(self.built_in_block(block, span))
-        } else if let Some(constant) = Constant::named(text).filter(|row| row.availability.is_known(self.config, self.version)) {
+        } else if let Some(constant) =
+            Constant::named(text).filter(|row| row.availability.is_known(self.config, self.version))
+        {
             Symbol::Variable(self.built_in_constant(name, constant, span))
-        } else if let Some(row) = row.filter(|id| id.row().member_of.is_none() || !IN_BLOCKS.core.reached_by(self.version)) {
+        } else if let Some(row) =
+            row.filter(|id| id.row().member_of.is_none() || !IN_BLOCKS.core.reached_by(self.version))
+        {
             Symbol::Variable(self.built_in_variable(name, row, span))
         } else if row.is_some() {
             let block = self.built_in_blocks().find(|block| block.instance.is_none())?;
@@ -54,7 +59,9 @@ impl Checker<'_> {
             }
         };
         let mut qualifiers = Qualifiers { flags: row.flags, built_in: Some(id), ..Qualifiers::new(storage) };
-        if row.ty.component().is_some_and(Scalar::has_precision) && (self.version.is_es() || row.always_precise && self.defaults.obeys_precision) {
+        if row.ty.component().is_some_and(Scalar::has_precision)
+            && (self.version.is_es() || row.always_precise && self.defaults.obeys_precision)
+        {
             qualifiers.precision = row.precision;
         }
         if stage != Stage::Fragment {
@@ -63,8 +70,8 @@ impl Checker<'_> {
         if stage == Stage::AnyHit || !Stages::RAY_TRACING.contains(stage) {
             qualifiers.flags -= Flags::VOLATILE;
         }
-        if storage == Storage::Out && stage == Stage::Geometry {
-            qualifiers.layout.set(Slot::Stream, 0);
+        if storage == Storage::Out {
+            qualifiers.layout = Defaults::new(self.config, self.version).output;
         }
         if storage == Storage::Out && self.modes.features.contains(Features::INVARIANT_ALL) {
             qualifiers.flags |= Flags::INVARIANT;
@@ -73,7 +80,10 @@ impl Checker<'_> {
     }
 
     fn add_built_in(&mut self, name: Option<Name>, ty: Ty, qualifiers: Qualifiers, span: Span) -> VariableId {
-        let variable = self.program.variables.alloc(Variable { is_built_in: true, ..Variable::new(name, ty, qualifiers, span, self.unit) });
+        let variable = self
+            .program
+            .variables
+            .alloc(Variable { is_built_in: true, ..Variable::new(name, ty, qualifiers, span, self.unit) });
         // What the shader sizes is its own declaration, so it is kept even if only dead code names it.
         if self.program.types.contains_unsized(ty) {
             self.program.globals.push(variable);
@@ -94,7 +104,8 @@ impl Checker<'_> {
     fn built_in_constant(&mut self, name: Name, constant: &Constant, span: Span) -> VariableId {
         let ty = Ty::vector(constant.scalar, constant.values.len() as u8);
         let precision = if self.version.is_es() { constant.precision } else { Precision::None };
-        let variable = self.add_built_in(Some(name), ty, Qualifiers { precision, ..Qualifiers::new(Storage::Const) }, span);
+        let variable =
+            self.add_built_in(Some(name), ty, Qualifiers { precision, ..Qualifiers::new(Storage::Const) }, span);
         let values: Values = constant.values.iter().map(|&value| Value::Int(value.into())).collect();
         self.program.variables[variable].value = Some(self.constant(&values, ty, span));
         variable
@@ -115,8 +126,8 @@ impl Checker<'_> {
         }
         let mut qualifiers = Qualifiers::new(block.storage);
         qualifiers.flags.set(Flags::PER_PRIMITIVE, block.members == Members::Primitive);
-        if block.storage == Storage::Out && self.config.stage == Stage::Geometry {
-            qualifiers.layout.set(Slot::Stream, 0);
+        if block.storage == Storage::Out {
+            qualifiers.layout = Defaults::new(self.config, self.version).output;
         }
         let types = &mut self.program.types;
         let id = types.add_struct(Some(self.names.intern(block.name)), members, span);

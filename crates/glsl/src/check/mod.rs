@@ -13,7 +13,7 @@ mod statement;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::declaration::Defaults;
+use self::declaration::{Claims, Defaults};
 use self::scope::{Scopes, Symbol};
 use crate::config::Config;
 use crate::hir::{Features, FunctionId, Modes, Program, Unit, VariableId};
@@ -34,11 +34,18 @@ pub struct Parsed<'a> {
     pub entry_point: &'a str,
 }
 
-/// Adds a unit to the program, and gives what it says of the whole stage.
-pub fn check(parsed: Parsed<'_>, config: &Config, program: &mut Program, names: &mut Names, diagnostics: &mut Diagnostics) -> Modes {
+/// Adds a unit to the program.
+pub fn check(
+    parsed: Parsed<'_>,
+    config: &Config,
+    program: &mut Program,
+    names: &mut Names,
+    diagnostics: &mut Diagnostics,
+) {
     let Parsed { unit, tokens, tree, entry_point } = parsed;
     program.extensions = program.extensions.union(tokens.requested);
-    program.version = program.version.filter(|version| version.number >= tokens.version.number).or(Some(tokens.version));
+    program.version =
+        program.version.filter(|version| version.number >= tokens.version.number).or(Some(tokens.version));
     let mut checker = Checker {
         entry_point: names.intern(entry_point),
         scopes: Scopes::new(names.len()),
@@ -54,11 +61,12 @@ pub fn check(parsed: Parsed<'_>, config: &Config, program: &mut Program, names: 
         built_ins: FxHashMap::default(),
         overloads: FxHashMap::default(),
         modes: Modes::default(),
+        claims: Claims::default(),
         arrayed_io: Vec::new(),
         body: Body::default(),
     };
     checker.unit();
-    checker.modes
+    checker.program.units.push((unit, tokens.version, checker.modes));
 }
 
 struct Checker<'a> {
@@ -77,6 +85,7 @@ struct Checker<'a> {
     overloads: FxHashMap<Name, SmallVec<[FunctionId; 2]>>,
     defaults: Defaults,
     modes: Modes,
+    claims: Claims,
     /// The inputs and outputs whose outer size a layout of the stage gives.
     arrayed_io: Vec<VariableId>,
     body: Body,
@@ -104,6 +113,7 @@ impl Checker<'_> {
         }
         self.add_shadertoy_main();
         self.declare_implicit_inputs();
+        self.require_stage();
     }
 
     fn read_pragmas(&mut self) {

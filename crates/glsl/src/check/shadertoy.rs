@@ -11,7 +11,14 @@ use crate::name::Name;
 use crate::tokens::Span;
 use crate::types::{ArraySize, Dim, Image, ImageClass, Precision, Qualifiers, Scalar, Slot, Storage, Ty};
 
-const FLAT: Image = Image { class: ImageClass::Combined, scalar: Scalar::F32, dim: Dim::D2, arrayed: false, multisampled: false, shadow: false };
+const FLAT: Image = Image {
+    class: ImageClass::Combined,
+    scalar: Scalar::F32,
+    dim: Dim::D2,
+    arrayed: false,
+    multisampled: false,
+    shadow: false,
+};
 const VEC3: Ty = Ty::vector(Scalar::F32, 3);
 const VEC4: Ty = Ty::vector(Scalar::F32, 4);
 const CHANNELS: u32 = 4;
@@ -62,10 +69,13 @@ impl Checker<'_> {
             if ty != Ty::Image(FLAT) || !is_first_use || !self.built_ins.contains_key(&name) {
                 continue;
             }
-            let functions = self.overloads.get(&callee).into_iter().flatten().map(|&function| &self.program.functions[function]);
+            let functions =
+                self.overloads.get(&callee).into_iter().flatten().map(|&function| &self.program.functions[function]);
             let declared = (functions.filter(|function| function.parameters.len() == arguments.len()))
                 .find_map(|function| self.program.variables[function.parameters[index]].ty.image());
-            if let Some(dim) = declared.map(|image| image.dim).or_else(|| self.looked_up_dim(callee, *arguments.get(1)?)) {
+            if let Some(dim) =
+                declared.map(|image| image.dim).or_else(|| self.looked_up_dim(callee, *arguments.get(1)?))
+            {
                 let ty = Ty::Image(Image { dim, ..FLAT });
                 (self.program.variables[channel].ty, self.program.exprs[argument].ty) = (ty, ty);
             }
@@ -83,7 +93,11 @@ impl Checker<'_> {
             ExprKind::Binary(BinaryOp::Multiply | BinaryOp::Divide, left, right)
                 if self.program.ty(left).is_scalar() || self.program.ty(right).is_scalar()
         );
-        form.dim.or(Some(if is_scaled || form.access == Access::Fetch || form.has(Options::OFFSET) { Dim::D3 } else { Dim::Cube }))
+        form.dim.or(Some(if is_scaled || form.access == Access::Fetch || form.has(Options::OFFSET) {
+            Dim::D3
+        } else {
+            Dim::Cube
+        }))
     }
 
     /// `void main() { vec4 color; mainImage(color, gl_FragCoord.xy); outColor = vec4(color.xyz, 1.0); }`
@@ -92,9 +106,12 @@ impl Checker<'_> {
             return;
         }
         let name = self.names.intern("mainImage");
-        let Some(entry) = self.scopes.get(name).copied().filter(|entry| matches!(entry.symbol, Symbol::Function)) else {
+        let Some(entry) = self.scopes.get(name).copied().filter(|entry| matches!(entry.symbol, Symbol::Function))
+        else {
             if self.tree.skipped_names.binary_search(&name).is_err() {
-                self.diagnostics.error_without_place("a Shadertoy shader needs 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'");
+                self.diagnostics.error_without_place(
+                    "a Shadertoy shader needs 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'",
+                );
             }
             return;
         };
@@ -116,14 +133,17 @@ impl Checker<'_> {
         let output_name = self.names.intern("outColor");
         let output = self.add_shadertoy_global(output_name, VEC4, Storage::Out, span);
         self.program.variables[output].qualifiers.layout.set(Slot::Location, 0);
-        let color = self.temporary("color", VEC4, Qualifiers { precision: Precision::High, ..Qualifiers::default() }, span);
+        let color =
+            self.temporary("color", VEC4, Qualifiers { precision: Precision::High, ..Qualifiers::default() }, span);
 
-        let [passed, cleared, returned, position, output] = [color, color, color, position, output].map(|variable| self.variable(variable, span));
+        let [passed, cleared, returned, position, output] =
+            [color, color, color, position, output].map(|variable| self.variable(variable, span));
         let zero = self.zero(VEC4, span);
         let clear = self.assign(None, cleared, zero, span, span.start);
         let position = self.swizzle(position, (0..2).collect(), span);
         let call = self.call_function(name, &mut [passed, position], span, span);
-        let parts = [self.swizzle(returned, (0..3).collect(), span), self.constant(&[Value::Float(1.0)], Ty::FLOAT, span)];
+        let parts =
+            [self.swizzle(returned, (0..3).collect(), span), self.constant(&[Value::Float(1.0)], Ty::FLOAT, span)];
         let opaque = self.construct(VEC4, &parts, span);
         let store = self.assign(None, output, opaque, span, span.start);
         let statements = [clear, call, store].map(|expr| self.add_statement(StmtKind::Expr(expr), span));

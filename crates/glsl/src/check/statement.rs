@@ -84,8 +84,11 @@ impl Checker<'_> {
 
     /// A statement whose braces, if it has any, open no scope of their own.
     pub(super) fn unscoped_statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
-        let ast::Stmt { kind: ast::StmtKind::Block(inner), span, .. } = self.tree[id] else { return self.statement(id) };
-        let statements: SmallVec<[StmtId; 8]> = self.tree[inner].iter().filter_map(|&inner| self.statement(inner)).collect();
+        let ast::Stmt { kind: ast::StmtKind::Block(inner), span, .. } = self.tree[id] else {
+            return self.statement(id);
+        };
+        let statements: SmallVec<[StmtId; 8]> =
+            self.tree[inner].iter().filter_map(|&inner| self.statement(inner)).collect();
         self.sequence(&statements, span)
     }
 
@@ -101,12 +104,15 @@ impl Checker<'_> {
                 let control = self.attributes(attributes, Attributed::Selection);
                 let condition = self.condition(Condition::Expr(condition))?;
                 self.body.branches += 1;
-                let [then, otherwise] = [Some(then), otherwise].map(|branch| self.scoped(|this| this.statement(branch?)));
+                let [then, otherwise] =
+                    [Some(then), otherwise].map(|branch| self.scoped(|this| this.statement(branch?)));
                 self.body.branches -= 1;
                 StmtKind::If { condition, then, otherwise, control }
             }
             Kind::Switch { selector, body } => self.switch(selector, body, attributes, span),
-            Kind::While { .. } | Kind::DoWhile { .. } | Kind::For { .. } => return self.scoped(|this| this.iteration(id)),
+            Kind::While { .. } | Kind::DoWhile { .. } | Kind::For { .. } => {
+                return self.scoped(|this| this.iteration(id));
+            }
             Kind::Return(value) => self.return_statement(value, span),
             _ => StmtKind::Jump(self.jump(kind, span)?),
         };
@@ -155,7 +161,13 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn switch(&mut self, selector: ast::ExprId, body: ast::List<ast::StmtId>, attributes: ast::List<ast::Attribute>, span: Span) -> StmtKind {
+    fn switch(
+        &mut self,
+        selector: ast::ExprId,
+        body: ast::List<ast::StmtId>,
+        attributes: ast::List<ast::Attribute>,
+        span: Span,
+    ) -> StmtKind {
         self.require(&since(300, 130), "'switch'", Span::token(span.start));
         let control = self.attributes(attributes, Attributed::Selection);
         let selector = self.value(selector);
@@ -190,7 +202,11 @@ impl Checker<'_> {
         if matches!(self.program.stmts[last].kind, StmtKind::Case(_)) {
             let (message, at) = ("the last label of this 'switch' has no statements", Span::token(span.start));
             // The specifications dropped this rule, and then took it back.
-            if matches!(self.version.number, 310 | 440 | 450) { self.diagnostics.warning(at, message) } else { self.lenient_error(at, message) };
+            if matches!(self.version.number, 310 | 440 | 450) {
+                self.diagnostics.warning(at, message)
+            } else {
+                self.lenient_error(at, message)
+            };
             statements.push(self.add_statement(StmtKind::Jump(Jump::Break), span));
         }
         StmtKind::Switch { selector, body: self.program.stmt_lists.add(&statements), control }
@@ -234,7 +250,13 @@ impl Checker<'_> {
             return StmtKind::Return(None);
         }
         self.require_whole_arithmetic(value, "returning");
-        let value = self.coerce(value, result, |from, to| format!("this function returns '{to}', not '{from}'"), span, span.start);
+        let value = self.coerce(
+            value,
+            result,
+            |from, to| format!("this function returns '{to}', not '{from}'"),
+            span,
+            span.start,
+        );
         self.propagate_precision(value, precision);
         StmtKind::Return(Some(value))
     }
@@ -270,22 +292,30 @@ impl Checker<'_> {
         let mut control = Control::default();
         for attribute in &self.tree[attributes] {
             let (name, span) = (self.text(attribute.name.name).to_owned(), attribute.name.span());
-            let arguments: Vec<ExprId> = self.tree[attribute.arguments].iter().map(|&argument| self.value(argument)).collect();
-            let Some((_, _, effect, availability)) = ATTRIBUTES.iter().find(|row| row.0 == name && row.1 == target) else {
+            let arguments: Vec<ExprId> =
+                self.tree[attribute.arguments].iter().map(|&argument| self.value(argument)).collect();
+            let Some((_, _, effect, availability)) = ATTRIBUTES.iter().find(|row| row.0 == name && row.1 == target)
+            else {
                 if target == Attributed::Function || self.require(&FLOW, "an attribute", span) {
-                    self.diagnostics.warning(span, format!("the attribute '{name}' does not apply here, and is ignored"));
+                    self.diagnostics
+                        .warning(span, format!("the attribute '{name}' does not apply here, and is ignored"));
                 }
                 continue;
             };
             self.require(availability, &format!("the attribute '{name}'"), span);
-            let number = arguments.first().filter(|&&number| self.program.ty(number).component().is_some_and(Scalar::is_integer));
+            let number = arguments
+                .first()
+                .filter(|&&number| self.program.ty(number).component().is_some_and(Scalar::is_integer));
             match (effect, number.and_then(|&number| self.program.constant_integer(number))) {
                 (Effect::Bit(bit), _) if arguments.is_empty() => control.mask |= bit,
                 (&Effect::Mode(choice, mode), _) if arguments.is_empty() => _ = self.modes.choose(choice, mode),
                 (Effect::Counted(_, spirv), Some(_)) if self.config.target.spirv < *spirv => {
-                    self.diagnostics.warning(span, format!("the attribute '{name}' needs SPIR-V 1.{spirv}, and is ignored"));
+                    self.diagnostics
+                        .warning(span, format!("the attribute '{name}' needs SPIR-V 1.{spirv}, and is ignored"));
                 }
-                (&Effect::Counted(bit, _), Some(..=0)) if bit.intersects(LoopControl::DEPENDENCY_LENGTH | LoopControl::ITERATION_MULTIPLE) => {
+                (&Effect::Counted(bit, _), Some(..=0))
+                    if bit.intersects(LoopControl::DEPENDENCY_LENGTH | LoopControl::ITERATION_MULTIPLE) =>
+                {
                     self.error(span, format!("the argument of '{name}' must be positive"));
                 }
                 (Effect::Counted(bit, _), Some(number)) if arguments.len() == 1 => {
@@ -293,7 +323,11 @@ impl Checker<'_> {
                     control.operands.push((bit.bits(), number as u32));
                     control.mask |= bit.bits();
                 }
-                _ => _ = self.diagnostics.warning(span, format!("the attribute '{name}' has the wrong arguments, and is ignored")),
+                _ => {
+                    _ = self
+                        .diagnostics
+                        .warning(span, format!("the attribute '{name}' has the wrong arguments, and is ignored"))
+                }
             }
         }
         control.operands.sort_unstable();

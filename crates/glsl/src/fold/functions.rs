@@ -144,7 +144,9 @@ pub fn reflect(arguments: &[&[Value]]) -> Values {
 pub fn refract(arguments: &[&[Value]]) -> Values {
     let (cosine, eta) = (inner(arguments[0], arguments[1]), arguments[2][0].float());
     let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
-    let bend = |incident: f64, normal: f64| if k < 0.0 { 0.0 } else { eta * incident - (eta * cosine + libm::sqrt(k)) * normal };
+    let bend = |incident: f64, normal: f64| {
+        if k < 0.0 { 0.0 } else { eta * incident - (eta * cosine + libm::sqrt(k)) * normal }
+    };
     combine(arguments[0], arguments[1], bend)
 }
 

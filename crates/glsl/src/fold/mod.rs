@@ -29,10 +29,13 @@ impl Folder {
         match self {
             Folder::Real(function) => arguments[0].iter().map(|value| Value::Float(function(value.float()))).collect(),
             Folder::Whole(function) => function(arguments),
-            Folder::Bits => arguments[0].iter().map(|value| Value::from_bits(value.bits(scalar), result.scalar)).collect(),
+            Folder::Bits => {
+                arguments[0].iter().map(|value| Value::from_bits(value.bits(scalar), result.scalar)).collect()
+            }
             Folder::Each(function) => (0..result.components() as usize)
                 .map(|index| {
-                    let components: SmallVec<[Value; 3]> = arguments.iter().map(|values| component(values, index)).collect();
+                    let components: SmallVec<[Value; 3]> =
+                        arguments.iter().map(|values| component(values, index)).collect();
                     function(&components, scalar).wrapped(result.scalar)
                 })
                 .collect(),
@@ -62,7 +65,10 @@ pub fn binary(op: BinaryOp, (left, left_ty): (&[Value], Numeric), (right, right_
         // A vector on the left is one row.
         let rows = if left_ty.is_matrix() { usize::from(left_ty.rows) } else { 1 };
         let dot = |column: &[Value], row: usize| {
-            column.iter().enumerate().fold(0.0, |sum, (index, value)| sum + left[index * rows + row].float() * value.float())
+            column
+                .iter()
+                .enumerate()
+                .fold(0.0, |sum, (index, value)| sum + left[index * rows + row].float() * value.float())
         };
         let columns = right.chunks(right_ty.rows.into());
         return columns.flat_map(|column| (0..rows).map(move |row| Value::Float(dot(column, row)))).collect();

@@ -5,8 +5,8 @@ use la_arena::Idx;
 use super::{FunctionId, List, VariableId};
 use crate::builtins::BuiltinId;
 use crate::fold::Value;
-use crate::tokens::Span;
 pub use crate::syntax::BinaryOp;
+use crate::tokens::Span;
 use crate::types::{Precision, Ty};
 
 pub type ExprId = Idx<Expr>;

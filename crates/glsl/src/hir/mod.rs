@@ -17,8 +17,8 @@ use crate::extension::ExtensionSet;
 use crate::fold::Value;
 use crate::name::Name;
 use crate::tokens::Span;
-use crate::version::Version;
 use crate::types::{Qualifiers, Ty, Types};
+use crate::version::Version;
 
 pub type VariableId = Idx<Variable>;
 pub type FunctionId = Idx<Function>;
@@ -48,6 +48,8 @@ pub struct Program {
     /// The functions with bodies, in order. Linking drops those that the entry point never reaches.
     pub definitions: Vec<FunctionId>,
     pub entry_point: Option<FunctionId>,
+    /// What each unit says of the whole stage. Linking merges that into `modes`.
+    pub units: Vec<(Unit, Version, Modes)>,
     pub modes: Modes,
     /// The highest among the units.
     pub version: Option<Version>,
@@ -75,7 +77,17 @@ pub struct Variable {
 
 impl Variable {
     pub fn new(name: Option<Name>, ty: Ty, qualifiers: Qualifiers, span: Span, unit: Unit) -> Self {
-        Variable { name, ty, qualifiers, value: None, span, unit, is_built_in: false, is_used: false, merged_into: None }
+        Variable {
+            name,
+            ty,
+            qualifiers,
+            value: None,
+            span,
+            unit,
+            is_built_in: false,
+            is_used: false,
+            merged_into: None,
+        }
     }
 }
 

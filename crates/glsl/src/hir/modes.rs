@@ -95,6 +95,17 @@ impl Modes {
         LOCAL_SIZE.map(|count| self.count(count).unwrap_or(1))
     }
 
+    /// The vertices of the primitive that a geometry shader takes.
+    pub fn input_vertices(&self) -> Option<u32> {
+        self.choice(Choice::InputPrimitive).map(|primitive| match primitive {
+            ExecutionMode::InputPoints => 1,
+            ExecutionMode::InputLines => 2,
+            ExecutionMode::InputLinesAdjacency => 4,
+            ExecutionMode::InputTrianglesAdjacency => 6,
+            _ => 3,
+        })
+    }
+
     pub fn has_local_size_ids(&self) -> bool {
         LOCAL_SIZE_ID.iter().any(|&count| self.count(count).is_some())
     }

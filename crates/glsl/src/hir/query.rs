@@ -116,10 +116,14 @@ impl Program {
 
     fn same_size(&self, a: ArraySize, b: ArraySize) -> bool {
         match (a, b) {
-            (ArraySize::Specialized(a, _), ArraySize::Specialized(b, _)) => match (self.exprs[a].kind, self.exprs[b].kind) {
-                (ExprKind::Variable(a), ExprKind::Variable(b)) => self.merged_variable(a) == self.merged_variable(b),
-                _ => a == b,
-            },
+            (ArraySize::Specialized(a, _), ArraySize::Specialized(b, _)) => {
+                match (self.exprs[a].kind, self.exprs[b].kind) {
+                    (ExprKind::Variable(a), ExprKind::Variable(b)) => {
+                        self.merged_variable(a) == self.merged_variable(b)
+                    }
+                    _ => a == b,
+                }
+            }
             (ArraySize::Specialized(..), _) | (_, ArraySize::Specialized(..)) => false,
             _ => self.types.known_size(a) == self.types.known_size(b),
         }
@@ -129,7 +133,13 @@ impl Program {
         use ExprKind::*;
         match self.exprs[expr].kind {
             Error | Zero | Constant(_) | String(_) | Variable(_) => SmallVec::new(),
-            Member(a, _) | Swizzle(a, _) | Unary(_, a) | Step { target: a, .. } | Convert(a) | NonUniform(a) | Length(a) => {
+            Member(a, _)
+            | Swizzle(a, _)
+            | Unary(_, a)
+            | Step { target: a, .. }
+            | Convert(a)
+            | NonUniform(a)
+            | Length(a) => {
                 smallvec![a]
             }
             Index(a, b) | Binary(_, a, b) | Assign(_, a, b) => smallvec![a, b],
@@ -144,7 +154,9 @@ impl Program {
         visit(kind);
         let mut enter = |inner: StmtId| self.visit_stmts(inner, live, visit);
         match *kind {
-            StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.stmt_lists[body].iter().copied().for_each(enter),
+            StmtKind::Block(body) | StmtKind::Switch { body, .. } => {
+                self.stmt_lists[body].iter().copied().for_each(enter)
+            }
             StmtKind::If { condition, then, otherwise, .. } => {
                 let known = self.constant(condition).filter(|_| live).map(|values| values == [Value::Bool(true)]);
                 then.filter(|_| known != Some(false)).map(&mut enter);
@@ -160,7 +172,9 @@ impl Program {
         let mut pending = Vec::new();
         self.visit_stmts(stmt, live, &mut |kind| {
             match *kind {
-                StmtKind::Expr(expr) | StmtKind::If { condition: expr, .. } | StmtKind::Switch { selector: expr, .. } => {
+                StmtKind::Expr(expr)
+                | StmtKind::If { condition: expr, .. }
+                | StmtKind::Switch { selector: expr, .. } => {
                     pending.push(expr);
                 }
                 StmtKind::Return(value) => pending.extend(value),

@@ -17,12 +17,27 @@ pub struct Stmt {
 pub enum StmtKind {
     Expr(ExprId),
     Block(List<StmtId>),
-    If { condition: ExprId, then: Option<StmtId>, otherwise: Option<StmtId>, control: Control },
+    If {
+        condition: ExprId,
+        then: Option<StmtId>,
+        otherwise: Option<StmtId>,
+        control: Control,
+    },
     /// The labels stand directly in the body.
-    Switch { selector: ExprId, body: List<StmtId>, control: Control },
+    Switch {
+        selector: ExprId,
+        body: List<StmtId>,
+        control: Control,
+    },
     /// `None` is `default`.
     Case(Option<i64>),
-    Loop { condition: Option<ExprId>, step: Option<ExprId>, body: Option<StmtId>, test_first: bool, control: Control },
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: Option<StmtId>,
+        test_first: bool,
+        control: Control,
+    },
     Return(Option<ExprId>),
     Jump(Jump),
 }

@@ -212,6 +212,7 @@ impl Parser<'_> {
     }
 
     fn note_skipped(&mut self, start: u32) {
+        self.tree.skipped.push(self.span_from(start));
         let skipped = self.tokens.list[start as usize..self.at as usize].iter();
         self.tree
             .skipped_names

@@ -448,6 +448,8 @@ macro_rules! tree {
             pub items: Vec<Id<Declaration>>,
             /// The names in text that a syntax error hid, sorted. Any of them may have been declared there.
             pub skipped_names: Vec<Name>,
+            /// The runs of tokens that syntax errors hid, in order.
+            pub(super) skipped: Vec<Span>,
             $(pub(super) $arena: Vec<$node>,)*
         }
 
@@ -485,6 +487,12 @@ impl Tree {
     /// Every node of one type, in no particular order.
     pub fn all<T: Node>(&self) -> &[T] {
         T::arena(self)
+    }
+
+    /// Whether a syntax error hid any of this text.
+    pub fn has_skipped_within(&self, span: Span) -> bool {
+        let next = self.skipped.partition_point(|skipped| skipped.end <= span.start);
+        self.skipped.get(next).is_some_and(|skipped| skipped.start < span.end)
     }
 
     pub(super) fn add<T: Node>(&mut self, node: T) -> Id<T> {

@@ -17,7 +17,9 @@ impl Types {
             Ty::AtomicCounter => "atomic_uint".into(),
             Ty::AccelerationStructure => "accelerationStructureEXT".into(),
             Ty::RayQuery => "rayQueryEXT".into(),
-            Ty::Struct(id) | Ty::Reference(id) => self.structs[id].name.map_or("struct", |name| names.text(name)).into(),
+            Ty::Struct(id) | Ty::Reference(id) => {
+                self.structs[id].name.map_or("struct", |name| names.text(name)).into()
+            }
         };
         for size in self.dimensions(ty) {
             let _ = match self.known_size(size) {

@@ -19,7 +19,8 @@ pub fn round_up(value: u32, alignment: u32) -> u32 {
 
 impl Types {
     pub fn extent(&self, ty: Ty, packing: Packing, matrix: Option<MatrixOrder>) -> Extent {
-        let aggregate = |alignment: u32| if packing == Packing::Std140 { alignment.max(VEC4_ALIGNMENT) } else { alignment };
+        let aggregate =
+            |alignment: u32| if packing == Packing::Std140 { alignment.max(VEC4_ALIGNMENT) } else { alignment };
         let repeat = |element: Extent, count: u32| {
             let alignment = aggregate(element.alignment);
             let stride = round_up(element.size, alignment);
@@ -39,7 +40,9 @@ impl Types {
                 let alignment = if packing == Packing::Scalar { bytes } else { bytes * rows.next_power_of_two() };
                 Extent { size: bytes * rows, alignment, stride: 0 }
             }
-            Ty::Array(id) => repeat(self.extent(self.arrays[id].element, packing, matrix), self.length(ty).unwrap_or(1)),
+            Ty::Array(id) => {
+                repeat(self.extent(self.arrays[id].element, packing, matrix), self.length(ty).unwrap_or(1))
+            }
             Ty::Struct(id) => {
                 let (mut size, mut alignment) = (0, aggregate(1));
                 for member in &self.structs[id].members {
@@ -47,7 +50,11 @@ impl Types {
                     size = round_up(size, extent.alignment).saturating_add(extent.size);
                     alignment = alignment.max(extent.alignment);
                 }
-                Extent { size: if packing == Packing::Scalar { size } else { round_up(size, alignment) }, alignment, stride: 0 }
+                Extent {
+                    size: if packing == Packing::Scalar { size } else { round_up(size, alignment) },
+                    alignment,
+                    stride: 0,
+                }
             }
             Ty::Reference(_) | Ty::Image(_) | Ty::Sampler { .. } => Extent { size: 8, alignment: 8, stride: 0 },
             _ => Extent { size: 4, alignment: 4, stride: 0 },
@@ -59,7 +66,12 @@ impl Types {
     }
 
     /// The offset and extent of each member of a struct or block.
-    pub fn member_offsets(&self, ty: Ty, packing: Packing, matrix: Option<MatrixOrder>) -> impl Iterator<Item = (u32, Extent)> {
+    pub fn member_offsets(
+        &self,
+        ty: Ty,
+        packing: Packing,
+        matrix: Option<MatrixOrder>,
+    ) -> impl Iterator<Item = (u32, Extent)> {
         self.members(ty).iter().scan(0, move |end: &mut u32, member| {
             let extent = self.member_extent(member, packing, matrix);
             let offset = round_up(member.qualifiers.layout.get(Slot::Offset).unwrap_or(*end), extent.alignment);
@@ -100,8 +112,12 @@ impl Types {
 
     fn count_leaves(&self, ty: Ty, weigh: &dyn Fn(Ty) -> u32) -> u32 {
         match ty {
-            Ty::Array(id) => self.count_leaves(self.arrays[id].element, weigh).saturating_mul(self.length(ty).unwrap_or(1)),
-            Ty::Struct(_) => self.members(ty).iter().fold(0, |sum, member| sum.saturating_add(self.count_leaves(member.ty, weigh))),
+            Ty::Array(id) => {
+                self.count_leaves(self.arrays[id].element, weigh).saturating_mul(self.length(ty).unwrap_or(1))
+            }
+            Ty::Struct(_) => {
+                self.members(ty).iter().fold(0, |sum, member| sum.saturating_add(self.count_leaves(member.ty, weigh)))
+            }
             _ => weigh(ty),
         }
     }

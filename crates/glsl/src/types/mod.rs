@@ -12,8 +12,8 @@ pub use self::qualifiers::*;
 pub use self::scalar::ScalarKind;
 use crate::hir::ExprId;
 use crate::name::Name;
-use crate::tokens::Span;
 pub use crate::syntax::{Dim, Opaque as Image, OpaqueClass as ImageClass, Scalar};
+use crate::tokens::Span;
 
 pub type ArrayId = Idx<Array>;
 pub type StructId = Idx<Struct>;
@@ -128,6 +128,8 @@ pub struct Struct {
     pub contents: Contents,
     /// How deeply structs nest within it.
     pub depth: u32,
+    /// Its members, and theirs in turn.
+    pub fields: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -264,7 +266,16 @@ impl Types {
 
     pub fn add_struct(&mut self, name: Option<Name>, members: Vec<Member>, span: Span) -> StructId {
         let contents = Contents::empty();
-        let id = self.structs.alloc(Struct { name, members: Vec::new(), block: None, span, components: 0, contents, depth: 0 });
+        let id = self.structs.alloc(Struct {
+            name,
+            members: Vec::new(),
+            block: None,
+            span,
+            components: 0,
+            contents,
+            depth: 0,
+            fields: 0,
+        });
         self.set_members(id, members);
         id
     }
@@ -272,8 +283,12 @@ impl Types {
     pub fn set_members(&mut self, id: StructId, members: Vec<Member>) {
         let components = members.iter().fold(0, |sum: u32, member| sum.saturating_add(self.components(member.ty)));
         let contents = members.iter().fold(Contents::empty(), |all, member| all | self.contents(member.ty));
-        let depth = members.iter().filter_map(|member| self.as_struct(self.base(member.ty))).map(|inner| inner.depth).max();
+        let depth =
+            members.iter().filter_map(|member| self.as_struct(self.base(member.ty))).map(|inner| inner.depth).max();
+        let nested = members.iter().filter_map(|member| self.as_struct(self.base(member.ty))).map(|inner| inner.fields);
+        let fields = nested.fold(members.len() as u32, u32::saturating_add);
         let target = &mut self.structs[id];
+        target.fields = fields;
         (target.members, target.components, target.contents) = (members, components, contents);
         target.depth = depth.map_or(1, |depth| depth + 1);
     }

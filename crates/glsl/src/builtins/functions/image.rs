@@ -1,7 +1,10 @@
 //! Functions of textures and images. `builtins/image.rs` turns a form into overloads.
 
 use super::*;
-use crate::builtins::image::{Access::{self, *}, Options as O};
+use crate::builtins::image::{
+    Access::{self, *},
+    Options as O,
+};
 use crate::builtins::{Api, Atomic as A, NEVER, Stages, extension, since};
 use crate::config::Stage;
 use crate::extension::Extension::*;
@@ -10,7 +13,8 @@ use spirv::{Capability, Op};
 
 const V130: &Availability = &since(300, 130);
 const GATHER: &Availability = &since(310, 130);
-const QUERY_LOD: Availability = since(NEVER, 400).or(NEVER, 150, &[ARB_texture_query_lod]).only(Stages::WORK_GROUP.and(&[Stage::Fragment]));
+const QUERY_LOD: Availability =
+    since(NEVER, 400).or(NEVER, 150, &[ARB_texture_query_lod]).only(Stages::WORK_GROUP.and(&[Stage::Fragment]));
 const LEVELS: &Availability = &since(NEVER, 430);
 const SAMPLES: &Availability = &since(NEVER, 450).or(NEVER, 430, &[ARB_shader_texture_image_samples]);
 const IMAGES: &Availability = &since(310, 420).or(310, 130, &[ARB_shader_image_load_store]);
@@ -24,9 +28,11 @@ const IMAGE_LOD: &Availability = &extension(NEVER, 450, &[AMD_shader_image_load_
 const FRAGMENT_MASK: &Availability = &extension(NEVER, 450, &[AMD_shader_fragment_mask]);
 const SUBPASS: &Availability = &ALWAYS.only(Stages::FRAGMENT).api(Api::Vulkan);
 const LEGACY: &Availability = &ALWAYS.api(Api::Legacy);
-const LEGACY_LOD: &Availability = &extension(100, 110, &[EXT_shader_texture_lod, ARB_shader_texture_lod]).api(Api::Legacy);
+const LEGACY_LOD: &Availability =
+    &extension(100, 110, &[EXT_shader_texture_lod, ARB_shader_texture_lod]).api(Api::Legacy);
 
-const MASK_NEEDS: &[Need] = &[Need::Capability(Capability::FragmentMaskAMD), Need::Extension("SPV_AMD_shader_fragment_mask")];
+const MASK_NEEDS: &[Need] =
+    &[Need::Capability(Capability::FragmentMaskAMD), Need::Extension("SPV_AMD_shader_fragment_mask")];
 
 const fn image(name: &'static str, access: Access, options: &[O], availability: &'static Availability) -> Builtin {
     let (mut all, mut rest) = (O::empty(), options);

@@ -14,7 +14,8 @@ const V130: &Availability = &since(300, 130);
 const V140: &Availability = &since(300, 140);
 const V150: &Availability = &since(300, 150);
 const SHADER5: &Availability = &since(310, 400).or(310, 150, &[ARB_gpu_shader5]);
-const FMA: &Availability = &since(320, 400).or(310, 150, &[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader_fp64]);
+const FMA: &Availability =
+    &since(320, 400).or(310, 150, &[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader_fp64]);
 const INTEGER_MIX: &Availability = &since(310, 450).or(300, 150, &[EXT_shader_integer_mix]);
 const TRINARY: &Availability = &extension(NEVER, 430, &[AMD_shader_trinary_minmax]);
 const INTEGER_DOT: &Availability = &extension(300, 450, &[EXT_integer_dot_product]);
@@ -23,7 +24,8 @@ const EXPECT: &Availability = &extension(310, 140, &[EXT_expect_assume]);
 const UP_TO_32_BITS: &[Scalar] = &[I32, U32, I16, U16, I8, U8];
 const TRINARY_SCALARS: &[Scalar] = &[F32, I32, U32, F16, I16, U16];
 const DOT_NEEDS: &[Need] = &[Need::Capability(Capability::DotProduct), Need::Extension("SPV_KHR_integer_dot_product")];
-const EXPECT_NEEDS: &[Need] = &[Need::Capability(Capability::ExpectAssumeKHR), Need::Extension("SPV_KHR_expect_assume")];
+const EXPECT_NEEDS: &[Need] =
+    &[Need::Capability(Capability::ExpectAssumeKHR), Need::Extension("SPV_KHR_expect_assume")];
 
 const fn trinary(name: &'static str, first: u8) -> Builtin {
     let instruction = Vendor("SPV_AMD_shader_trinary_minmax", ByKind([first, first + 2, first + 1, first + 1]));

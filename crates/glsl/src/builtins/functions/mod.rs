@@ -42,7 +42,8 @@ pub enum Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuiltinId(u16);
 
-const TABLES: [&[Builtin]; 6] = [math::ROWS, packing::ROWS, image::ROWS, synchronization::ROWS, subgroup::ROWS, stage::ROWS];
+const TABLES: [&[Builtin]; 6] =
+    [math::ROWS, packing::ROWS, image::ROWS, synchronization::ROWS, subgroup::ROWS, stage::ROWS];
 
 const COUNT: usize = {
     let (mut count, mut table) = (0, 0);
@@ -80,7 +81,6 @@ impl BuiltinId {
 }
 
 const NONE: &[Scalar] = &[];
-const SINGLE: &[Scalar] = &[F32];
 const NARROW_FLOATS: &[Scalar] = &[F32, F16];
 const FLOATS: &[Scalar] = &[F32, F64, F16];
 const SIGNED: &[Scalar] = &[I32, I64, I16, I8];
@@ -95,7 +95,16 @@ const fn row(name: &'static str, signature: &str, scalars: &'static [Scalar], in
 }
 
 const fn with_form(name: &'static str, form: Form, instruction: Instruction) -> Builtin {
-    Builtin { name, form, availability: &ALWAYS, instruction, needs: &[], folder: None, widens: false, precision_arguments: u8::MAX }
+    Builtin {
+        name,
+        form,
+        availability: &ALWAYS,
+        instruction,
+        needs: &[],
+        folder: None,
+        widens: false,
+        precision_arguments: u8::MAX,
+    }
 }
 
 impl Builtin {

@@ -10,7 +10,8 @@ use Instruction::Special;
 
 const DERIVATIVE: &Availability = &since(300, 110).or(100, 110, &[OES_standard_derivatives]).only(Stages::FRAGMENT);
 const CONTROL: &Availability = &since(NEVER, 450).or(NEVER, 400, &[ARB_derivative_control]).only(Stages::FRAGMENT);
-const GROUP_DERIVATIVE: &Availability = &extension(320, 450, &[KHR_compute_shader_derivatives]).only(Stages::WORK_GROUP);
+const GROUP_DERIVATIVE: &Availability =
+    &extension(320, 450, &[KHR_compute_shader_derivatives]).only(Stages::WORK_GROUP);
 const INTERPOLATE: &Availability =
     &since(320, 400).or(310, 150, &[OES_shader_multisample_interpolation, ARB_gpu_shader5]).only(Stages::FRAGMENT);
 const AT_VERTEX: &Availability = &extension(NEVER, 450, &[AMD_shader_explicit_vertex_parameter]).only(Stages::FRAGMENT);
@@ -25,8 +26,10 @@ const QUERY: &Availability = &extension(NEVER, 460, &[EXT_ray_query]);
 
 const CONTROL_NEEDS: &[Need] = &[Need::Capability(Cap::DerivativeControl)];
 const INTERPOLATE_NEEDS: &[Need] = &[Need::Capability(Cap::InterpolationFunction)];
-const DEMOTE_NEEDS: &[Need] = &[Need::Capability(Cap::DemoteToHelperInvocation), Need::Extension("SPV_EXT_demote_to_helper_invocation")];
-const POSITION_NEEDS: &[Need] = &[Need::Capability(Cap::RayQueryPositionFetchKHR), Need::Extension("SPV_KHR_ray_tracing_position_fetch")];
+const DEMOTE_NEEDS: &[Need] =
+    &[Need::Capability(Cap::DemoteToHelperInvocation), Need::Extension("SPV_EXT_demote_to_helper_invocation")];
+const POSITION_NEEDS: &[Need] =
+    &[Need::Capability(Cap::RayQueryPositionFetchKHR), Need::Extension("SPV_KHR_ray_tracing_position_fetch")];
 
 const fn derivative(name: &'static str, instruction: Op, availability: &'static Availability) -> Builtin {
     let plain = matches!(instruction, Op::DPdx | Op::DPdy | Op::Fwidth);
@@ -34,7 +37,12 @@ const fn derivative(name: &'static str, instruction: Op, availability: &'static 
     row.at(availability).needs(if plain { &[] } else { CONTROL_NEEDS })
 }
 
-const fn interpolate(name: &'static str, signature: &str, scalars: &'static [Scalar], instruction: GlslStd450Op) -> Builtin {
+const fn interpolate(
+    name: &'static str,
+    signature: &str,
+    scalars: &'static [Scalar],
+    instruction: GlslStd450Op,
+) -> Builtin {
     row(name, signature, scalars, std(instruction)).at(INTERPOLATE).needs(INTERPOLATE_NEEDS).precision_of(1)
 }
 

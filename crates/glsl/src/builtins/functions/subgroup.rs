@@ -1,7 +1,10 @@
 //! Functions across the invocations of a subgroup: Khronos', and the older ones of ARB and AMD.
 
 use spirv::GroupOperation::{self, *};
-use spirv::{Capability as Cap, Op::{self, *}};
+use spirv::{
+    Capability as Cap,
+    Op::{self, *},
+};
 
 use super::*;
 use crate::builtins::{NEVER, Special, extension, since};

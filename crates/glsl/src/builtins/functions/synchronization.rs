@@ -3,7 +3,11 @@
 use spirv::{Capability, MemorySemantics as Semantics, Op, Scope};
 
 use super::*;
-use crate::builtins::{Api, Atomic::{self, *}, Barrier, NEVER, Special, Stages, extension, since};
+use crate::builtins::{
+    Api,
+    Atomic::{self, *},
+    Barrier, NEVER, Special, Stages, extension, since,
+};
 use crate::config::Stage;
 use crate::extension::Extension::*;
 
@@ -11,7 +15,8 @@ const BUFFERS: &Availability = &since(310, 430).or(310, 400, &[ARB_shader_storag
 const SCOPED: &Availability = &extension(310, 430, &[KHR_memory_scope_semantics]);
 const COUNTERS: &Availability = &since(310, 420).or(310, 140, &[ARB_shader_atomic_counters]).api(Api::OpenGl);
 const COUNTER_OPS: &Availability = &since(NEVER, 460).api(Api::OpenGl);
-const COUNTER_OPS_ARB: &Availability = &extension(NEVER, 450, &[ARB_shader_atomic_counter_ops]).until(NEVER, 460).api(Api::OpenGl);
+const COUNTER_OPS_ARB: &Availability =
+    &extension(NEVER, 450, &[ARB_shader_atomic_counter_ops]).until(NEVER, 460).api(Api::OpenGl);
 const IMAGES: &Availability = &since(310, 420).or(310, 130, &[ARB_shader_image_load_store]);
 const COMPUTE: Availability = since(310, 430).or(310, 420, &[ARB_compute_shader]);
 const WORK_GROUP: &Availability = &COMPUTE.only(Stages::WORK_GROUP);
@@ -22,9 +27,11 @@ const CLOCK: &Availability = &extension(NEVER, 450, &[ARB_shader_clock]);
 const REALTIME: &Availability = &extension(NEVER, 450, &[EXT_shader_realtime_clock]);
 const INTERLOCK: &Availability = &since(NEVER, 450).only(Stages::FRAGMENT);
 
-const COUNTER_NEEDS: &[Need] = &[Need::Capability(Capability::AtomicStorageOps), Need::Extension("SPV_KHR_shader_atomic_counter_ops")];
+const COUNTER_NEEDS: &[Need] =
+    &[Need::Capability(Capability::AtomicStorageOps), Need::Extension("SPV_KHR_shader_atomic_counter_ops")];
 const SUBGROUP_NEEDS: &[Need] = &[Need::Capability(Capability::GroupNonUniform)];
-const SPLIT_NEEDS: &[Need] = &[Need::Capability(Capability::SplitBarrierINTEL), Need::Extension("SPV_EXT_split_barrier")];
+const SPLIT_NEEDS: &[Need] =
+    &[Need::Capability(Capability::SplitBarrierINTEL), Need::Extension("SPV_EXT_split_barrier")];
 const CLOCK_NEEDS: &[Need] = &[Need::Capability(Capability::ShaderClockKHR), Need::Extension("SPV_KHR_shader_clock")];
 
 const WHOLE: &[Scalar] = &[U32, I32, U64, I64];
@@ -48,7 +55,12 @@ const fn counter(name: &'static str, atomic: Atomic, availability: &'static Avai
 
 const fn memory(name: &'static str, memory: Scope, storage: Semantics) -> Builtin {
     let semantics = storage.union(Semantics::ACQUIRE_RELEASE);
-    row(name, "void()", NONE, Instruction::Barrier(Barrier { op: Op::MemoryBarrier, execution: None, memory, semantics }))
+    row(
+        name,
+        "void()",
+        NONE,
+        Instruction::Barrier(Barrier { op: Op::MemoryBarrier, execution: None, memory, semantics }),
+    )
 }
 
 const fn control(name: &'static str, signature: &str, op: Op, scope: Scope, semantics: Semantics) -> Builtin {
@@ -56,7 +68,9 @@ const fn control(name: &'static str, signature: &str, op: Op, scope: Scope, sema
 }
 
 const fn split(name: &'static str, signature: &str, op: Op, order: Semantics) -> Builtin {
-    control(name, signature, op, Scope::Workgroup, order.union(Semantics::WORKGROUP_MEMORY)).at(SPLIT).needs(SPLIT_NEEDS)
+    control(name, signature, op, Scope::Workgroup, order.union(Semantics::WORKGROUP_MEMORY))
+        .at(SPLIT)
+        .needs(SPLIT_NEEDS)
 }
 
 #[rustfmt::skip]

@@ -11,7 +11,8 @@ use crate::tokens::Span;
 use crate::types::{ArraySize, Contents, Flags, Storage, Ty};
 
 const PACK_420: Availability = since(NEVER, 420).or(NEVER, 0, &[ARB_shading_language_420pack]);
-const DYNAMIC_RESOURCES: Availability = since(320, 400).or(310, 150, &[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]);
+const DYNAMIC_RESOURCES: Availability =
+    since(320, 400).or(310, 150, &[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]);
 
 impl Checker<'_> {
     #[inline(never)]
@@ -21,13 +22,21 @@ impl Checker<'_> {
         }
         let (ty, index_ty) = (self.program.ty(base), self.program.ty(index));
         if !index_ty.is_integer_scalar() {
-            return self.refuse(self.program.exprs[index].span, token, format!("an index must be an integer, not '{}'", self.spell(index_ty)));
+            return self.refuse(
+                self.program.exprs[index].span,
+                token,
+                format!("an index must be an integer, not '{}'", self.spell(index_ty)),
+            );
         }
         if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span, token);
         }
         let Some(element) = self.program.types.element(ty) else {
-            return self.refuse(span, token, format!("cannot index a '{}', which is no array, matrix or vector", self.spell(ty)));
+            return self.refuse(
+                span,
+                token,
+                format!("cannot index a '{}', which is no array, matrix or vector", self.spell(ty)),
+            );
         };
         let Some(position) = self.program.constant_integer(index) else {
             self.check_dynamic_index(base, span, token);
@@ -70,10 +79,15 @@ impl Checker<'_> {
         let root = self.program.root(base);
         let storage = root.map(|root| self.program.variables[root].storage());
         let element = self.program.types.base(ty);
-        let is_resource = element.is_opaque() || self.program.types.is_block(ty) && storage.is_some_and(Storage::is_resource);
+        let is_resource =
+            element.is_opaque() || self.program.types.is_block(ty) && storage.is_some_and(Storage::is_resource);
         if self.program.types.is_unsized(ty) {
             if is_resource {
-                self.require_extension(&[EXT_nonuniform_qualifier], "a variable index into an array of resources without a size", at);
+                self.require_extension(
+                    &[EXT_nonuniform_qualifier],
+                    "a variable index into an array of resources without a size",
+                    at,
+                );
             } else if !self.is_runtime_sized(base) && self.built_in_of(base) != Some(spirv::BuiltIn::SampleMask) {
                 self.error(span, "an array needs a size before it can take a variable index").on_line_of(token);
                 return;
@@ -84,9 +98,16 @@ impl Checker<'_> {
         }
         if self.program.types.is_block(ty) && storage == Some(Storage::Uniform) && self.version.is_es() {
             self.require(&DYNAMIC_RESOURCES, "a variable index into an array of uniform blocks", at);
-        } else if self.program.types.contains(element, Contents::SAMPLER) && element.is_opaque() && self.version.number >= 130 {
+        } else if self.program.types.contains(element, Contents::SAMPLER)
+            && element.is_opaque()
+            && self.version.number >= 130
+        {
             self.require(&DYNAMIC_RESOURCES, "a variable index into an array of samplers or images", at);
-        } else if self.version.at_least(NEVER, 300) && storage == Some(Storage::Out) && self.config.stage == crate::config::Stage::Fragment && self.built_in_of(base).is_none() {
+        } else if self.version.at_least(NEVER, 300)
+            && storage == Some(Storage::Out)
+            && self.config.stage == crate::config::Stage::Fragment
+            && self.built_in_of(base).is_none()
+        {
             self.error(span, "an array of fragment outputs needs a constant index").on_line_of(token);
         }
     }
@@ -96,7 +117,9 @@ impl Checker<'_> {
         let ExprKind::Member(block, index) = self.program.exprs[array].kind else { return false };
         let members = self.program.types.members(self.program.ty(block));
         let storage = members[index as usize].qualifiers.storage;
-        let allowed = storage == Storage::Buffer || storage == Storage::Uniform && self.has(&[EXT_uniform_buffer_unsized_array], self.program.exprs[array].span);
+        let allowed = storage == Storage::Buffer
+            || storage == Storage::Uniform
+                && self.has(&[EXT_uniform_buffer_unsized_array], self.program.exprs[array].span);
         allowed && index as usize + 1 == members.len()
     }
 
@@ -163,8 +186,12 @@ impl Checker<'_> {
         match text.bytes().find(|&letter| position(letter).is_none_or(|position| position >= size)) {
             None if text.len() > 4 => Err(format!("the swizzle '{text}' has more than four components")),
             None => Ok(text.bytes().filter_map(position).collect()),
-            Some(letter) if set.contains(&letter) => Err(format!("there is no '{}' in a value of {size} components", char::from(letter))),
-            Some(letter) if SETS.iter().any(|set| set.contains(&letter)) => Err(format!("the swizzle '{text}' mixes 'xyzw', 'rgba' and 'stpq'")),
+            Some(letter) if set.contains(&letter) => {
+                Err(format!("there is no '{}' in a value of {size} components", char::from(letter)))
+            }
+            Some(letter) if SETS.iter().any(|set| set.contains(&letter)) => {
+                Err(format!("the swizzle '{text}' mixes 'xyzw', 'rgba' and 'stpq'"))
+            }
             Some(_) => Err(format!("'{text}' is not a swizzle, and a vector has no other members")),
         }
     }
@@ -197,7 +224,11 @@ impl Checker<'_> {
             return base;
         }
         if self.text(method.name) != "length" || self.program.types.element(ty).is_none() {
-            return self.refuse(at, method.token, format!("'{}' has no method '{}'", self.spell(ty), self.text(method.name)));
+            return self.refuse(
+                at,
+                method.token,
+                format!("'{}' has no method '{}'", self.spell(ty), self.text(method.name)),
+            );
         }
         if arguments > 0 {
             return self.refuse(span, span.last(), "'.length()' takes no arguments");

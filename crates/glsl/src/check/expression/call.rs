@@ -26,15 +26,23 @@ impl Checker<'_> {
                 self.construct(ty, &arguments, span)
             }
             Some(Symbol::Variable(variable)) if self.program.variables[variable].ty == Ty::Error => self.poison(span),
-            Some(Symbol::Variable(_) | Symbol::Member(..)) => {
-                self.refuse(callee.span(), span.last(), format!("'{}' is a variable here, so it cannot be called", self.text(callee.name)))
-            }
+            Some(Symbol::Variable(_) | Symbol::Member(..)) => self.refuse(
+                callee.span(),
+                span.last(),
+                format!("'{}' is a variable here, so it cannot be called", self.text(callee.name)),
+            ),
             _ => self.call_function(callee.name, &mut arguments, callee.span(), span),
         }
     }
 
     #[inline(never)]
-    pub(in crate::check) fn call_function(&mut self, name: Name, arguments: &mut [ExprId], at: Span, span: Span) -> ExprId {
+    pub(in crate::check) fn call_function(
+        &mut self,
+        name: Name,
+        arguments: &mut [ExprId],
+        at: Span,
+        span: Span,
+    ) -> ExprId {
         if self.is_poisoned(arguments) {
             if !self.overloads.contains_key(&name) && self.builtin_rows(name, at).is_empty() {
                 self.undeclared(name, at);
@@ -45,7 +53,9 @@ impl Checker<'_> {
             self.infer_channels(name, arguments);
         }
         let types: SmallVec<[Ty; 6]> = arguments.iter().map(|&argument| self.program.ty(argument)).collect();
-        let Some(Candidate { callee, signature }) = self.resolve(name, &types, at, span) else { return self.poison(span) };
+        let Some(Candidate { callee, signature }) = self.resolve(name, &types, at, span) else {
+            return self.poison(span);
+        };
         let write_backs = self.pass_arguments(&signature, arguments, span);
         let call = match callee {
             Callee::Builtin(id) => self.call_builtin(id, name, &signature, arguments, span),
@@ -65,7 +75,12 @@ impl Checker<'_> {
     }
 
     /// Converts the arguments in place. One that receives a value of another type is replaced by a temporary, and given with it.
-    fn pass_arguments(&mut self, signature: &Signature, arguments: &mut [ExprId], span: Span) -> Vec<(ExprId, VariableId)> {
+    fn pass_arguments(
+        &mut self,
+        signature: &Signature,
+        arguments: &mut [ExprId],
+        span: Span,
+    ) -> Vec<(ExprId, VariableId)> {
         let mut write_backs = Vec::new();
         for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
             if !matches!(parameter.mode, Mode::Out | Mode::Ref) {
@@ -77,7 +92,12 @@ impl Checker<'_> {
             let at = self.program.exprs[*argument].span;
             match parameter.ty.component().filter(|_| parameter.ty != self.program.ty(*argument)) {
                 Some(_) if parameter.mode.writes() => {
-                    let temporary = self.temporary("tempArg", parameter.ty, Qualifiers { precision: parameter.precision, ..Qualifiers::default() }, at);
+                    let temporary = self.temporary(
+                        "tempArg",
+                        parameter.ty,
+                        Qualifiers { precision: parameter.precision, ..Qualifiers::default() },
+                        at,
+                    );
                     write_backs.push((*argument, temporary));
                     *argument = self.variable(temporary, at);
                 }
@@ -94,7 +114,9 @@ impl Checker<'_> {
     /// `(tempReturn = call, argument = tempArg, tempReturn)`
     fn write_back(&mut self, call: ExprId, write_backs: &[(ExprId, VariableId)], span: Span) -> ExprId {
         let crate::hir::Expr { ty, precision, anchor, .. } = self.program.exprs[call];
-        let result = (ty != Ty::Void).then(|| self.temporary("tempReturn", ty, Qualifiers { precision, ..Qualifiers::new(Storage::Global) }, span));
+        let result = (ty != Ty::Void).then(|| {
+            self.temporary("tempReturn", ty, Qualifiers { precision, ..Qualifiers::new(Storage::Global) }, span)
+        });
         let mut sequence = vec![result.map_or(call, |result| {
             let target = self.variable(result, span);
             self.assign(None, target, call, span, anchor)
@@ -109,7 +131,14 @@ impl Checker<'_> {
         sequence
     }
 
-    fn call_builtin(&mut self, id: BuiltinId, name: Name, signature: &Signature, arguments: &[ExprId], span: Span) -> ExprId {
+    fn call_builtin(
+        &mut self,
+        id: BuiltinId,
+        name: Name,
+        signature: &Signature,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
         let (row, ty) = (id.row(), signature.result.ty);
         self.require_named(row.availability, name, span);
         if let Some(values) = self.fold_builtin(id, ty, arguments) {
@@ -125,14 +154,16 @@ impl Checker<'_> {
 
     fn fold_builtin(&self, id: BuiltinId, result: Ty, arguments: &[ExprId]) -> Option<Values> {
         let folder = id.row().folder?;
-        let values: SmallVec<[&[Value]; 3]> = arguments.iter().map(|&argument| self.program.constant(argument)).collect::<Option<_>>()?;
+        let values: SmallVec<[&[Value]; 3]> =
+            arguments.iter().map(|&argument| self.program.constant(argument)).collect::<Option<_>>()?;
         Some(folder.apply(&values, self.program.ty(arguments[0]).component()?, result.numeric()?))
     }
 
     /// A built-in computes at the highest precision of its arguments and parameters.
     fn builtin_precision(&mut self, call: ExprId, id: BuiltinId, signature: &Signature, arguments: &[ExprId]) {
         let count = arguments.len().min(id.row().precision_arguments.into());
-        let declared = signature.parameters[..count].iter().map(|parameter| parameter.precision).max().unwrap_or_default();
+        let declared =
+            signature.parameters[..count].iter().map(|parameter| parameter.precision).max().unwrap_or_default();
         let operation = self.highest_precision(&arguments[..count]).max(declared);
         let reads_texels = matches!(id.row().form, Form::Image(form)
             if matches!(form.access, Access::Sample | Access::Fetch | Access::Gather | Access::Load | Access::Store | Access::Fragment | Access::FragmentMask));

@@ -15,7 +15,12 @@ const ADDRESS_HALVES: Ty = Ty::vector(Scalar::U32, 2);
 
 impl Checker<'_> {
     #[inline(never)]
-    pub(super) fn constructor_call(&mut self, ty: ast::Id<ast::TypeSpec>, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
+    pub(super) fn constructor_call(
+        &mut self,
+        ty: ast::Id<ast::TypeSpec>,
+        arguments: ast::List<ast::ExprId>,
+        span: Span,
+    ) -> ExprId {
         let ty = self.type_of(ty);
         let arguments = self.values(arguments);
         self.construct(ty, &arguments, span)
@@ -23,9 +28,17 @@ impl Checker<'_> {
 
     #[inline(never)]
     pub(super) fn non_uniform(&mut self, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
-        let [operand] = self.values(arguments)[..] else { return self.refuse(span, span.last(), "'nonuniformEXT' takes one argument") };
+        let [operand] = self.values(arguments)[..] else {
+            return self.refuse(span, span.last(), "'nonuniformEXT' takes one argument");
+        };
         let kind = ExprKind::NonUniform(operand);
-        self.program.exprs.alloc(Expr { kind, span, anchor: span.last(), traits: Traits::NON_UNIFORM, ..self.program.exprs[operand] })
+        self.program.exprs.alloc(Expr {
+            kind,
+            span,
+            anchor: span.last(),
+            traits: Traits::NON_UNIFORM,
+            ..self.program.exprs[operand]
+        })
     }
 
     #[inline(never)]
@@ -39,17 +52,27 @@ impl Checker<'_> {
             (Ty::Reference(_), Some((only, from @ (Ty::Reference(_) | ADDRESS | ADDRESS_HALVES))))
             | (ADDRESS | ADDRESS_HALVES, Some((only, from @ Ty::Reference(_)))) => {
                 if ty == ADDRESS_HALVES || from == ADDRESS_HALVES {
-                    self.require_extension(&[EXT_buffer_reference_uvec2], "a cast between a reference and a 'uvec2'", span);
+                    self.require_extension(
+                        &[EXT_buffer_reference_uvec2],
+                        "a cast between a reference and a 'uvec2'",
+                        span,
+                    );
                 }
                 Ok(if ty == from { only } else { self.cast(only, ty, span) })
             }
             (Ty::AccelerationStructure, Some((only, ADDRESS | ADDRESS_HALVES))) => Ok(self.cast(only, ty, span)),
             (Ty::Numeric(target), _) => self.construct_numeric(target, arguments, span),
-            (Ty::Image(image), _) if image.class == ImageClass::Combined => self.combine_sampler(image, arguments, span),
-            (Ty::Array(_) | Ty::Struct(_), _) if !self.program.types.contains(ty, Contents::OPAQUE) => self.construct_aggregate(ty, arguments, span),
+            (Ty::Image(image), _) if image.class == ImageClass::Combined => {
+                self.combine_sampler(image, arguments, span)
+            }
+            (Ty::Array(_) | Ty::Struct(_), _) if !self.program.types.contains(ty, Contents::OPAQUE) => {
+                self.construct_aggregate(ty, arguments, span)
+            }
             _ => Err("it has no such constructor".into()),
         };
-        built.unwrap_or_else(|why: String| self.refuse(span, span.last(), format!("cannot construct '{}': {why}", self.spell(ty))))
+        built.unwrap_or_else(|why: String| {
+            self.refuse(span, span.last(), format!("cannot construct '{}': {why}", self.spell(ty)))
+        })
     }
 
     fn add_construct(&mut self, ty: Ty, arguments: &[ExprId], span: Span) -> ExprId {
@@ -60,7 +83,9 @@ impl Checker<'_> {
     fn combine_sampler(&mut self, image: Image, arguments: &[ExprId], span: Span) -> Result<ExprId, String> {
         let texture = Ty::Image(Image { class: ImageClass::Texture, shadow: false, ..image });
         match *arguments {
-            [first, second] if self.program.ty(first) == texture && matches!(self.program.ty(second), Ty::Sampler { .. }) => {
+            [first, second]
+                if self.program.ty(first) == texture && matches!(self.program.ty(second), Ty::Sampler { .. }) =>
+            {
                 Ok(self.add_construct(Ty::Image(image), arguments, span))
             }
             _ => Err(format!("it takes a '{}' and a 'sampler'", self.spell(texture))),
@@ -112,7 +137,8 @@ impl Checker<'_> {
             return Ok(only);
         }
         if let Some(scalars) = self.all_scalars(&converted) {
-            let source = self.program.ty(converted[0]).numeric().filter(|source| source.is_matrix() && target.is_matrix());
+            let source =
+                self.program.ty(converted[0]).numeric().filter(|source| source.is_matrix() && target.is_matrix());
             return Ok(self.constant(&fold::construct(target, &scalars, source), ty, span));
         }
         let expr = self.add_construct(ty, &converted, span);
@@ -129,11 +155,18 @@ impl Checker<'_> {
 
     /// A type that can only be stored is built at 32 bits and then narrowed.
     fn construct_small(&mut self, target: Numeric, arguments: &[ExprId], span: Span) -> Option<ExprId> {
-        let storage_only = |this: &Self, ty: Ty| this.program.types.contains(ty, Contents::SMALL) && this.program.types.contains(ty, this.storage_only(span));
+        let storage_only = |this: &Self, ty: Ty| {
+            this.program.types.contains(ty, Contents::SMALL) && this.program.types.contains(ty, this.storage_only(span))
+        };
         let ty = Ty::Numeric(target);
-        let involved = arguments.iter().map(|&argument| self.program.ty(argument)).chain([ty]).find(|&ty| storage_only(self, ty))?;
+        let involved = arguments
+            .iter()
+            .map(|&argument| self.program.ty(argument))
+            .chain([ty])
+            .find(|&ty| storage_only(self, ty))?;
         let from = self.program.ty(arguments[0]).numeric()?;
-        let is_plain = arguments.len() == 1 && from.same_shape(target) && from.scalar.is_float() == target.scalar.is_float();
+        let is_plain =
+            arguments.len() == 1 && from.same_shape(target) && from.scalar.is_float() == target.scalar.is_float();
         if !is_plain || [from.scalar, target.scalar].contains(&Scalar::Bool) {
             self.require_arithmetic(involved, "this constructor, with", Span::token(span.last()));
         }
@@ -147,29 +180,41 @@ impl Checker<'_> {
 
     fn all_scalars(&self, arguments: &[ExprId]) -> Option<Values> {
         let folded = arguments.iter().all(|&argument| self.program.is_folded(argument));
-        folded.then(|| arguments.iter().filter_map(|&argument| self.program.constant(argument)).flatten().copied().collect())
+        folded.then(|| {
+            arguments.iter().filter_map(|&argument| self.program.constant(argument)).flatten().copied().collect()
+        })
     }
 
     fn construct_aggregate(&mut self, mut ty: Ty, arguments: &[ExprId], span: Span) -> Result<ExprId, String> {
         if let Some(array) = self.program.types.as_array(ty) {
             self.require(&since(300, 120), "an array constructor", Span::token(span.start));
-            let size = if self.program.types.is_unsized(ty) { ArraySize::Fixed(arguments.len() as u32) } else { array.size };
+            let size =
+                if self.program.types.is_unsized(ty) { ArraySize::Fixed(arguments.len() as u32) } else { array.size };
             let element = self.sized_like(array.element, self.program.ty(arguments[0]));
             ty = self.program.types.array(element, size);
         }
         let types = &self.program.types;
-        let (count, parts) = types.length(ty).map_or((types.members(ty).len(), "members"), |length| (length as usize, "elements"));
+        let (count, parts) =
+            types.length(ty).map_or((types.members(ty).len(), "members"), |length| (length as usize, "elements"));
         if count != arguments.len() {
             return Err(format!("it has {count} {parts}, and there are {} arguments", arguments.len()));
         }
-        if !self.require_modest(ty, span) || !self.require_arithmetic(ty, "constructing an array or struct of", Span::token(span.last())) {
+        if !self.require_modest(ty, span)
+            || !self.require_arithmetic(ty, "constructing an array or struct of", Span::token(span.last()))
+        {
             return Ok(self.poison(span));
         }
         let mut converted = Arguments::new();
         for (index, &argument) in arguments.iter().enumerate() {
             let part = self.part_type(ty, index).unwrap_or(Ty::Error);
             let at = self.program.exprs[argument].span;
-            converted.push(self.coerce(argument, part, |from, to| format!("this part must be '{to}', not '{from}'"), at, span.last()));
+            converted.push(self.coerce(
+                argument,
+                part,
+                |from, to| format!("this part must be '{to}', not '{from}'"),
+                at,
+                span.last(),
+            ));
         }
         if self.is_poisoned(&converted) {
             return Ok(self.poison(span));
@@ -193,7 +238,9 @@ impl Checker<'_> {
 
     /// The type, with each array size that it leaves out taken from another.
     pub(in crate::check) fn sized_like(&mut self, ty: Ty, model: Ty) -> Ty {
-        let Some((array, model)) = self.program.types.as_array(ty).zip(self.program.types.as_array(model)) else { return ty };
+        let Some((array, model)) = self.program.types.as_array(ty).zip(self.program.types.as_array(model)) else {
+            return ty;
+        };
         let size = if self.program.types.is_unsized(ty) { model.size } else { array.size };
         let element = self.sized_like(array.element, model.element);
         self.program.types.array(element, size)
@@ -201,22 +248,40 @@ impl Checker<'_> {
 
     /// An expression, or a list that constructs the type.
     pub(in crate::check) fn initializer(&mut self, id: ast::ExprId, ty: Ty) -> ExprId {
-        let ast::Expr { kind: ast::ExprKind::InitializerList(items), span } = self.tree[id] else { return self.value(id) };
-        self.require(&since(NEVER, 420).or(NEVER, 0, &[ARB_shading_language_420pack]), "an initialiser list", Span::token(span.start));
+        let ast::Expr { kind: ast::ExprKind::InitializerList(items), span } = self.tree[id] else {
+            return self.value(id);
+        };
+        self.require(
+            &since(NEVER, 420).or(NEVER, 0, &[ARB_shading_language_420pack]),
+            "an initialiser list",
+            Span::token(span.start),
+        );
         let mut parts = Arguments::new();
         for (index, &item) in self.tree[items].iter().enumerate() {
             let part = self.part_type(ty, index).filter(|_| !ty.is_reference());
             let value = self.initializer(item, part.unwrap_or(Ty::Error));
             // A constructor of a vector or matrix would convert more freely than a list may.
             parts.push(match part.filter(|_| ty.numeric().is_some()) {
-                Some(part) => self.coerce(value, part, |from, to| format!("this part must be '{to}', not '{from}'"), self.tree[item].span, span.start),
+                Some(part) => self.coerce(
+                    value,
+                    part,
+                    |from, to| format!("this part must be '{to}', not '{from}'"),
+                    self.tree[item].span,
+                    span.start,
+                ),
                 None => value,
             });
         }
         match (ty, self.program.types.element_count(ty)) {
             (Ty::Error | Ty::Array(_) | Ty::Struct(_), _) => self.construct(ty, &parts, span),
-            (Ty::Numeric(numeric), Some(count)) if !numeric.is_scalar() && count as usize == parts.len() => self.construct(ty, &parts, span),
-            _ => self.refuse(span, span.start, format!("a list of {} cannot initialise a '{}'", parts.len(), self.spell(ty))),
+            (Ty::Numeric(numeric), Some(count)) if !numeric.is_scalar() && count as usize == parts.len() => {
+                self.construct(ty, &parts, span)
+            }
+            _ => self.refuse(
+                span,
+                span.start,
+                format!("a list of {} cannot initialise a '{}'", parts.len(), self.spell(ty)),
+            ),
         }
     }
 }

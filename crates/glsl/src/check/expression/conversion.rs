@@ -74,7 +74,14 @@ impl Checker<'_> {
     }
 
     /// Converts implicitly, or reports the message made from the two types' names.
-    pub(in crate::check) fn coerce(&mut self, expr: ExprId, to: Ty, message: fn(&str, &str) -> String, span: Span, anchor: u32) -> ExprId {
+    pub(in crate::check) fn coerce(
+        &mut self,
+        expr: ExprId,
+        to: Ty,
+        message: fn(&str, &str) -> String,
+        span: Span,
+        anchor: u32,
+    ) -> ExprId {
         let from = self.program.ty(expr);
         if from == Ty::Error || to == Ty::Error {
             return self.poison(span);

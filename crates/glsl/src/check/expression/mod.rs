@@ -12,6 +12,7 @@ mod precision;
 
 use smallvec::SmallVec;
 
+pub(super) use self::name::nearest;
 use super::Checker;
 use crate::fold::{Value, Values};
 use crate::hir::{Expr, ExprId, ExprKind, Traits};
@@ -100,7 +101,15 @@ impl Checker<'_> {
 
     pub(super) fn add(&mut self, kind: ExprKind, ty: Ty, span: Span, anchor: u32) -> ExprId {
         let (precision, operation_precision) = (Precision::None, Precision::None);
-        self.program.exprs.alloc(Expr { kind, ty, precision, operation_precision, traits: Traits::empty(), span, anchor })
+        self.program.exprs.alloc(Expr {
+            kind,
+            ty,
+            precision,
+            operation_precision,
+            traits: Traits::empty(),
+            span,
+            anchor,
+        })
     }
 
     /// Stands for an expression whose fault was reported.
@@ -120,7 +129,11 @@ impl Checker<'_> {
 
     pub(super) fn constant(&mut self, values: &[Value], ty: Ty, span: Span) -> ExprId {
         if values.len() > 16 && self.program.values.total() + values.len() > limits::CONSTANT_SCALARS {
-            return self.refuse(span, span.start, format!("the constants hold more than {} numbers in all", limits::CONSTANT_SCALARS));
+            return self.refuse(
+                span,
+                span.start,
+                format!("the constants hold more than {} numbers in all", limits::CONSTANT_SCALARS),
+            );
         }
         let values = self.program.values.add(values);
         self.add(ExprKind::Constant(values), ty, span, span.last())
@@ -148,7 +161,11 @@ impl Checker<'_> {
     fn require_modest(&mut self, ty: Ty, span: Span) -> bool {
         let is_modest = self.program.types.components(ty) <= limits::AGGREGATE_SCALARS;
         if !is_modest {
-            let message = format!("'{}' has more than {} numbers, too many to use whole", self.spell(ty), limits::AGGREGATE_SCALARS);
+            let message = format!(
+                "'{}' has more than {} numbers, too many to use whole",
+                self.spell(ty),
+                limits::AGGREGATE_SCALARS
+            );
             self.error(span, message);
         }
         is_modest
@@ -165,7 +182,9 @@ impl Checker<'_> {
     /// Marks an operation as a specialisation constant if its operands make it one.
     fn specialize(&mut self, expr: ExprId, operands: &[ExprId]) {
         let program = &mut *self.program;
-        if operands.iter().any(|&operand| program.is_specialized(operand)) && operands.iter().all(|&operand| program.is_constant(operand)) {
+        if operands.iter().any(|&operand| program.is_specialized(operand))
+            && operands.iter().all(|&operand| program.is_constant(operand))
+        {
             program.exprs[expr].traits |= Traits::SPECIALIZED;
         }
     }

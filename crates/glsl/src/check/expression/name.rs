@@ -36,6 +36,7 @@ impl Checker<'_> {
                 return self.variable(variable, span);
             }
             Some(Symbol::Member(block, index)) => {
+                self.claims.used_members.insert((block, index));
                 let block = self.variable(block, span);
                 return self.member(block, index, span);
             }
@@ -45,7 +46,13 @@ impl Checker<'_> {
             None => {
                 // Only the first use of a misspelt name is reported.
                 if self.undeclared(name, span) {
-                    let variable = self.program.variables.alloc(Variable::new(Some(name), Ty::Error, Qualifiers::default(), span, self.unit));
+                    let variable = self.program.variables.alloc(Variable::new(
+                        Some(name),
+                        Ty::Error,
+                        Qualifiers::default(),
+                        span,
+                        self.unit,
+                    ));
                     self.scopes.insert(name, Symbol::Variable(variable), span);
                 }
                 return self.poison(span);
@@ -56,10 +63,13 @@ impl Checker<'_> {
 
     fn check_built_in_use(&mut self, variable: VariableId, name: Name, span: Span) {
         let row = self.program.variables[variable].qualifiers.built_in.map(BuiltinVariableId::row);
-        if let Some(availability) = row.map(|row| &row.availability).or_else(|| Some(Constant::named(self.text(name))?.availability)) {
+        if let Some(availability) =
+            row.map(|row| &row.availability).or_else(|| Some(Constant::named(self.text(name))?.availability))
+        {
             self.require_named(availability, name, span);
         }
-        let is_sized = self.modes.has_local_size_ids() || LOCAL_SIZE.iter().any(|&count| self.modes.count(count).is_some());
+        let is_sized =
+            self.modes.has_local_size_ids() || LOCAL_SIZE.iter().any(|&count| self.modes.count(count).is_some());
         if row.is_some_and(|row| row.decoration == Some(BuiltIn::WorkgroupSize)) && !is_sized {
             self.error(span, "'gl_WorkGroupSize' cannot be read before 'layout(local_size_x = …) in' gives it");
         }
@@ -75,7 +85,9 @@ impl Checker<'_> {
         let variable = &mut self.program.variables[id];
         variable.is_used = true;
         let (ty, precision, flags) = (variable.ty, variable.qualifiers.precision, variable.qualifiers.flags);
-        let folded = variable.value.filter(|_| variable.qualifiers.storage == Storage::Const && !flags.contains(Flags::SPECIALIZED));
+        let folded = variable
+            .value
+            .filter(|_| variable.qualifiers.storage == Storage::Const && !flags.contains(Flags::SPECIALIZED));
         let kind = folded.map_or(ExprKind::Variable(id), |value| self.program.exprs[value].kind);
         let expr = self.add(kind, ty, span, span.start);
         let node = &mut self.program.exprs[expr];
@@ -107,7 +119,8 @@ impl Checker<'_> {
                 return false;
             }
             let is_function = BuiltinId::named(&text).next().is_some();
-            let why = if is_function { "is a function" } else { "is not a member of any block without an instance name" };
+            let why =
+                if is_function { "is a function" } else { "is not a member of any block without an instance name" };
             self.error(span, format!("'{text}' {why}"));
             return false;
         }
@@ -127,14 +140,31 @@ impl Checker<'_> {
     fn suggest(&self, word: &str) -> Option<String> {
         // Each search reads every name, so a source that is all errors gets only a few.
         const MOST_SEARCHES: usize = 50;
-        const TYPES: [&str; 14] = ["float", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "mat2", "mat3", "mat4", "uint", "bool", "void", "sampler2D"];
+        const TYPES: [&str; 14] = [
+            "float",
+            "vec2",
+            "vec3",
+            "vec4",
+            "ivec2",
+            "ivec3",
+            "ivec4",
+            "mat2",
+            "mat3",
+            "mat4",
+            "uint",
+            "bool",
+            "void",
+            "sampler2D",
+        ];
         if self.diagnostics.error_count() > MOST_SEARCHES {
             return None;
         }
         let is_known = |availability: &Availability| availability.is_known(self.config, self.version);
         let own = self.scopes.visible().map(|entry| self.text(entry.name));
-        let variables = BuiltinVariableId::all().map(|id| id.row()).filter(|row| is_known(&row.availability)).map(|row| row.name);
-        let functions = BuiltinId::all().map(|id| id.row()).filter(|row| is_known(row.availability)).map(|row| row.name);
+        let variables =
+            BuiltinVariableId::all().map(|id| id.row()).filter(|row| is_known(&row.availability)).map(|row| row.name);
+        let functions =
+            BuiltinId::all().map(|id| id.row()).filter(|row| is_known(row.availability)).map(|row| row.name);
         let fixed = self.shadertoy_names().chain(variables).chain(functions).chain(TYPES);
         nearest(word, own.chain(fixed.map(|name| -> &str { name }))).map(str::to_owned)
     }

@@ -25,7 +25,8 @@ fn result_type(op: BinaryOp, left: Numeric, right: Numeric) -> Option<Ty> {
         _ if op.is_comparison() => scalars.then_some(Ty::BOOL),
         _ if left.scalar == Scalar::Bool => None,
         _ if op.is_shift() => {
-            let fits = left.scalar.is_integer() && right.scalar.is_integer() && (right.is_scalar() || left.same_shape(right));
+            let fits =
+                left.scalar.is_integer() && right.scalar.is_integer() && (right.is_scalar() || left.same_shape(right));
             fits.then_some(Ty::Numeric(left))
         }
         BinaryOp::Multiply if left.is_matrix() && !right.is_scalar() => {
@@ -67,7 +68,12 @@ impl Checker<'_> {
             _ => {
                 self.check_writable(operand, "change", token);
                 let step = if matches!(op, PreIncrement | PostIncrement) { BinaryOp::Add } else { BinaryOp::Subtract };
-                let expr = self.add(ExprKind::Step { op: step, target: operand, postfix: matches!(op, PostIncrement | PostDecrement) }, ty, span, token);
+                let expr = self.add(
+                    ExprKind::Step { op: step, target: operand, postfix: matches!(op, PostIncrement | PostDecrement) },
+                    ty,
+                    span,
+                    token,
+                );
                 self.derive_precision(expr, &[operand]);
                 self.inherit_non_uniform(expr, &[operand]);
                 return expr;
@@ -96,7 +102,9 @@ impl Checker<'_> {
         let expr = match types {
             (Ty::Numeric(a), Ty::Numeric(b)) => self.numeric_binary(op, (left, a), (right, b), span, token),
             (Ty::Reference(_), _) | (_, Ty::Reference(_)) => self.reference_binary(op, left, right, span, token),
-            (a, b) if op.is_equality() && self.program.same_type(a, b) => self.compare_aggregates(op, left, right, span, token),
+            (a, b) if op.is_equality() && self.program.same_type(a, b) => {
+                self.compare_aggregates(op, left, right, span, token)
+            }
             _ => None,
         };
         expr.unwrap_or_else(|| self.refuse_operands(op.text(), types, span, token))
@@ -114,7 +122,10 @@ impl Checker<'_> {
     #[cold]
     fn refuse_operands(&mut self, symbol: &str, (left, right): (Ty, Ty), span: Span, token: u32) -> ExprId {
         let message = format!("'{symbol}' does not apply to '{}' and '{}'", self.spell(left), self.spell(right));
-        let mixed = left.component().zip(right.component()).filter(|&(a, b)| a != b && self.common_scalar(a, b, span).is_none());
+        let mixed = left
+            .component()
+            .zip(right.component())
+            .filter(|&(a, b)| a != b && self.common_scalar(a, b, span).is_none());
         let report = self.error(span, message).on_line_of(token);
         if let Some((a, b)) = mixed {
             report.note(format!("there is no implicit conversion between '{}' and '{}' here", a.name(), b.name()));
@@ -124,15 +135,23 @@ impl Checker<'_> {
         self.poison(span)
     }
 
-    fn numeric_binary(&mut self, op: BinaryOp, left: (ExprId, Numeric), right: (ExprId, Numeric), span: Span, token: u32) -> Option<ExprId> {
+    fn numeric_binary(
+        &mut self,
+        op: BinaryOp,
+        left: (ExprId, Numeric),
+        right: (ExprId, Numeric),
+        span: Span,
+        token: u32,
+    ) -> Option<ExprId> {
         let ((mut left, mut a), (mut right, mut b)) = (left, right);
         if a.scalar != b.scalar && !op.is_shift() {
             let scalar = self.common_scalar(a.scalar, b.scalar, span)?;
-            (left, right, a.scalar, b.scalar) = (self.convert(left, scalar), self.convert(right, scalar), scalar, scalar);
+            (left, right, a.scalar, b.scalar) =
+                (self.convert(left, scalar), self.convert(right, scalar), scalar, scalar);
         }
         let ty = result_type(op, a, b)?;
         let expr = self.add(ExprKind::Binary(op, left, right), ty, span, token);
-        self.share_precision(expr, if op.is_shift() { &[left] } else { &[left, right] });
+        self.share_precision(expr, &[left, right][..if op.is_shift() { 1 } else { 2 }]);
         if let (Some(first), Some(second)) = (self.program.constant(left), self.program.constant(right)) {
             let values = match op.is_equality() {
                 true => [Value::Bool((first == second) == (op == BinaryOp::Equal))][..].into(),
@@ -149,7 +168,14 @@ impl Checker<'_> {
         Some(expr)
     }
 
-    fn compare_aggregates(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span, token: u32) -> Option<ExprId> {
+    fn compare_aggregates(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+        token: u32,
+    ) -> Option<ExprId> {
         let ty = self.program.ty(left);
         if !(ty.is_array() || ty.is_struct()) || self.program.types.contains(ty, Contents::REFERENCE) {
             return None;
@@ -169,7 +195,9 @@ impl Checker<'_> {
         let fault = match () {
             _ if contents.intersects(Contents::OPAQUE) => "a sampler or another opaque value",
             _ if types.is_block(ty) => "a block",
-            _ if contents.intersects(Contents::SPECIALIZED_ARRAY) => "an array that is sized by a specialisation constant",
+            _ if contents.intersects(Contents::SPECIALIZED_ARRAY) => {
+                "an array that is sized by a specialisation constant"
+            }
             _ if types.contains_unsized(ty) => "an array whose size is not known",
             _ if contents.intersects(Contents::ARRAY) => {
                 self.require(&WHOLE_ARRAYS, "using a whole array", Span::token(token));
@@ -181,12 +209,21 @@ impl Checker<'_> {
     }
 
     /// `reference ± n` moves by whole blocks, and the difference of two references counts them.
-    fn reference_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span, token: u32) -> Option<ExprId> {
+    fn reference_binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+        token: u32,
+    ) -> Option<ExprId> {
         let (a, b) = (self.program.ty(left), self.program.ty(right));
         let is_difference = op == BinaryOp::Subtract && self.program.same_type(a, b);
-        let is_offset = op == BinaryOp::Add && a.is_integer_scalar() || matches!(op, BinaryOp::Add | BinaryOp::Subtract) && b.is_integer_scalar();
+        let is_offset = op == BinaryOp::Add && a.is_integer_scalar()
+            || matches!(op, BinaryOp::Add | BinaryOp::Subtract) && b.is_integer_scalar();
         let reference = if a.is_reference() { a } else { b };
-        let is_sized = !self.program.types.members(reference).iter().any(|member| self.program.types.contains_unsized(member.ty));
+        let is_sized =
+            !self.program.types.members(reference).iter().any(|member| self.program.types.contains_unsized(member.ty));
         if !(is_difference || is_offset) || !is_sized {
             return None;
         }
@@ -212,7 +249,14 @@ impl Checker<'_> {
 
     /// The caller has checked that the target can be written, unless this initialises it.
     #[inline(never)]
-    pub(in crate::check) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: Span, token: u32) -> ExprId {
+    pub(in crate::check) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+        span: Span,
+        token: u32,
+    ) -> ExprId {
         if self.is_poisoned(&[target, value]) {
             return self.poison(span);
         }
@@ -234,7 +278,8 @@ impl Checker<'_> {
                 self.check_operator(op, a, b, token);
                 let fits = a.numeric().zip(b.numeric()).filter(|&(left, right)| {
                     let scalar = if op.is_shift() { right.scalar } else { left.scalar };
-                    self.promotes(right.scalar, scalar, span) && result_type(op, left, Numeric { scalar, ..right }) == Some(a)
+                    self.promotes(right.scalar, scalar, span)
+                        && result_type(op, left, Numeric { scalar, ..right }) == Some(a)
                 });
                 match fits {
                     Some(_) if op.is_shift() => value,
@@ -253,7 +298,12 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn select(&mut self, [condition, mut then, mut otherwise]: [ExprId; 3], span: Span, token: u32) -> ExprId {
+    pub(super) fn select(
+        &mut self,
+        [condition, mut then, mut otherwise]: [ExprId; 3],
+        span: Span,
+        token: u32,
+    ) -> ExprId {
         if !self.expect_bool(condition) || self.is_poisoned(&[then, otherwise]) {
             return self.poison(span);
         }
@@ -263,9 +313,17 @@ impl Checker<'_> {
         }
         let ty = self.program.ty(then);
         if !self.program.same_type(ty, self.program.ty(otherwise)) {
-            return self.refuse(span, token, format!("the two sides of '?:' are '{}' and '{}'", self.spell(a), self.spell(b)));
+            return self.refuse(
+                span,
+                token,
+                format!("the two sides of '?:' are '{}' and '{}'", self.spell(a), self.spell(b)),
+            );
         }
-        if ty == Ty::String || self.program.types.contains(ty, Contents::OPAQUE) || self.program.types.is_block(ty) || self.program.types.contains_unsized(ty) {
+        if ty == Ty::String
+            || self.program.types.contains(ty, Contents::OPAQUE)
+            || self.program.types.is_block(ty)
+            || self.program.types.contains_unsized(ty)
+        {
             return self.refuse(span, token, format!("'?:' cannot choose a '{}'", self.spell(ty)));
         }
         let operands = [condition, then, otherwise];

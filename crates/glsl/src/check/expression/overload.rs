@@ -55,7 +55,8 @@ impl Checker<'_> {
         let mut add = |signature| found.push(Candidate { callee: Callee::Builtin(id), signature });
         match &id.row().form {
             Form::Generic(generic) => {
-                let instances: SmallVec<[_; 12]> = if fitting { generic.instances_for(arguments).collect() } else { generic.instances().collect() };
+                let instances: SmallVec<[_; 12]> =
+                    if fitting { generic.instances_for(arguments).collect() } else { generic.instances().collect() };
                 for instance in instances {
                     if self.has_overloads_for(instance.scalar) && (fitting || instance.scalar.bits() == 32) {
                         add(generic.instantiate(instance, &mut self.program.types));
@@ -64,24 +65,38 @@ impl Checker<'_> {
             }
             Form::Image(form) => {
                 if let Some(&Ty::Image(image)) = arguments.first() {
-                    form.overloads(image, fitting.then_some(arguments.len()), self.version.is_es(), &mut self.program.types, add);
+                    form.overloads(
+                        image,
+                        fitting.then_some(arguments.len()),
+                        self.version.is_es(),
+                        &mut self.program.types,
+                        add,
+                    );
                 }
             }
             Form::Formatted => {
                 let rest = arguments.iter().skip(1).map(|&ty| ty.numeric().map_or(Ty::FLOAT, Ty::Numeric));
-                let parameters = [Ty::String].into_iter().chain(rest).take(arguments.len()).map(Parameter::new).collect();
+                let parameters =
+                    [Ty::String].into_iter().chain(rest).take(arguments.len()).map(Parameter::new).collect();
                 add(Signature { result: Parameter::new(Ty::Void), parameters });
             }
         }
     }
 
     fn is_exact(&self, parameters: impl ExactSizeIterator<Item = Ty>, arguments: &[Ty]) -> bool {
-        parameters.len() == arguments.len() && parameters.zip(arguments).all(|(parameter, &argument)| self.program.same_type(argument, parameter))
+        parameters.len() == arguments.len()
+            && parameters.zip(arguments).all(|(parameter, &argument)| self.program.same_type(argument, parameter))
     }
 
     pub(in crate::check) fn function_taking(&self, name: Name, arguments: &[Ty]) -> Option<FunctionId> {
         self.overloads.get(&name)?.iter().copied().find(|&function| {
-            self.is_exact(self.program.functions[function].parameters.iter().map(|&parameter| self.program.variables[parameter].ty), arguments)
+            self.is_exact(
+                self.program.functions[function]
+                    .parameters
+                    .iter()
+                    .map(|&parameter| self.program.variables[parameter].ty),
+                arguments,
+            )
         })
     }
 
@@ -89,13 +104,19 @@ impl Checker<'_> {
         rows.iter().find_map(|&id| {
             let signature = match &id.row().form {
                 Form::Generic(generic) => {
-                    let instance = generic.instances_for(arguments).find(|&instance| generic.takes(instance, arguments, &mut self.program.types))?;
-                    self.has_overloads_for(instance.scalar).then(|| generic.instantiate(instance, &mut self.program.types))?
+                    let instance = generic
+                        .instances_for(arguments)
+                        .find(|&instance| generic.takes(instance, arguments, &mut self.program.types))?;
+                    self.has_overloads_for(instance.scalar)
+                        .then(|| generic.instantiate(instance, &mut self.program.types))?
                 }
                 _ => {
                     let mut found = Vec::new();
                     self.builtin_candidates(id, arguments, true, &mut found);
-                    found.into_iter().map(|found| found.signature).find(|found| self.is_exact(found.parameters.iter().map(|parameter| parameter.ty), arguments))?
+                    found
+                        .into_iter()
+                        .map(|found| found.signature)
+                        .find(|found| self.is_exact(found.parameters.iter().map(|parameter| parameter.ty), arguments))?
                 }
             };
             Some(Candidate { callee: Callee::Builtin(id), signature })
@@ -121,7 +142,10 @@ impl Checker<'_> {
             }
             rows.iter().for_each(|&id| self.builtin_candidates(id, arguments, true, &mut candidates));
         }
-        if candidates.iter().any(|candidate| candidate.signature.parameters.iter().any(|parameter| parameter.ty == Ty::Error)) {
+        if candidates
+            .iter()
+            .any(|candidate| candidate.signature.parameters.iter().any(|parameter| parameter.ty == Ty::Error))
+        {
             return None;
         }
         candidates.retain(|candidate| self.is_viable(&candidate.signature, arguments, at));
@@ -145,7 +169,8 @@ impl Checker<'_> {
     fn converts_better(&self, from: Ty, a: Ty, b: Ty, at: Span) -> bool {
         use Scalar::*;
         let (Some(from), Some(a), Some(b)) = (from.component(), a.component(), b.component()) else { return false };
-        let is_promotion = |to: Scalar| to == F64 && from.is_float() || to == I32 && from.is_integer() && from.bits() < 32;
+        let is_promotion =
+            |to: Scalar| to == F64 && from.is_float() || to == I32 && from.is_integer() && from.bits() < 32;
         match () {
             _ if a == b || from == b => false,
             _ if from == a => true,
@@ -177,19 +202,29 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn explain_overloads(&mut self, name: Name, rows: &[BuiltinId], mut shown: Vec<Candidate>, arguments: &[Ty], span: Span) {
+    fn explain_overloads(
+        &mut self,
+        name: Name,
+        rows: &[BuiltinId],
+        mut shown: Vec<Candidate>,
+        arguments: &[Ty],
+        span: Span,
+    ) {
         const MOST_SHOWN: usize = 6;
         let given: Vec<String> = arguments.iter().map(|&ty| self.spell(ty)).collect();
         let verdict = if shown.is_empty() { "no" } else { "more than one" };
         let message = format!("{verdict} overload of '{}' takes ({})", self.text(name), given.join(", "));
         if shown.is_empty() {
-            shown.extend(self.overloads.get(&name).into_iter().flatten().map(|&function| self.function_candidate(function)));
+            shown.extend(
+                self.overloads.get(&name).into_iter().flatten().map(|&function| self.function_candidate(function)),
+            );
             rows.iter().for_each(|&id| self.builtin_candidates(id, arguments, false, &mut shown));
         }
         // The nearest first: by the number of arguments, then by how well each fits.
         shown.sort_by_cached_key(|candidate| {
             let parameters = &candidate.signature.parameters;
-            let misfit = |(parameter, &argument): (&Parameter, &Ty)| match (parameter.ty.numeric(), argument.numeric()) {
+            let misfit = |(parameter, &argument): (&Parameter, &Ty)| match (parameter.ty.numeric(), argument.numeric())
+            {
                 (Some(a), Some(b)) => usize::from(a.scalar != b.scalar) + 2 * usize::from(!a.same_shape(b)),
                 _ => 4 * usize::from(!self.program.same_type(parameter.ty, argument)),
             };
@@ -197,7 +232,11 @@ impl Checker<'_> {
         });
         let notes: Vec<_> = (shown.iter().take(MOST_SHOWN))
             .map(|candidate| {
-                let place = if let Callee::Function(function) = candidate.callee { Some(self.program.functions[function].span) } else { None };
+                let place = if let Callee::Function(function) = candidate.callee {
+                    Some(self.program.functions[function].span)
+                } else {
+                    None
+                };
                 (place, format!("candidate: {}", self.spell_signature(name, &candidate.signature)))
             })
             .collect();

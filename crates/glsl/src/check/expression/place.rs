@@ -19,7 +19,9 @@ impl Checker<'_> {
         }
         match self.built_in_of(target) {
             Some(BuiltIn::FragDepth) => _ = self.modes.choose(Choice::DepthReplacing, ExecutionMode::DepthReplacing),
-            Some(BuiltIn::FragStencilRefEXT) => _ = self.modes.choose(Choice::StencilReplacing, ExecutionMode::StencilRefReplacingEXT),
+            Some(BuiltIn::FragStencilRefEXT) => {
+                _ = self.modes.choose(Choice::StencilReplacing, ExecutionMode::StencilRefReplacingEXT)
+            }
             _ => {}
         }
     }
@@ -35,9 +37,13 @@ impl Checker<'_> {
         }
         for part in program.access_path(target) {
             match program.exprs[part].kind {
-                ExprKind::Swizzle(_, swizzle) if swizzle.repeats() => return Some("a swizzle that repeats a component"),
+                ExprKind::Swizzle(_, swizzle) if swizzle.repeats() => {
+                    return Some("a swizzle that repeats a component");
+                }
                 ExprKind::Member(base, _) if program.ty(base).is_reference() => return None,
-                ExprKind::Index(base, index) if self.is_control_point_array(base) && self.built_in_of(index) != Some(BuiltIn::InvocationId) => {
+                ExprKind::Index(base, index)
+                    if self.is_control_point_array(base) && self.built_in_of(index) != Some(BuiltIn::InvocationId) =>
+                {
                     return Some("another invocation's control point: the index must be 'gl_InvocationID'");
                 }
                 ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {}
@@ -49,8 +55,12 @@ impl Checker<'_> {
                         Storage::Uniform => Some("a uniform"),
                         Storage::In => Some("an input of the shader"),
                         Storage::Buffer if qualifiers.has(Flags::SHADER_RECORD) => Some("a shader record"),
-                        Storage::HitAttribute if self.config.stage != Stage::Intersection => Some("a hit attribute in this stage"),
-                        Storage::Out if is_depth && self.version.is_es() && self.modes.choice(Choice::EarlyTests).is_some() => {
+                        Storage::HitAttribute if self.config.stage != Stage::Intersection => {
+                            Some("a hit attribute in this stage")
+                        }
+                        Storage::Out
+                            if is_depth && self.version.is_es() && self.modes.choice(Choice::EarlyTests).is_some() =>
+                        {
                             Some("the depth, after 'early_fragment_tests'")
                         }
                         _ => None,
@@ -71,13 +81,18 @@ impl Checker<'_> {
 
     pub(super) fn check_readable(&mut self, expr: ExprId) {
         let Expr { kind, ty, span, .. } = self.program.exprs[expr];
-        if !matches!(kind, ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..)) || ty.is_opaque() {
+        if !matches!(kind, ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..))
+            || ty.is_opaque()
+        {
             return;
         }
         if self.program.memory_flags(expr).contains(Flags::WRITE_ONLY) {
             self.error(span, "cannot read a 'writeonly' buffer");
         } else if self.config.stage == Stage::Fragment
-            && self.program.root(expr).is_some_and(|root| self.program.variables[root].qualifiers.has(Flags::EXPLICIT_INTERPOLATION))
+            && self
+                .program
+                .root(expr)
+                .is_some_and(|root| self.program.variables[root].qualifiers.has(Flags::EXPLICIT_INTERPOLATION))
         {
             self.error(span, "an '__explicitInterpAMD' input can only be read with 'interpolateAtVertexAMD'");
         }

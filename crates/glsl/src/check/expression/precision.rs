@@ -28,7 +28,10 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn propagate_precision(&mut self, expr: ExprId, precision: Precision) {
-        if precision == Precision::None || self.program.exprs[expr].precision != Precision::None || !self.takes_precision(expr) {
+        if precision == Precision::None
+            || self.program.exprs[expr].precision != Precision::None
+            || !self.takes_precision(expr)
+        {
             return;
         }
         self.program.exprs[expr].precision = precision;

@@ -1,0 +1,296 @@
+//! Interface blocks, and the offsets and locations of their members.
+
+use super::qualifier::Site;
+use crate::builtins::{ALWAYS, Availability, Stages, extension, since};
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::config::Stage;
+use crate::extension::Extension::*;
+use crate::hir::Variable;
+use crate::syntax::{self as ast, Declarator, Ident};
+use crate::tokens::Span;
+use crate::types::layout::round_up;
+use crate::types::{Contents, Flags, Member, Packing, Precision, Qualifiers, Slot, Storage, StructId, Ty};
+
+pub(super) const IO_BLOCKS: Availability =
+    since(320, 150).or(310, 0, &[EXT_shader_io_blocks, OES_shader_io_blocks, ARB_separate_shader_objects]);
+
+impl Checker<'_> {
+    pub(super) fn block(
+        &mut self,
+        list: ast::List<ast::Qualifier>,
+        name: Ident,
+        members: ast::List<ast::Variables>,
+        instance: Option<Declarator>,
+    ) {
+        let span = name.span();
+        if self.forbid(!self.scopes.is_global(), span, "a block cannot be declared inside a function") {
+            return;
+        }
+        let written = self.qualifiers(list, Site::Global);
+        self.forbid_stage_layouts(&written);
+        let mut qualifiers = written.qualifiers;
+        let mut members = self.members(members);
+        self.check_block_qualifiers(&qualifiers, span);
+        if self.text(name.name).starts_with("gl_") {
+            return self.redeclare_block(name, qualifiers, members, instance);
+        }
+        self.check_not_reserved(name);
+        self.check_layout_storage(&qualifiers, span);
+        if qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD) {
+            qualifiers.layout.packing.get_or_insert(Packing::Std430);
+        }
+        if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
+            qualifiers.layout.inherit(defaults);
+        }
+        let count = members.len();
+        for (index, member) in members.iter_mut().enumerate() {
+            self.check_not_reserved(Ident { name: member.name, token: member.span.start });
+            self.block_member(member, &qualifiers, index + 1 == count);
+        }
+        self.place_locations(&mut qualifiers, &mut members, span);
+        self.place_captures(&mut qualifiers, &mut members, span);
+        self.place_offsets(&qualifiers, &mut members);
+
+        let reference =
+            qualifiers.has(Flags::BUFFER_REFERENCE).then(|| self.reference_type(name, qualifiers)).flatten();
+        let id = reference.unwrap_or_else(|| self.program.types.add_struct(Some(name.name), Vec::new(), span));
+        self.program.types.set_members(id, members);
+        self.program.types.structs[id].block = Some(qualifiers);
+        if !self.require_tractable(Ty::Struct(id), span) {
+            self.program.types.structs[id].members.iter_mut().for_each(|member| member.ty = Ty::Error);
+        }
+        if !qualifiers.has(Flags::BUFFER_REFERENCE) {
+            self.declare_block_name(name, qualifiers.storage);
+        } else if instance.is_none() {
+            return;
+        }
+        self.declare_instance(id, qualifiers, instance, span);
+    }
+
+    fn check_block_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
+        const TAKE_BLOCKS: Stages = Stages::TESSELLATION.and(&[Stage::Geometry, Stage::Fragment]);
+        const GIVE_BLOCKS: Stages = Stages::TESSELLATION.and(&[Stage::Geometry, Stage::Vertex, Stage::Mesh]);
+        let (availability, feature) = match qualifiers.storage {
+            Storage::Uniform => (since(300, 140).or(300, 0, &[ARB_uniform_buffer_object]), "a uniform block"),
+            Storage::Buffer => (since(310, 430).or(310, 0, &[ARB_shader_storage_buffer_object]), "a buffer block"),
+            Storage::In => (IO_BLOCKS.only(TAKE_BLOCKS), "a block of inputs"),
+            Storage::Out => (IO_BLOCKS.only(GIVE_BLOCKS), "a block of outputs"),
+            Storage::Shared => (extension(0, 0, &[EXT_shared_memory_block]), "a 'shared' block"),
+            Storage::Global | Storage::Const => {
+                self.error(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
+                return;
+            }
+            _ => (ALWAYS, ""),
+        };
+        self.require(&availability, feature, span);
+        let rules = [
+            (
+                qualifiers.storage == Storage::Shared && self.config.target.spirv < 4,
+                "a 'shared' block needs SPIR-V 1.4",
+            ),
+            (qualifiers.storage == Storage::TaskPayload, "a task payload cannot be a block"),
+            (
+                qualifiers.has(Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE),
+                "interpolation qualifiers go on a block's members, not on the block",
+            ),
+            (
+                qualifiers.has(Flags::INVARIANT) && !self.modes.features.contains(crate::hir::Features::INVARIANT_ALL),
+                "'invariant' goes on a block's members, not on the block",
+            ),
+            (qualifiers.precision != Precision::None, "a block has no precision"),
+        ];
+        self.enforce(&rules, span);
+    }
+
+    /// Checks a member, and gives it what it inherits from its block.
+    pub(super) fn block_member(&mut self, member: &mut Member, block: &Qualifiers, is_last: bool) {
+        let Member { ty, span, qualifiers: own, .. } = *member;
+        let (storage, contents) = (block.storage, self.program.types.contents(ty));
+        let differs = |slot| own.layout.has(slot) && own.layout.get(slot) != block.layout.get(slot);
+        let rules = [
+            (
+                own.storage != Storage::Local && own.storage != storage,
+                "a member cannot have other storage than its block",
+            ),
+            (
+                !storage.is_varying() && own.has(Flags::INTERPOLATION | Flags::AUXILIARY),
+                "only inputs and outputs are interpolated",
+            ),
+            (contents.intersects(Contents::OPAQUE), "a block cannot hold an opaque type, such as a sampler"),
+            (storage.is_varying() && contents.intersects(Contents::BOOL), "an input or output cannot hold a 'bool'"),
+            (own.has(Flags::NON_UNIFORM), "a member cannot be 'nonuniformEXT'"),
+            (own.layout.packing.is_some(), "a member cannot have a packing of its own"),
+            (
+                own.layout.has(Slot::Location) && !storage.is_varying(),
+                "only members of input and output blocks have locations",
+            ),
+            (differs(Slot::Stream), "a member cannot have another 'stream' than its block"),
+            (differs(Slot::XfbBuffer), "a member cannot have another 'xfb_buffer' than its block"),
+        ];
+        let qualifiers = &mut member.qualifiers;
+        qualifiers.storage = storage;
+        if self.enforce(&rules, span) {
+            if own.layout.has(Slot::Location) {
+                self.require(
+                    &since(320, 440).or(310, 0, &[ARB_enhanced_layouts, EXT_shader_io_blocks, OES_shader_io_blocks]),
+                    "a member's location",
+                    span,
+                );
+            }
+            self.check_invariant(qualifiers, span);
+            self.check_layout_storage(qualifiers, span);
+            self.check_layout_type(ty, qualifiers, span);
+            self.require_flat(ty, own.flags | block.flags, storage, span);
+        }
+        if storage.is_varying() && contents.intersects(Contents::INT8) {
+            self.check_small_storage(ty, storage, span);
+        }
+        qualifiers.layout.inherit(&block.layout);
+        qualifiers.flags |= block.flags & (Flags::MEMORY | Flags::PER_PRIMITIVE);
+        let is_runtime = is_last
+            && (storage == Storage::Buffer
+                || storage == Storage::Uniform && self.has(&[EXT_uniform_buffer_unsized_array], span));
+        self.require_sizes(ty, is_runtime || !self.version.is_es(), span);
+        if let Some(slot) = self.program.types.open_slot(ty) {
+            slot.runtime = is_runtime;
+        }
+    }
+
+    /// If any member has a location of its own, all get one, and the block has none.
+    fn place_locations(&mut self, block: &mut Qualifiers, members: &mut [Member], span: Span) {
+        let located = members.iter().filter(|member| member.qualifiers.layout.has(Slot::Location)).count();
+        if located == 0 || !block.storage.is_varying() {
+            return;
+        }
+        let first = block.layout.get(Slot::Location);
+        if self.forbid(
+            first.is_none() && located < members.len(),
+            span,
+            "without a location on the block, all of its members need one, or none",
+        ) {
+            return;
+        }
+        let mut next = first.unwrap_or(0);
+        block.layout.clear(Slot::Location);
+        for member in members {
+            let location = member.qualifiers.layout.get(Slot::Location).unwrap_or(next);
+            member.qualifiers.layout.set(Slot::Location, location);
+            next = location.saturating_add(self.program.types.locations(member.ty, false));
+            self.claim_locations(member.ty, &member.qualifiers, true, member.span);
+        }
+    }
+
+    /// An `xfb_offset` on the block captures all its members, from there on.
+    pub(super) fn place_captures(&mut self, block: &mut Qualifiers, members: &mut [Member], span: Span) {
+        let mut next = block.layout.get(Slot::XfbOffset);
+        block.layout.clear(Slot::XfbOffset);
+        self.claim_capture(Ty::Void, block, span);
+        for member in members {
+            if let Some(next) = &mut next {
+                let extent = self.program.types.capture_extent(member.ty);
+                let offset = member.qualifiers.layout.get(Slot::XfbOffset).unwrap_or(round_up(*next, extent.alignment));
+                member.qualifiers.layout.set(Slot::XfbOffset, offset);
+                *next = offset.saturating_add(extent.size);
+            }
+            self.claim_capture(member.ty, &member.qualifiers, member.span);
+        }
+    }
+
+    pub(super) fn place_offsets(&mut self, block: &Qualifiers, members: &mut [Member]) {
+        let Some(packing) = block.layout.packing else { return };
+        let mut next = 0;
+        for Member { ty, qualifiers, span, .. } in members {
+            let layout = &mut qualifiers.layout;
+            let extent = self.program.types.extent(*ty, packing, layout.matrix);
+            if let Some(offset) = layout.get(Slot::Offset) {
+                if offset % extent.alignment != 0 {
+                    self.error(*span, format!("the offset of this member must be a multiple of {}", extent.alignment));
+                }
+                // Vulkan lets members be declared in any order.
+                self.forbid(
+                    offset < next && !self.config.dialect.is_vulkan(),
+                    *span,
+                    "this offset lies within the members before it",
+                );
+                next = offset;
+            }
+            let offset = round_up(next, extent.alignment.max(layout.get(Slot::Align).unwrap_or(1)));
+            layout.set(Slot::Offset, offset);
+            next = offset.saturating_add(extent.size);
+        }
+    }
+
+    /// The block that a reference type stands for, which has no members until it is defined.
+    pub(super) fn reference_type(&mut self, name: Ident, qualifiers: Qualifiers) -> Option<StructId> {
+        if let Some(Symbol::Type(Ty::Reference(id))) = self.scopes.in_current(name.name).map(|entry| entry.symbol)
+            && self.program.types.structs[id].members.is_empty()
+        {
+            return Some(id);
+        }
+        let id = self.program.types.add_struct(Some(name.name), Vec::new(), name.span());
+        self.program.types.structs[id].block = Some(qualifiers);
+        self.declare(name, Symbol::Type(Ty::Reference(id))).then_some(id)
+    }
+
+    /// One name can be that of a block in each interface.
+    fn declare_block_name(&mut self, name: Ident, storage: Storage) {
+        let is_new = self.claims.block_names.insert((name.name, storage));
+        if !is_new || !matches!(self.scopes.in_current(name.name).map(|entry| entry.symbol), Some(Symbol::Block)) {
+            self.declare(name, Symbol::Block);
+        }
+    }
+
+    fn declare_instance(
+        &mut self,
+        id: StructId,
+        qualifiers: Qualifiers,
+        instance: Option<Declarator>,
+        block_span: Span,
+    ) {
+        let span = instance.map_or(block_span, |instance| instance.name.span());
+        let ty = self.declared_type(Ty::Struct(id), instance.map(|instance| instance.sizes).unwrap_or_default());
+        let is_arrayed = qualifiers.is_arrayed_io(self.config.stage);
+        self.require_sizes(ty, is_arrayed || !self.version.is_es(), span);
+        let dimensions = self.program.types.dimensions(ty).count();
+        let has_member_locations =
+            self.program.types.structs[id].members.iter().any(|member| member.qualifiers.layout.has(Slot::Location));
+        let rules = [
+            (dimensions > 1 && self.version.is_es(), "in ESSL a block cannot be an array of arrays"),
+            (
+                dimensions > usize::from(is_arrayed) && has_member_locations,
+                "the members of an array of blocks cannot have locations",
+            ),
+            (dimensions > 0 && qualifiers.has(Flags::PUSH_CONSTANT), "push constants cannot be an array"),
+        ];
+        self.enforce(&rules, block_span);
+        if qualifiers.storage.is_varying() {
+            self.check_varying_qualifiers(
+                ty,
+                &Qualifiers { flags: qualifiers.flags - Flags::INTERPOLATION, ..qualifiers },
+                block_span,
+            );
+        }
+        self.check_layout_type(ty, &qualifiers, block_span);
+        self.require_numbering(ty, &qualifiers, block_span);
+        self.claim_locations(ty, &qualifiers, false, block_span);
+
+        let mut variable = Variable::new(instance.map(|instance| instance.name.name), ty, qualifiers, span, self.unit);
+        if let Some(initializer) = instance.and_then(|instance| instance.initializer) {
+            self.initial_value(initializer, &mut variable.ty, &mut variable.qualifiers);
+            self.forbid(qualifiers.storage == Storage::Uniform, span, "a uniform block cannot have an initialiser");
+        }
+        let variable = self.program.variables.alloc(variable);
+        self.program.globals.push(variable);
+        self.track_arrayed_io(variable);
+        if let Some(instance) = instance {
+            self.check_not_reserved(instance.name);
+            self.declare(instance.name, Symbol::Variable(variable));
+            return;
+        }
+        for index in 0..self.program.types.structs[id].members.len() {
+            let Member { name, span, .. } = self.program.types.structs[id].members[index];
+            self.declare(Ident { name, token: span.start }, Symbol::Member(variable, index as u32));
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Prototypes and definitions of functions.
+
+use smallvec::SmallVec;
+
+use super::qualifier::{Site, desktop};
+use crate::builtins::{NEVER, since};
+use crate::check::scope::Symbol;
+use crate::check::statement::Attributed;
+use crate::check::{Body, Checker};
+use crate::hir::{Function, FunctionId, StmtId, StmtKind, Variable, VariableId};
+use crate::syntax::{self as ast, Ident};
+use crate::tokens::Span;
+use crate::types::{Contents, Flags, Qualifiers, Storage, Ty};
+
+impl Checker<'_> {
+    pub(super) fn function(&mut self, id: ast::Id<ast::Function>) {
+        let syntax = self.tree[id];
+        let (name, span) = (syntax.name, syntax.name.span());
+        let (result, result_qualifiers) = self.function_result(&syntax);
+        let parameters = self.parameters(syntax.parameters);
+        let control = self.attributes(syntax.attributes, Attributed::Function);
+        self.check_not_reserved(name);
+        if !self.scopes.is_global() {
+            self.require(&desktop(0), "a prototype inside a function", span);
+        }
+        if name.name == self.entry_point && syntax.body.is_some() {
+            let rules = [
+                (!parameters.is_empty(), "the entry point takes no parameters"),
+                (!matches!(result, Ty::Void | Ty::Error), "the entry point must return 'void'"),
+            ];
+            self.enforce(&rules, span);
+        }
+        let (unit, calls) = (self.unit, Vec::new());
+        let function = Function {
+            name: name.name,
+            result,
+            result_qualifiers,
+            parameters,
+            body: None,
+            control,
+            span,
+            unit,
+            calls,
+            merged_into: None,
+        };
+        let function = self.declare_function(name, function, syntax.body.is_some());
+        if let Some(body) = syntax.body {
+            self.function_body(function, body);
+        }
+    }
+
+    fn function_result(&mut self, syntax: &ast::Function) -> (Ty, Qualifiers) {
+        let written = self.qualifiers(syntax.qualifiers, Site::Global);
+        self.forbid_stage_layouts(&written);
+        let (span, ty) = (self.tree[syntax.result].span, self.type_of(syntax.result));
+        let mut qualifiers = written.qualifiers;
+        self.forbid(
+            qualifiers.storage != Storage::Global,
+            written.span,
+            "a function's result can have no storage qualifier",
+        );
+        qualifiers.storage = Storage::Global;
+        qualifiers.precision = self.resolve_precision(qualifiers.precision, ty, span);
+        self.require_sizes(ty, false, span);
+        (ty, qualifiers)
+    }
+
+    fn parameters(&mut self, list: ast::List<ast::Parameter>) -> Vec<VariableId> {
+        let mut parameters = Vec::with_capacity(list.len());
+        for parameter in &self.tree[list] {
+            let written = self.qualifiers(parameter.qualifiers, Site::Parameter);
+            self.forbid_stage_layouts(&written);
+            let shared = self.type_of(parameter.ty);
+            let mut ty = self.declared_type(shared, parameter.sizes);
+            let span = parameter.name.map_or(parameter.span, Ident::span);
+            if ty == Ty::Void && list.len() == 1 && parameter.name.is_none() {
+                break;
+            }
+            if self.forbid(self.program.types.base(ty) == Ty::Void, span, "a parameter cannot be 'void'") {
+                ty = Ty::Error;
+            }
+            let mut qualifiers = written.qualifiers;
+            qualifiers.precision = self.resolve_precision(qualifiers.precision, ty, self.tree[parameter.ty].span);
+            self.check_parameter(ty, &qualifiers, span);
+            parameter.name.inspect(|&name| self.check_not_reserved(name));
+            parameters.push(self.program.variables.alloc(Variable::new(
+                parameter.name.map(|name| name.name),
+                ty,
+                qualifiers,
+                span,
+                self.unit,
+            )));
+        }
+        parameters
+    }
+
+    fn check_parameter(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+        let is_opaque =
+            self.program.types.contains(self.program.types.base(ty), Contents::OPAQUE - Contents::RAY_QUERY);
+        let rules = [
+            (
+                qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::INVARIANT),
+                "a qualifier of inputs and outputs cannot be used on a parameter",
+            ),
+            (!qualifiers.layout.is_empty(), "a parameter has no layout"),
+            (
+                is_opaque && !self.program.types.base(ty).is_struct() && qualifiers.storage.copies_out(),
+                "an opaque type cannot be 'out' or 'inout'",
+            ),
+        ];
+        self.enforce(&rules, span);
+        self.require_sizes(ty, false, span);
+        self.require_arithmetic(ty, "a parameter of", span);
+    }
+
+    /// Gives the function that the declaration makes, or the earlier one that it repeats.
+    fn declare_function(&mut self, name: Ident, function: Function, is_definition: bool) -> FunctionId {
+        let span = name.span();
+        let types: SmallVec<[Ty; 6]> =
+            function.parameters.iter().map(|&parameter| self.program.variables[parameter].ty).collect();
+        let earlier = self.function_taking(name.name, &types).filter(|_| !types.contains(&Ty::Error));
+        if !matches!(self.scopes.in_current(name.name).map(|entry| entry.symbol), Some(Symbol::Function)) {
+            self.declare(name, Symbol::Function);
+        }
+        let Some(earlier) = earlier else {
+            self.check_against_built_ins(name, function.result, &types);
+            let id = self.program.functions.alloc(function);
+            self.overloads.entry(name.name).or_default().push(id);
+            return id;
+        };
+        let (program, known) = (&*self.program, &self.program.functions[earlier]);
+        let differ = |describe: fn(&Qualifiers) -> u8| {
+            let describe = |&parameter: &VariableId| describe(&program.variables[parameter].qualifiers);
+            !known.parameters.iter().map(describe).eq(function.parameters.iter().map(describe))
+        };
+        let is_redefined = is_definition && program.definitions.contains(&earlier);
+        let rules = [
+            (is_redefined, "this function already has a body"),
+            (
+                !program.same_type(known.result, function.result)
+                    && ![known.result, function.result].contains(&Ty::Error),
+                "this function was declared with another result",
+            ),
+            (
+                differ(|qualifiers| qualifiers.storage as u8),
+                "this function was declared with other 'in', 'out' or 'const' qualifiers",
+            ),
+            (differ(|qualifiers| qualifiers.precision as u8), "this function was declared with other precisions"),
+        ];
+        let (known_span, known_mask) = (known.span, known.control.mask);
+        if let Some((_, message)) = rules.into_iter().find(|rule| rule.0) {
+            self.error(span, message).note_at(known_span, "it was declared here");
+        }
+        if is_redefined {
+            return self.program.functions.alloc(function);
+        }
+        if is_definition {
+            self.program.functions[earlier] = function;
+            self.program.functions[earlier].control.mask |= known_mask;
+        } else if self.version.is_es() && !self.program.definitions.contains(&earlier) && !self.config.dialect.is_web()
+        {
+            self.require(&since(300, 0), "a second prototype", span);
+        }
+        earlier
+    }
+
+    fn check_against_built_ins(&mut self, name: Ident, result: Ty, parameters: &[Ty]) {
+        // From ESSL 300 the name itself was refused.
+        if self.version.at_least(NEVER, 300) {
+            return;
+        }
+        let rows = self.builtin_rows(name.name, name.span());
+        let Some(built_in) = self.builtin_taking(&rows, parameters) else { return };
+        if self.version.is_es() {
+            self.lenient_error(name.span(), "in ESSL a built-in function cannot be redefined");
+        } else if built_in.signature.result.ty != result && result != Ty::Error {
+            self.lenient_error(name.span(), "a built-in function takes these parameters, and has another result");
+        }
+    }
+
+    fn function_body(&mut self, id: FunctionId, body: ast::StmtId) {
+        let Function { result, span, name, .. } = self.program.functions[id];
+        self.program.definitions.push(id);
+        self.body = Body { function: Some(id), ..Body::default() };
+        let statements = self.scoped(|this| {
+            let mut statements: SmallVec<[StmtId; 2]> = SmallVec::new();
+            for parameter in this.program.functions[id].parameters.clone() {
+                let Variable { name: Some(name), span, qualifiers, .. } = this.program.variables[parameter] else {
+                    continue;
+                };
+                this.declare(Ident { name, token: span.start }, Symbol::Variable(parameter));
+                if let Some(clear) =
+                    (qualifiers.storage == Storage::OutParameter).then(|| this.clear_for_web(parameter)).flatten()
+                {
+                    statements.push(this.add_statement(StmtKind::Expr(clear), span));
+                }
+            }
+            // ESSL 100 gives the body a scope of its own.
+            statements.extend(match this.version.number {
+                100 => this.scoped(|this| this.unscoped_statement(body)),
+                _ => this.unscoped_statement(body),
+            });
+            statements
+        });
+        let list = self.program.stmt_lists.add(&statements);
+        self.program.functions[id].body = Some(self.add_statement(StmtKind::Block(list), self.tree[body].span));
+        if !matches!(result, Ty::Void | Ty::Error)
+            && !self.body.returns_value
+            && !self.tree.has_skipped_within(self.tree[body].span)
+        {
+            self.error(
+                span,
+                format!("'{}' must return a '{}', and has no 'return'", self.text(name), self.spell(result)),
+            );
+        }
+        self.body = Body::default();
+    }
+}

@@ -1,0 +1,365 @@
+//! The identifiers that can stand in `layout(…)`: one row each.
+
+use spirv::{ExecutionMode as Mode, ImageFormat};
+
+use super::CAPTURED;
+use super::qualifier::{Written, desktop};
+use crate::builtins::constants::{Constant, limit};
+use crate::builtins::{ALWAYS, Api, Availability, NEVER, Stages, extension, since};
+use crate::check::Checker;
+use crate::check::expression::nearest;
+use crate::config::Stage;
+use crate::extension::Extension::*;
+use crate::hir::{Choice, Count, Features, Traits, XFB_BUFFERS};
+use crate::syntax as ast;
+use crate::tokens::Span;
+use crate::types::{Flags, MatrixOrder, Packing, Scalar, Slot, Storage, Ty};
+
+/// What a layout says of the whole stage.
+#[derive(Clone, Copy)]
+pub(super) enum StageLayout {
+    Choice(Choice, Mode),
+    /// A primitive that can be taken, made, or either.
+    Primitive {
+        input: Option<Mode>,
+        output: Option<Mode>,
+    },
+    Count(Count, u32),
+    Feature(Features),
+}
+
+impl StageLayout {
+    /// The built-in variable whose redeclaration carries it, if it does not stand alone.
+    pub fn redeclares(self) -> Option<&'static str> {
+        match self {
+            StageLayout::Choice(Choice::Origin | Choice::PixelCenter, _) => Some("gl_FragCoord"),
+            StageLayout::Choice(Choice::Depth, _) | StageLayout::Feature(Features::ANY_DEPTH) => Some("gl_FragDepth"),
+            StageLayout::Choice(Choice::Stencil, _) => Some("gl_FragStencilRefARB"),
+            _ => None,
+        }
+    }
+
+    /// Whether it stands with `in` or with `out`.
+    pub fn storage(self) -> Storage {
+        match self {
+            StageLayout::Primitive { input: None, .. }
+            | StageLayout::Count(Count::Vertices | Count::Primitives, _)
+            | StageLayout::Feature(Features::BLEND_EQUATIONS) => Storage::Out,
+            _ => Storage::In,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Effect {
+    /// Takes a number below this one.
+    Slot(Slot, u32),
+    /// Takes a number.
+    Count(Count),
+    Packing(Packing),
+    Matrix(MatrixOrder),
+    Flag(Flags),
+    Stage(StageLayout),
+}
+
+const fn choice(choice: Choice, mode: Mode) -> Effect {
+    Effect::Stage(StageLayout::Choice(choice, mode))
+}
+
+const fn primitive(input: Option<Mode>, output: Option<Mode>) -> Effect {
+    Effect::Stage(StageLayout::Primitive { input, output })
+}
+
+const fn feature(feature: Features) -> Effect {
+    Effect::Stage(StageLayout::Feature(feature))
+}
+
+const fn fragment(availability: Availability) -> Availability {
+    availability.only(Stages::FRAGMENT)
+}
+
+const VULKAN: Availability = ALWAYS.api(Api::Vulkan);
+const ENHANCED: Availability = desktop(440).or(NEVER, 0, &[ARB_enhanced_layouts]);
+const CAPTURE: Availability = ENHANCED.only(CAPTURED);
+const REFERENCES: Availability = extension(0, 0, &[EXT_buffer_reference]).api(Api::Vulkan);
+const GEOMETRY: Availability = ALWAYS.only(Stages::GEOMETRY);
+const MESH: Availability = ALWAYS.only(Stages::MESH);
+const EVALUATION: Availability = ALWAYS.only(Stages::of(&[Stage::TessEvaluation]));
+const GROUP: Availability = since(310, 430).or(310, 0, &[ARB_compute_shader]).only(Stages::WORK_GROUP);
+const DERIVATIVES: Availability = extension(0, 0, &[KHR_compute_shader_derivatives]).only(Stages::WORK_GROUP);
+const CONVENTIONS: Availability = fragment(desktop(150).or(NEVER, 0, &[ARB_fragment_coord_conventions]));
+const DEPTH: Availability = fragment(ALWAYS);
+const LATE_TESTS: Availability = fragment(extension(310, 420, &[AMD_shader_early_and_late_fragment_tests]));
+const INTERLOCK: Availability = fragment(extension(NEVER, 450, &[ARB_fragment_shader_interlock]));
+const QUADS: Availability = extension(310, 140, &[EXT_shader_quad_control]);
+const BLEND: Availability = fragment(since(320, NEVER).or(0, 0, &[KHR_blend_equation_advanced]));
+const FORMATS: Availability = since(310, 420).or(310, 0, &[ARB_shader_image_load_store]);
+
+#[rustfmt::skip]
+static ROWS: &[(&str, Effect, Availability)] = &[
+    ("location", Effect::Slot(Slot::Location, 4095), since(300, 330).or(300, 0, &[ARB_explicit_attrib_location, ARB_separate_shader_objects])),
+    ("binding", Effect::Slot(Slot::Binding, 65535), since(310, 420).or(310, 0, &[ARB_shading_language_420pack])),
+    ("set", Effect::Slot(Slot::Set, 63), ALWAYS),
+    ("offset", Effect::Slot(Slot::Offset, u32::MAX), ALWAYS),
+    ("align", Effect::Slot(Slot::Align, u32::MAX), ALWAYS),
+    ("component", Effect::Slot(Slot::Component, 4), ENHANCED),
+    ("index", Effect::Slot(Slot::Index, 2), fragment(since(310, 330).or(300, 0, &[ARB_explicit_attrib_location, ARB_separate_shader_objects, EXT_blend_func_extended]))),
+    ("constant_id", Effect::Slot(Slot::ConstantId, 2047), ALWAYS),
+    ("input_attachment_index", Effect::Slot(Slot::Attachment, 255), VULKAN),
+    ("xfb_buffer", Effect::Slot(Slot::XfbBuffer, XFB_BUFFERS as u32), CAPTURE),
+    ("xfb_offset", Effect::Slot(Slot::XfbOffset, 8191), CAPTURE),
+    ("xfb_stride", Effect::Slot(Slot::XfbStride, 257), CAPTURE),
+    ("stream", Effect::Slot(Slot::Stream, 255), desktop(0).only(Stages::GEOMETRY)),
+    ("buffer_reference_align", Effect::Slot(Slot::ReferenceAlign, u32::MAX), REFERENCES),
+
+    ("std140", Effect::Packing(Packing::Std140), ALWAYS),
+    ("std430", Effect::Packing(Packing::Std430), since(310, 430).or(310, 0, &[ARB_shader_storage_buffer_object])),
+    ("scalar", Effect::Packing(Packing::Scalar), extension(0, 0, &[EXT_scalar_block_layout]).api(Api::Vulkan)),
+    ("shared", Effect::Packing(Packing::Shared), ALWAYS),
+    ("packed", Effect::Packing(Packing::Packed), ALWAYS),
+    ("row_major", Effect::Matrix(MatrixOrder::RowMajor), ALWAYS),
+    ("column_major", Effect::Matrix(MatrixOrder::ColumnMajor), ALWAYS),
+    ("push_constant", Effect::Flag(Flags::PUSH_CONSTANT), VULKAN),
+    ("buffer_reference", Effect::Flag(Flags::BUFFER_REFERENCE), REFERENCES),
+    ("shaderRecordEXT", Effect::Flag(Flags::SHADER_RECORD), extension(0, 0, &[EXT_ray_tracing]).only(Stages::RAY_TRACING)),
+    ("primitive_culling", feature(Features::PRIMITIVE_CULLING), extension(0, 0, &[EXT_ray_flags_primitive_culling])),
+
+    ("local_size_x", Effect::Count(Count::LocalSizeX), GROUP),
+    ("local_size_y", Effect::Count(Count::LocalSizeY), GROUP),
+    ("local_size_z", Effect::Count(Count::LocalSizeZ), GROUP),
+    ("local_size_x_id", Effect::Count(Count::LocalSizeIdX), GROUP),
+    ("local_size_y_id", Effect::Count(Count::LocalSizeIdY), GROUP),
+    ("local_size_z_id", Effect::Count(Count::LocalSizeIdZ), GROUP),
+    ("derivative_group_quadsKHR", choice(Choice::DerivativeGroup, Mode::DerivativeGroupQuadsKHR), DERIVATIVES),
+    ("derivative_group_linearKHR", choice(Choice::DerivativeGroup, Mode::DerivativeGroupLinearKHR), DERIVATIVES),
+    ("quad_derivatives", choice(Choice::QuadDerivatives, Mode::QuadDerivativesKHR), QUADS),
+    ("full_quads", choice(Choice::FullQuads, Mode::RequireFullQuadsKHR), fragment(QUADS)),
+
+    ("vertices", Effect::Count(Count::Vertices), ALWAYS.only(Stages::of(&[Stage::TessControl]))),
+    ("max_vertices", Effect::Count(Count::Vertices), ALWAYS.only(Stages::GEOMETRY.and(&[Stage::Mesh]))),
+    ("max_primitives", Effect::Count(Count::Primitives), MESH),
+    ("invocations", Effect::Count(Count::Invocations), since(0, 400).or(0, 0, &[ARB_gpu_shader5]).only(Stages::GEOMETRY)),
+    ("points", primitive(Some(Mode::InputPoints), Some(Mode::OutputPoints)), GEOMETRY),
+    ("points", primitive(None, Some(Mode::OutputPoints)), MESH),
+    ("lines", primitive(Some(Mode::InputLines), None), GEOMETRY),
+    ("lines", primitive(None, Some(Mode::OutputLinesEXT)), MESH),
+    ("triangles", primitive(Some(Mode::Triangles), None), ALWAYS.only(Stages::GEOMETRY.and(&[Stage::TessEvaluation]))),
+    ("triangles", primitive(None, Some(Mode::OutputTrianglesEXT)), MESH),
+    ("lines_adjacency", primitive(Some(Mode::InputLinesAdjacency), None), GEOMETRY),
+    ("triangles_adjacency", primitive(Some(Mode::InputTrianglesAdjacency), None), GEOMETRY),
+    ("line_strip", primitive(None, Some(Mode::OutputLineStrip)), GEOMETRY),
+    ("triangle_strip", primitive(None, Some(Mode::OutputTriangleStrip)), GEOMETRY),
+    ("quads", primitive(Some(Mode::Quads), None), EVALUATION),
+    ("isolines", primitive(Some(Mode::Isolines), None), EVALUATION),
+    ("equal_spacing", choice(Choice::Spacing, Mode::SpacingEqual), EVALUATION),
+    ("fractional_even_spacing", choice(Choice::Spacing, Mode::SpacingFractionalEven), EVALUATION),
+    ("fractional_odd_spacing", choice(Choice::Spacing, Mode::SpacingFractionalOdd), EVALUATION),
+    ("cw", choice(Choice::VertexOrder, Mode::VertexOrderCw), EVALUATION),
+    ("ccw", choice(Choice::VertexOrder, Mode::VertexOrderCcw), EVALUATION),
+    ("point_mode", choice(Choice::PointMode, Mode::PointMode), EVALUATION),
+
+    ("origin_upper_left", choice(Choice::Origin, Mode::OriginUpperLeft), CONVENTIONS),
+    ("pixel_center_integer", choice(Choice::PixelCenter, Mode::PixelCenterInteger), CONVENTIONS),
+    ("early_fragment_tests", choice(Choice::EarlyTests, Mode::EarlyFragmentTests), fragment(FORMATS)),
+    ("early_and_late_fragment_tests_amd", choice(Choice::EarlyAndLateTests, Mode::EarlyAndLateFragmentTestsAMD), LATE_TESTS),
+    ("post_depth_coverage", choice(Choice::PostDepthCoverage, Mode::PostDepthCoverage), fragment(extension(0, 0, &[ARB_post_depth_coverage, EXT_post_depth_coverage]))),
+    ("depth_any", feature(Features::ANY_DEPTH), DEPTH),
+    ("depth_greater", choice(Choice::Depth, Mode::DepthGreater), DEPTH),
+    ("depth_less", choice(Choice::Depth, Mode::DepthLess), DEPTH),
+    ("depth_unchanged", choice(Choice::Depth, Mode::DepthUnchanged), DEPTH),
+    ("stencil_ref_unchanged_front_amd", choice(Choice::Stencil, Mode::StencilRefUnchangedFrontAMD), LATE_TESTS),
+    ("stencil_ref_greater_front_amd", choice(Choice::Stencil, Mode::StencilRefGreaterFrontAMD), LATE_TESTS),
+    ("stencil_ref_less_front_amd", choice(Choice::Stencil, Mode::StencilRefLessFrontAMD), LATE_TESTS),
+    ("stencil_ref_unchanged_back_amd", choice(Choice::Stencil, Mode::StencilRefUnchangedBackAMD), LATE_TESTS),
+    ("stencil_ref_greater_back_amd", choice(Choice::Stencil, Mode::StencilRefGreaterBackAMD), LATE_TESTS),
+    ("stencil_ref_less_back_amd", choice(Choice::Stencil, Mode::StencilRefLessBackAMD), LATE_TESTS),
+    ("pixel_interlock_ordered", choice(Choice::Interlock, Mode::PixelInterlockOrderedEXT), INTERLOCK),
+    ("pixel_interlock_unordered", choice(Choice::Interlock, Mode::PixelInterlockUnorderedEXT), INTERLOCK),
+    ("sample_interlock_ordered", choice(Choice::Interlock, Mode::SampleInterlockOrderedEXT), INTERLOCK),
+    ("sample_interlock_unordered", choice(Choice::Interlock, Mode::SampleInterlockUnorderedEXT), INTERLOCK),
+];
+
+/// What may follow `blend_support_`.
+const BLEND_EQUATIONS: [&str; 16] = [
+    "multiply",
+    "screen",
+    "overlay",
+    "darken",
+    "lighten",
+    "colordodge",
+    "colorburn",
+    "hardlight",
+    "softlight",
+    "difference",
+    "exclusion",
+    "hsl_hue",
+    "hsl_saturation",
+    "hsl_color",
+    "hsl_luminosity",
+    "all_equations",
+];
+
+/// Each format with the type of its texels, and whether ESSL has it.
+#[rustfmt::skip]
+static IMAGE_FORMATS: [(&str, ImageFormat, Scalar, bool); 41] = {
+    use {ImageFormat::*, Scalar::*};
+    [
+        ("rgba32f", Rgba32f, F32, true), ("rgba16f", Rgba16f, F32, true), ("r32f", R32f, F32, true),
+        ("rgba8", Rgba8, F32, true), ("rgba8_snorm", Rgba8Snorm, F32, true),
+        ("rg32f", Rg32f, F32, false), ("rg16f", Rg16f, F32, false), ("r11f_g11f_b10f", R11fG11fB10f, F32, false), ("r16f", R16f, F32, false),
+        ("rgba16", Rgba16, F32, false), ("rgb10_a2", Rgb10A2, F32, false), ("rg16", Rg16, F32, false), ("rg8", Rg8, F32, false),
+        ("r16", R16, F32, false), ("r8", R8, F32, false), ("rgba16_snorm", Rgba16Snorm, F32, false), ("rg16_snorm", Rg16Snorm, F32, false),
+        ("rg8_snorm", Rg8Snorm, F32, false), ("r16_snorm", R16Snorm, F32, false), ("r8_snorm", R8Snorm, F32, false),
+        ("rgba32i", Rgba32i, I32, true), ("rgba16i", Rgba16i, I32, true), ("rgba8i", Rgba8i, I32, true), ("r32i", R32i, I32, true),
+        ("rg32i", Rg32i, I32, false), ("rg16i", Rg16i, I32, false), ("rg8i", Rg8i, I32, false), ("r16i", R16i, I32, false), ("r8i", R8i, I32, false),
+        ("rgba32ui", Rgba32ui, U32, true), ("rgba16ui", Rgba16ui, U32, true), ("rgba8ui", Rgba8ui, U32, true), ("r32ui", R32ui, U32, true),
+        ("rg32ui", Rg32ui, U32, false), ("rg16ui", Rg16ui, U32, false), ("rgb10_a2ui", Rgb10a2ui, U32, false), ("rg8ui", Rg8ui, U32, false),
+        ("r16ui", R16ui, U32, false), ("r8ui", R8ui, U32, false), ("r64i", R64i, I64, false), ("r64ui", R64ui, U64, false),
+    ]
+};
+
+/// The name of a format, and the type of its texels.
+pub(super) fn describe_format(format: ImageFormat) -> (&'static str, Scalar) {
+    IMAGE_FORMATS.iter().find(|row| row.1 == format).map_or(("", Scalar::F32), |row| (row.0, row.2))
+}
+
+const MESH_OUTPUTS: u32 = 256;
+const MESH_GROUP_SIZE: u32 = 128;
+
+impl Checker<'_> {
+    pub(super) fn layout_id(&mut self, id: ast::LayoutId, written: &mut Written) {
+        let span = id.name.span();
+        let text = self.names.text(id.name.name);
+        let rows = ROWS.iter().filter(|row| row.0.eq_ignore_ascii_case(text));
+        let Some(&(name, effect, ref availability)) = rows.min_by_key(|row| !row.2.stages.contains(self.config.stage))
+        else {
+            return self.unlisted_layout_id(id, written);
+        };
+        if !self.allows(availability, span)
+            && !self.require(availability, &format!("'{name}'"), span)
+            && !availability.stages.contains(self.config.stage)
+        {
+            return;
+        }
+        let (qualifiers, takes_value) =
+            (&mut written.qualifiers, matches!(effect, Effect::Slot(..) | Effect::Count(_)));
+        if takes_value != id.value.is_some() {
+            self.error(
+                span,
+                if takes_value {
+                    format!("'{name}' needs a value, as in '{name} = 1'")
+                } else {
+                    format!("'{name}' takes no value")
+                },
+            );
+            return;
+        }
+        let value = id.value.and_then(|value| self.layout_value(name, value));
+        match (effect, value) {
+            (Effect::Slot(slot, end), Some(value)) if self.accepts_slot(name, slot, value, end, span) => {
+                qualifiers.layout.set(slot, value)
+            }
+            (Effect::Count(count), Some(value)) => {
+                self.check_count(name, count, value, span);
+                written.stage_layouts.push((StageLayout::Count(count, value), span));
+            }
+            (Effect::Slot(..) | Effect::Count(_), _) => {}
+            (Effect::Packing(packing), _) if packing.is_explicit() => qualifiers.layout.packing = Some(packing),
+            // These leave the offsets to the implementation, and std140 is one choice of them.
+            (Effect::Packing(_), _) if self.config.dialect.is_web() => {
+                qualifiers.layout.packing = Some(Packing::Std140)
+            }
+            (Effect::Packing(_), _) if self.config.relaxed => {}
+            (Effect::Packing(_), _) => {
+                _ = self.error(span, format!("SPIR-V has no '{name}' layout")).note("use 'std140' or 'std430'")
+            }
+            (Effect::Matrix(order), _) => qualifiers.layout.matrix = Some(order),
+            (Effect::Flag(flag), _) => {
+                qualifiers.flags |= flag;
+                if flag == Flags::BUFFER_REFERENCE {
+                    self.modes.features |= Features::BUFFER_REFERENCES | Features::STORAGE_BUFFER_CLASS;
+                }
+            }
+            (Effect::Stage(layout), _) => written.stage_layouts.push((layout, span)),
+        }
+    }
+
+    /// An image format or a blend equation.
+    fn unlisted_layout_id(&mut self, id: ast::LayoutId, written: &mut Written) {
+        let (span, name) = (id.name.span(), self.text(id.name.name).to_ascii_lowercase());
+        if let Some(&(_, format, _, is_in_es)) = IMAGE_FORMATS.iter().find(|row| row.0 == name) {
+            let availability = if is_in_es { FORMATS } else { desktop(420).or(NEVER, 0, FORMATS.extensions) };
+            self.require(&availability, &format!("the format '{name}'"), span);
+            written.qualifiers.layout.format = Some(format);
+        } else if name.strip_prefix("blend_support_").is_some_and(|equation| BLEND_EQUATIONS.contains(&equation)) {
+            self.require(&BLEND, &format!("'{name}'"), span);
+            written.stage_layouts.push((StageLayout::Feature(Features::BLEND_EQUATIONS), span));
+        } else {
+            let similar = nearest(&name, ROWS.iter().map(|row| row.0).chain(IMAGE_FORMATS.iter().map(|row| row.0)));
+            let report = self.error(span, format!("'{name}' is not a layout qualifier"));
+            similar.map(|similar| report.note(format!("did you mean '{similar}'?")));
+            return;
+        }
+        self.forbid(id.value.is_some(), span, "this layout qualifier takes no value");
+    }
+
+    fn layout_value(&mut self, name: &str, value: ast::ExprId) -> Option<u32> {
+        let value = self.value(value);
+        let crate::hir::Expr { ty, span, traits, .. } = self.program.exprs[value];
+        let Some(number) = self.program.constant_integer(value).filter(|_| matches!(ty, Ty::INT | Ty::UINT)) else {
+            if ty != Ty::Error {
+                self.error(span, format!("'{name}' must be an integer that is known when compiling"));
+            }
+            return None;
+        };
+        if !traits.contains(Traits::LITERAL) {
+            self.require(&ENHANCED, "a layout value that is not a plain number", span);
+        }
+        if (number as i32) < 0 {
+            self.error(span, format!("'{name}' cannot be negative"));
+            return None;
+        }
+        Some(number as u32)
+    }
+
+    fn accepts_slot(&mut self, name: &str, slot: Slot, value: u32, end: u32, span: Span) -> bool {
+        match slot {
+            _ if value >= end => _ = self.error(span, format!("'{name}' must be less than {end}")),
+            Slot::Align | Slot::ReferenceAlign if !value.is_power_of_two() => {
+                _ = self.error(span, format!("'{name}' must be a power of two"))
+            }
+            _ => {
+                match slot {
+                    Slot::Set if value > 0 => _ = self.require(&VULKAN, "a descriptor set other than 0", span),
+                    Slot::Stream if value > 0 => self.modes.features |= Features::MULTIPLE_STREAMS,
+                    Slot::XfbBuffer | Slot::XfbOffset | Slot::XfbStride => {
+                        self.modes.features |= Features::TRANSFORM_FEEDBACK
+                    }
+                    Slot::ConstantId => self.claim_constant_id(value, span),
+                    _ => {}
+                }
+                return true;
+            }
+        }
+        false
+    }
+
+    fn check_count(&mut self, name: &str, count: Count, value: u32, span: Span) {
+        let stage = self.config.stage;
+        let range = match count {
+            Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ if stage == Stage::Compute => {
+                1..=Constant::named("gl_MaxComputeWorkGroupSize").map_or(0, |sizes| sizes.values[count as usize] as u32)
+            }
+            Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ => 1..=MESH_GROUP_SIZE,
+            Count::Vertices if stage == Stage::Geometry => 0..=limit("gl_MaxGeometryOutputVertices"),
+            Count::Vertices | Count::Primitives if stage == Stage::Mesh => 0..=MESH_OUTPUTS,
+            Count::Vertices | Count::Invocations => 1..=u32::MAX,
+            _ => return,
+        };
+        if value < *range.start() {
+            self.error(span, format!("'{name}' must be at least {}", range.start()));
+        } else if value > *range.end() {
+            self.error(span, format!("'{name}' must be at most {}", range.end()));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Declarations. This file dispatches them and enters names; the others each check one kind, or one family of rules.
+
+mod block;
+mod claims;
+mod function;
+mod layout_id;
+mod layout_rules;
+mod precision;
+mod qualifier;
+mod redeclaration;
+mod stage;
+mod storage_rules;
+mod ty;
+mod variable;
+
+pub(super) use self::claims::Claims;
+use super::Checker;
+use super::scope::Symbol;
+use crate::builtins::{NEVER, Stages, since};
+use crate::config::{Config, Stage};
+use crate::hir::StmtId;
+use crate::syntax::{self as ast, DeclarationKind, Ident};
+use crate::tokens::Span;
+use crate::types::{Layout, MatrixOrder, Packing, Precision, Slot, Storage, Ty};
+use crate::version::Version;
+
+/// The stages whose outputs transform feedback can capture.
+const CAPTURED: Stages = Stages::TESSELLATION.and(&[Stage::Vertex, Stage::Geometry]);
+
+/// What holds for a declaration that does not say otherwise.
+pub(super) struct Defaults {
+    /// Desktop OpenGL takes precision qualifiers and ignores them.
+    pub obeys_precision: bool,
+    /// The `precision` statements in scope, oldest first.
+    pub precisions: Vec<(Ty, Precision)>,
+    uniform: Layout,
+    buffer: Layout,
+    shared: Layout,
+    pub output: Layout,
+}
+
+impl Defaults {
+    pub fn new(config: &Config, version: Version) -> Self {
+        let packed = |packing| {
+            let mut layout = Layout::default();
+            (layout.packing, layout.matrix) = (Some(packing), Some(MatrixOrder::ColumnMajor));
+            layout
+        };
+        let mut output = Layout::default();
+        if CAPTURED.contains(config.stage) {
+            output.set(Slot::XfbBuffer, 0);
+        }
+        if config.stage == Stage::Geometry {
+            output.set(Slot::Stream, 0);
+        }
+        Defaults {
+            obeys_precision: version.is_es() || config.dialect.is_vulkan(),
+            precisions: Vec::new(),
+            uniform: packed(Packing::Std140),
+            buffer: packed(Packing::Std430),
+            shared: packed(Packing::Std430),
+            output,
+        }
+    }
+
+    fn layout(&mut self, storage: Storage) -> Option<&mut Layout> {
+        match storage {
+            Storage::Uniform => Some(&mut self.uniform),
+            Storage::Buffer => Some(&mut self.buffer),
+            Storage::Shared => Some(&mut self.shared),
+            Storage::Out => Some(&mut self.output),
+            _ => None,
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// Gives the assignments of its initialisers, if it has any.
+    #[inline(never)]
+    pub(super) fn declaration(&mut self, id: ast::Id<ast::Declaration>) -> Option<StmtId> {
+        let ast::Declaration { kind, span } = self.tree[id];
+        match kind {
+            DeclarationKind::Error => {}
+            DeclarationKind::Empty if self.config.dialect.is_web() => {}
+            DeclarationKind::Empty => _ = self.require(&since(NEVER, 460), "a lone ';' outside a function", span),
+            DeclarationKind::Variables(variables) => return self.variables(variables, span),
+            DeclarationKind::Function(function) => self.function(function),
+            DeclarationKind::Block { qualifiers, name, members, instance } => {
+                self.block(qualifiers, name, members, instance)
+            }
+            DeclarationKind::Precision { precision, ty } => self.precision_statement(precision, ty),
+            DeclarationKind::Qualifiers { qualifiers, names } => self.lone_qualifiers(qualifiers, names),
+        }
+        None
+    }
+
+    /// Reports a rule if it is broken, and gives whether it is.
+    pub(super) fn forbid(&mut self, is_broken: bool, span: Span, message: &str) -> bool {
+        if is_broken {
+            self.error(span, message);
+        }
+        is_broken
+    }
+
+    /// Enters a name in the current scope, unless it is taken there.
+    fn declare(&mut self, name: Ident, symbol: Symbol) -> bool {
+        let is_placeholder =
+            |symbol| matches!(symbol, Symbol::Variable(id) if self.program.variables[id].ty == Ty::Error);
+        if let Some(earlier) = self.scopes.in_current(name.name).filter(|entry| !is_placeholder(entry.symbol)) {
+            self.refuse_redefinition(name, earlier.span);
+            return false;
+        }
+        // From ESSL 300 the built-in functions are in the global scope.
+        if self.scopes.is_global()
+            && self.version.at_least(NEVER, 300)
+            && !self.builtin_rows(name.name, name.span()).is_empty()
+        {
+            let message = format!("'{}' is the name of a built-in function", self.text(name.name));
+            self.lenient_error(name.span(), message);
+        }
+        self.scopes.insert(name.name, symbol, name.span());
+        true
+    }
+
+    #[cold]
+    fn refuse_redefinition(&mut self, name: Ident, earlier: Span) {
+        let message = format!("'{}' is already declared in this scope", self.text(name.name));
+        self.error(name.span(), message).note_at(earlier, "it was declared here");
+    }
+
+    fn check_not_reserved(&mut self, name: Ident) {
+        let text = self.text(name.name);
+        if text.starts_with("gl_") {
+            self.error(name.span(), "names that start with 'gl_' are reserved");
+        } else if text.contains("__") {
+            self.diagnostics.warning(name.span(), "names that contain '__' are reserved");
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Redeclarations of built-in variables and blocks, which size them, qualify them, or leave members out.
+
+use super::qualifier::Written;
+use crate::builtins::constants::limit;
+use crate::builtins::{ALWAYS, Availability, NEVER, extension, since};
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::extension::Extension::*;
+use crate::hir::Variable;
+use crate::name::Name;
+use crate::syntax::{Declarator, Ident};
+use crate::tokens::Span;
+use crate::types::{Flags, Member, Qualifiers, Slot, Ty};
+
+const REDECLARATION: Availability = since(320, 130).or(310, 130, &[EXT_shader_io_blocks, OES_shader_io_blocks]);
+const SEPARATE: Availability = extension(NEVER, 0, &[ARB_separate_shader_objects]).until(NEVER, 150);
+
+const REDECLARABLE: [(&str, Availability); 16] = [
+    (
+        "gl_FragDepth",
+        since(320, 420).or(
+            300,
+            0,
+            &[ARB_conservative_depth, EXT_conservative_depth, EXT_shader_io_blocks, OES_shader_io_blocks],
+        ),
+    ),
+    (
+        "gl_FragCoord",
+        since(320, 140).or(310, 0, &[ARB_fragment_coord_conventions, EXT_shader_io_blocks, OES_shader_io_blocks]),
+    ),
+    ("gl_ClipDistance", REDECLARATION),
+    ("gl_CullDistance", REDECLARATION),
+    ("gl_SampleMask", REDECLARATION),
+    ("gl_Layer", REDECLARATION),
+    ("gl_ShadingRateEXT", REDECLARATION),
+    ("gl_PrimitiveShadingRateEXT", REDECLARATION),
+    ("gl_FragStencilRefARB", REDECLARATION),
+    ("gl_PrimitivePointIndicesEXT", REDECLARATION),
+    ("gl_PrimitiveLineIndicesEXT", REDECLARATION),
+    ("gl_PrimitiveTriangleIndicesEXT", REDECLARATION),
+    ("gl_Color", REDECLARATION),
+    ("gl_TexCoord", ALWAYS),
+    ("gl_Position", SEPARATE),
+    ("gl_PointSize", SEPARATE),
+];
+
+/// The arrays that a shader sizes, each with the constant that bounds it.
+pub(in crate::check) const BOUNDED_ARRAYS: [(&str, &str); 3] = [
+    ("gl_ClipDistance", "gl_MaxClipDistances"),
+    ("gl_CullDistance", "gl_MaxCullDistances"),
+    ("gl_TexCoord", "gl_MaxTextureCoords"),
+];
+
+impl Checker<'_> {
+    /// Gives whether the declaration is that of a built-in that can be redeclared.
+    pub(super) fn redeclare_built_in(&mut self, declarator: &Declarator, ty: Ty, written: &Written) -> bool {
+        let (name, span) = (declarator.name.name, declarator.name.span());
+        let Some(&(text, ref availability)) = REDECLARABLE.iter().find(|row| row.0 == self.text(name)) else {
+            return false;
+        };
+        if !self.allows(availability, span) {
+            return false;
+        }
+        let (variable, known, own) = match self.built_in(name, span) {
+            Some(Symbol::Variable(variable)) => {
+                (variable, self.program.variables[variable].ty, self.program.variables[variable].qualifiers)
+            }
+            Some(Symbol::Member(block, index)) => {
+                let member = &self.program.types.members(self.program.variables[block].ty)[index as usize];
+                (block, member.ty, member.qualifiers)
+            }
+            _ => return false,
+        };
+        self.keep_built_in(variable);
+        let (new, is_first) = (&written.qualifiers, self.claims.redeclared.insert(name));
+        let carries_layouts = matches!(text, "gl_FragCoord" | "gl_FragDepth" | "gl_FragStencilRefARB");
+        let rules = [
+            (new.storage != own.storage, "a redeclaration cannot change a built-in's storage"),
+            (
+                new.has(Flags::MEMORY | Flags::AUXILIARY)
+                    || carries_layouts && new.has(Flags::INTERPOLATION - Flags::SMOOTH),
+                "a redeclaration cannot add these qualifiers",
+            ),
+            (declarator.initializer.is_some(), "a built-in cannot have an initialiser"),
+            (
+                carries_layouts && is_first && self.program.variables[variable].is_used,
+                "this built-in must be redeclared before it is used",
+            ),
+        ];
+        self.enforce(&rules, span);
+        self.redeclare_type(name, known, ty, span);
+        if self.arrayed_io.contains(&variable) {
+            self.size_arrayed_io(variable, span);
+        }
+        let (before, mut others) = (self.modes, Written::default());
+        for &(layout, at) in &written.stage_layouts {
+            match layout.redeclares() == Some(text) {
+                true => self.apply_stage_layout(layout, at),
+                false => others.stage_layouts.push((layout, at)),
+            }
+        }
+        self.forbid_stage_layouts(&others);
+        self.forbid(!is_first && before != self.modes, span, "this disagrees with an earlier redeclaration");
+        true
+    }
+
+    fn redeclare_type(&mut self, name: Name, known: Ty, ty: Ty, span: Span) {
+        if ty == Ty::Error {
+            return;
+        }
+        if known.is_array() {
+            self.resize(known, ty, span);
+            self.check_array_bound(name, self.program.types.length(ty).unwrap_or(0), span);
+        } else if known != ty {
+            self.error(
+                span,
+                format!("'{}' is a '{}', and cannot become '{}'", self.text(name), self.spell(known), self.spell(ty)),
+            );
+        }
+    }
+
+    pub(in crate::check) fn check_array_bound(&mut self, name: Name, size: u32, span: Span) {
+        if let Some((name, bound)) =
+            BOUNDED_ARRAYS.into_iter().find(|row| row.0 == self.text(name) && size > limit(row.1))
+        {
+            self.error(span, format!("'{name}' can have at most '{bound}' elements, which is {}", limit(bound)));
+        }
+    }
+
+    pub(super) fn redeclare_block(
+        &mut self,
+        name: Ident,
+        mut qualifiers: Qualifiers,
+        members: Vec<Member>,
+        instance: Option<Declarator>,
+    ) {
+        let span = name.span();
+        let instance_name = instance.map(|instance| self.text(instance.name.name));
+        let matches = |block: &&crate::builtins::variables::BuiltinBlock| {
+            block.name == self.text(name.name) && block.instance == instance_name && block.storage == qualifiers.storage
+        };
+        let Some(block) = self.built_in_blocks().find(matches) else {
+            self.error(span, "this stage has no built-in block with this name, storage and instance name");
+            return;
+        };
+        let key = instance.map_or(Name::EMPTY, |instance| instance.name.name);
+        if self.forbid(
+            self.built_ins.contains_key(&key),
+            span,
+            "a built-in block can be redeclared only once, before any use of it",
+        ) {
+            return;
+        }
+        let variable = self.built_in_block(block, span);
+        self.keep_built_in(variable);
+        let Variable { ty, qualifiers: own, .. } = self.program.variables[variable];
+        let Ty::Struct(id) = self.program.types.base(ty) else { return };
+        if let Some(instance) = instance {
+            let redeclared = self.declared_type(Ty::Struct(id), instance.sizes);
+            self.redeclare_type(key, ty, redeclared, instance.name.span());
+            self.size_arrayed_io(variable, span);
+        }
+        self.check_layout_storage(&qualifiers, span);
+        if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
+            qualifiers.layout.inherit(defaults);
+        }
+        let is_captured = qualifiers.layout.has(Slot::XfbOffset)
+            || members.iter().any(|member| member.qualifiers.layout.has(Slot::XfbOffset));
+
+        let mut kept = std::mem::take(&mut self.program.types.structs[id].members);
+        for member in &members {
+            match kept.iter_mut().find(|known| known.name == member.name) {
+                Some(known) => self.redeclare_member(known, member, &qualifiers),
+                None => {
+                    _ = self.error(member.span, format!("'{}' has no member '{}'", block.name, self.text(member.name)))
+                }
+            }
+        }
+        kept.retain(|known| members.iter().any(|member| member.name == known.name));
+        self.place_captures(&mut qualifiers, &mut kept, span);
+        let mut own = own;
+        if let Some(buffer) = qualifiers.layout.get(Slot::XfbBuffer).filter(|_| is_captured) {
+            own.layout.set(Slot::XfbBuffer, buffer);
+        }
+        self.program.types.set_members(id, kept);
+        self.program.types.structs[id].block = Some(own);
+        self.program.variables[variable].qualifiers = own;
+    }
+
+    fn redeclare_member(&mut self, known: &mut Member, member: &Member, block: &Qualifiers) {
+        let (new, span) = (&member.qualifiers, member.span);
+        self.redeclare_type(member.name, known.ty, member.ty, span);
+        let differs = |slot| new.layout.has(slot) && new.layout.get(slot) != block.layout.get(slot);
+        let mut others = new.layout;
+        [Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream]
+            .into_iter()
+            .for_each(|slot| others.clear(slot));
+        let rules = [
+            (
+                new.has(Flags::MEMORY | Flags::PATCH) || !others.is_empty(),
+                "a redeclaration cannot add these qualifiers",
+            ),
+            (
+                differs(Slot::XfbBuffer) || differs(Slot::Stream),
+                "a member cannot have another 'xfb_buffer' or 'stream' than its block",
+            ),
+        ];
+        self.enforce(&rules, span);
+        known.span = span;
+        known.qualifiers.flags |=
+            new.flags & (Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE | Flags::INVARIANT | Flags::PRECISE);
+        known.qualifiers.layout = new.layout;
+        known.qualifiers.layout.inherit(&block.layout);
+    }
+}

@@ -1,0 +1,133 @@
+//! Which types and qualifiers each kind of storage takes, stage by stage.
+
+use super::qualifier::desktop;
+use crate::builtins::{NEVER, Stages, since};
+use crate::check::Checker;
+use crate::config::Stage;
+use crate::extension::Extension::*;
+use crate::tokens::Span;
+use crate::types::{Contents, Flags, Qualifiers, Storage, Ty};
+
+const NEEDS_FLAT: Contents = Contents::INTEGER.union(Contents::FLOAT64);
+
+impl Checker<'_> {
+    /// The rules for a variable outside blocks.
+    pub(super) fn check_storage(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+        let (storage, contents) = (qualifiers.storage, self.program.types.contents(ty));
+        if contents.intersects(Contents::SMALL) {
+            self.check_small_storage(ty, storage, span);
+        }
+        if storage == Storage::Local && !contents.intersects(Contents::OPAQUE) {
+            return;
+        }
+        let is_private = matches!(storage, Storage::Local | Storage::Global);
+        let is_loose = storage == Storage::Uniform && contents.intersects(Contents::DATA);
+        if is_loose && self.config.dialect.is_vulkan() && !self.config.relaxed {
+            self.error(span, "in Vulkan a uniform that is not opaque must be in a block")
+                .note("OpenGL ('-G') and relaxed Vulkan ('-R') allow it");
+            return;
+        }
+        let rules = [
+            (
+                contents.intersects(Contents::OPAQUE - Contents::RAY_QUERY) && storage != Storage::Uniform,
+                "an opaque type, such as a sampler, can only be a uniform or a parameter",
+            ),
+            (contents.intersects(Contents::RAY_QUERY) && !is_private, "a ray query can have no storage qualifier"),
+            (contents.intersects(Contents::REFERENCE) && storage == Storage::Const, "a reference cannot be 'const'"),
+            (storage == Storage::Buffer, "a buffer must be a block"),
+            (qualifiers.has(Flags::INVARIANT) && storage == Storage::Global, "only an output can be 'invariant'"),
+        ];
+        if self.enforce(&rules, span) && storage.is_varying() && self.check_varying_qualifiers(ty, qualifiers, span) {
+            self.check_varying_type(ty, qualifiers, span);
+        }
+    }
+
+    /// The rules that an input or output shares with a block of them. Gives whether they hold.
+    pub(super) fn check_varying_qualifiers(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) -> bool {
+        let (stage, storage) = (self.config.stage, qualifiers.storage);
+        let is_edge = matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
+        let has_none = Stages::RAY_TRACING.and(&[Stage::Compute, Stage::Task]).contains(stage)
+            || (stage, storage) == (Stage::Mesh, Storage::In);
+        if has_none {
+            self.error(span, format!("a {} shader has no '{}' variables", stage.name(), storage.keyword()));
+            return false;
+        }
+        let is_patch = qualifiers.has(Flags::PATCH);
+        let carries_patches =
+            matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In));
+        let is_unarrayed = qualifiers.is_arrayed_io(stage) && !ty.is_array() && ty != Ty::Error;
+        let rules = [
+            (
+                is_edge && qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY),
+                "vertex inputs and fragment outputs are not interpolated",
+            ),
+            (
+                is_patch && !carries_patches,
+                "'patch' is for outputs of the control stage and inputs of the evaluation stage",
+            ),
+            (is_patch && qualifiers.has(Flags::INTERPOLATION), "what is 'patch' is not interpolated"),
+            (is_unarrayed, "this must be an array, with an element for each vertex or primitive"),
+        ];
+        self.enforce(&rules, span)
+    }
+
+    pub(super) fn require_flat(&mut self, ty: Ty, flags: Flags, storage: Storage, span: Span) {
+        let is_interpolated = match (self.config.stage, storage) {
+            (Stage::Fragment, Storage::In) => true,
+            (Stage::Vertex, Storage::Out) => self.version.number == 300,
+            _ => false,
+        };
+        let is_flat = flags.intersects(Flags::FLAT | Flags::EXPLICIT_INTERPOLATION | Flags::PER_VERTEX);
+        let is_broken = is_interpolated && !is_flat && self.program.types.contains(ty, NEEDS_FLAT);
+        self.forbid(is_broken, span, "integers and doubles cannot be interpolated, so this must be 'flat'");
+    }
+
+    fn check_varying_type(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+        let (types, stage, storage) = (&self.program.types, self.config.stage, qualifiers.storage);
+        let (base, contents) = (types.base(ty), types.contents(ty));
+        let inner = types.as_struct(base).map_or(Contents::empty(), |found| found.contents);
+        let is_attribute = (stage, storage) == (Stage::Vertex, Storage::In);
+        let is_target = (stage, storage) == (Stage::Fragment, Storage::Out);
+        let is_simple = self.version.is_es() && matches!(stage, Stage::Vertex | Stage::Fragment);
+        let rules = [
+            (contents.intersects(Contents::BOOL), "an input or output cannot hold a 'bool'"),
+            ((is_attribute || is_target) && base.is_struct(), "a vertex input or a fragment output cannot be a struct"),
+            (is_target && base.is_matrix(), "a fragment output cannot be a matrix"),
+            (is_target && contents.intersects(Contents::BITS64), "a fragment output cannot hold 64-bit values"),
+            (
+                is_simple && types.dimensions(ty).count() > 1,
+                "in ESSL this input or output cannot be an array of arrays",
+            ),
+            (
+                is_simple && base.is_struct() && ty.is_array(),
+                "in ESSL this input or output cannot be an array of structs",
+            ),
+            (
+                is_simple && inner.intersects(Contents::STRUCT),
+                "in ESSL this input or output cannot be a struct that holds a struct",
+            ),
+            (
+                self.version.is_es() && inner.intersects(Contents::ARRAY),
+                "in ESSL an input or output cannot be a struct that holds an array",
+            ),
+        ];
+        if !self.enforce(&rules, span) {
+            return;
+        }
+        if is_attribute && ty.is_array() {
+            self.require(&desktop(150), "an array of vertex inputs", span);
+        }
+        if is_attribute && contents.intersects(Contents::FLOAT64) {
+            self.require(&desktop(410).or(NEVER, 0, &[ARB_vertex_attrib_64bit]), "a 'double' vertex input", span);
+        }
+        if base.is_struct() {
+            self.require(&since(300, 150), "a struct as an input or output", span);
+        }
+        if contents.intersects(Contents::INTEGER)
+            && !self.require(&since(300, 130), "an integer as an input or output", span)
+        {
+            return;
+        }
+        self.require_flat(ty, qualifiers.flags, storage, span);
+    }
+}

@@ -1,0 +1,269 @@
+//! Variables and their initialisers.
+
+use smallvec::SmallVec;
+
+use super::qualifier::{Site, Written, desktop};
+use crate::builtins::{NEVER, extension, since};
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::extension::Extension::*;
+use crate::hir::{ExprId, StmtId, StmtKind, Variable, VariableId};
+use crate::syntax::{self as ast, Declarator};
+use crate::tokens::Span;
+use crate::types::{ArraySize, Contents, Flags, Qualifiers, Slot, Storage, Ty};
+
+impl Checker<'_> {
+    pub(super) fn variables(&mut self, line: ast::Variables, span: Span) -> Option<StmtId> {
+        let mut written =
+            self.qualifiers(line.qualifiers, if self.scopes.is_global() { Site::Global } else { Site::Local });
+        let shared = self.type_of(line.ty);
+        written.qualifiers.precision =
+            self.resolve_precision(written.qualifiers.precision, shared, self.tree[line.ty].span);
+        if line.declarators.is_empty() {
+            self.forbid_stage_layouts(&written);
+            if shared == Ty::AtomicCounter {
+                self.claim_counter(shared, &mut written.qualifiers, false, span);
+            }
+        }
+        let mut statements: SmallVec<[StmtId; 4]> = SmallVec::new();
+        for declarator in &self.tree[line.declarators] {
+            let ty = self.declared_type(shared, declarator.sizes);
+            if let Some(assignment) = self.declare_variable(declarator, ty, &written) {
+                statements.push(self.add_statement(StmtKind::Expr(assignment), declarator.span));
+            }
+        }
+        self.sequence(&statements, span)
+    }
+
+    /// Gives the assignment that initialises the variable when the code runs.
+    fn declare_variable(&mut self, declarator: &Declarator, mut ty: Ty, written: &Written) -> Option<ExprId> {
+        let (name, span) = (declarator.name, declarator.name.span());
+        if self.scopes.is_global() && self.redeclare_built_in(declarator, ty, written) {
+            return None;
+        }
+        self.check_not_reserved(name);
+        self.forbid_stage_layouts(written);
+        if self.forbid(self.program.types.base(ty) == Ty::Void, span, "a variable cannot be 'void'") {
+            ty = Ty::Error;
+        }
+        let mut qualifiers = written.qualifiers;
+        let value =
+            declarator.initializer.and_then(|initializer| self.initial_value(initializer, &mut ty, &mut qualifiers));
+        if declarator.initializer.is_none() {
+            if self.size_earlier_array(name, ty) {
+                return None;
+            }
+            self.require_sizes(ty, !self.version.is_es() || qualifiers.is_arrayed_io(self.config.stage), span);
+            if self.forbid(qualifiers.storage == Storage::Const, span, "a constant needs an initialiser") {
+                ty = Ty::Error;
+            }
+        }
+        self.check_variable(ty, &mut qualifiers, span);
+        let variable = self.program.variables.alloc(Variable::new(Some(name.name), ty, qualifiers, span, self.unit));
+        if !self.declare(name, Symbol::Variable(variable)) {
+            return None;
+        }
+        if self.scopes.is_global() {
+            self.program.globals.push(variable);
+            self.track_arrayed_io(variable);
+        }
+        match value {
+            Some(value) => self.initialize(variable, value, declarator),
+            None if qualifiers.storage == Storage::Local => self.clear_for_web(variable),
+            None => None,
+        }
+    }
+
+    fn check_variable(&mut self, ty: Ty, qualifiers: &mut Qualifiers, span: Span) {
+        if ty == Ty::Error {
+            return;
+        }
+        self.check_storage(ty, qualifiers, span);
+        if *qualifiers == (Qualifiers { precision: qualifiers.precision, ..Qualifiers::default() }) {
+            return;
+        }
+        let layout = qualifiers.layout;
+        let is_counter = self.program.types.base(ty) == Ty::AtomicCounter;
+        let is_for_blocks = layout.packing.is_some()
+            || layout.matrix.is_some()
+            || layout.has(Slot::Align)
+            || layout.has(Slot::Offset) && !is_counter
+            || qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD | Flags::BUFFER_REFERENCE);
+        if !self.forbid(is_for_blocks, span, "this layout is for blocks and their members") {
+            self.check_layout_storage(qualifiers, span);
+        }
+        self.check_layout_type(ty, qualifiers, span);
+        self.require_numbering(ty, qualifiers, span);
+        if qualifiers.storage == Storage::Out {
+            qualifiers.layout.inherit(&self.defaults.output);
+            self.claim_capture(ty, qualifiers, span);
+        }
+        if is_counter {
+            self.forbid(self.program.types.is_unsized(ty), span, "an array of atomic counters needs a size");
+            self.claim_counter(ty, qualifiers, true, span);
+        }
+        self.claim_locations(ty, qualifiers, false, span);
+        qualifiers.flags.set(Flags::SPECIALIZED, layout.has(Slot::ConstantId));
+    }
+
+    /// `float a[]; float a[4];`. Gives whether the declaration is such a second one.
+    fn size_earlier_array(&mut self, name: ast::Ident, ty: Ty) -> bool {
+        let Some(entry) = self.scopes.in_current(name.name).filter(|_| ty.is_array()) else { return false };
+        let Symbol::Variable(variable) = entry.symbol else { return false };
+        let earlier = self.program.variables[variable].ty;
+        let is_open = self.program.types.is_unsized(earlier) || self.arrayed_io.contains(&variable);
+        if is_open {
+            self.resize(earlier, ty, name.span());
+            if self.arrayed_io.contains(&variable) {
+                self.size_arrayed_io(variable, name.span());
+            }
+        }
+        is_open
+    }
+
+    /// Gives an array the size that a redeclaration of it has.
+    pub(super) fn resize(&mut self, array: Ty, redeclared: Ty, span: Span) {
+        let types = &self.program.types;
+        let is_same = types
+            .as_array(array)
+            .zip(types.as_array(redeclared))
+            .is_some_and(|(a, b)| self.program.same_type(a.element, b.element));
+        if !is_same {
+            self.error(
+                span,
+                format!("this was declared as '{}', and cannot become '{}'", self.spell(array), self.spell(redeclared)),
+            );
+            return;
+        }
+        let Some(size) = types.length(redeclared) else { return };
+        let known = types.length(array);
+        match self.program.types.open_slot(array).filter(|_| known.is_none()) {
+            Some(slot) => {
+                slot.size = Some(size);
+                let used = slot.used;
+                if used > size {
+                    self.error(span, format!("this size is too small: the index {} has been used", used - 1));
+                }
+            }
+            None => _ = self.forbid(known != Some(size), span, "this array already has another size"),
+        }
+    }
+
+    /// Checks an initialiser, and takes the sizes that the type leaves out from it. `{}` has no value.
+    pub(super) fn initial_value(
+        &mut self,
+        initializer: ast::ExprId,
+        ty: &mut Ty,
+        qualifiers: &mut Qualifiers,
+    ) -> Option<ExprId> {
+        let ast::Expr { kind, span } = self.tree[initializer];
+        let is_private = matches!(qualifiers.storage, Storage::Local | Storage::Global);
+        if matches!(kind, ast::ExprKind::InitializerList(items) if items.is_empty()) {
+            self.require(&extension(0, 0, &[EXT_null_initializer]), "the initialiser '{}'", span);
+            let rules = [
+                (
+                    !is_private && qualifiers.storage != Storage::Shared,
+                    "'{}' initialises only plain and 'shared' variables",
+                ),
+                (self.program.types.contains_unsized(*ty), "'{}' cannot give an array its size"),
+                (self.program.types.contains(*ty, Contents::OPAQUE), "'{}' cannot initialise an opaque type"),
+            ];
+            if !self.enforce(&rules, span) {
+                *ty = Ty::Error;
+            }
+            qualifiers.flags |= Flags::ZEROED;
+            return None;
+        }
+        let value = self.initializer(initializer, *ty);
+        if ty.is_array() {
+            self.require(&since(300, 120), "an array's initialiser", span);
+            let is_open = self.program.types.contains_unsized(*ty);
+            *ty = if is_open && self.program.ty(value) == Ty::Error {
+                Ty::Error
+            } else {
+                self.sized_like(*ty, self.program.ty(value))
+            };
+        }
+        let is_allowed = match qualifiers.storage {
+            Storage::Uniform => self.require(&desktop(120), "a uniform's initialiser", span),
+            Storage::Shared => !self.forbid(true, span, "a 'shared' variable can only be initialised with '{}'"),
+            storage if is_private || storage == Storage::Const => true,
+            storage => !self.forbid(true, span, &format!("what is '{}' cannot have an initialiser", storage.keyword())),
+        };
+        is_allowed.then_some(value)
+    }
+
+    fn initialize(&mut self, variable: VariableId, value: ExprId, declarator: &Declarator) -> Option<ExprId> {
+        let Variable { ty, qualifiers, span: name, .. } = self.program.variables[variable];
+        let (span, at) = (declarator.span, self.program.exprs[value].span);
+        let is_constant = qualifiers.storage == Storage::Const;
+        let value = self.coerce(
+            value,
+            ty,
+            |from, to| format!("cannot initialise '{to}' with '{from}'"),
+            span,
+            declarator.equals,
+        );
+        if self.program.ty(value) == Ty::Error {
+            // Whatever needs the constant's value would report that it has none.
+            if is_constant {
+                self.program.variables[variable].ty = Ty::Error;
+            }
+            return None;
+        }
+        let (is_folded, is_known) = (self.program.is_folded(value), self.program.is_constant(value));
+        if is_constant && is_known || qualifiers.storage == Storage::Uniform {
+            let needs_folded = !is_constant || qualifiers.layout.has(Slot::ConstantId);
+            self.forbid(needs_folded && !is_folded, at, "this initialiser must be known when compiling");
+            let variable = &mut self.program.variables[variable];
+            variable.value = Some(value);
+            if !is_folded {
+                variable.qualifiers.flags |= Flags::SPECIALIZED;
+            }
+            return None;
+        }
+        let is_global = self.scopes.is_global();
+        let may_compute = self.has(&[EXT_shader_non_constant_global_initializers], span);
+        if is_constant {
+            let is_allowed = match is_global {
+                true => !self.forbid(
+                    !(may_compute && self.version.is_es()),
+                    at,
+                    "a global constant's initialiser must be constant",
+                ),
+                false if self.version.is_es() => {
+                    !self.forbid(!may_compute, at, "a constant's initialiser must be constant")
+                }
+                false => self.require(
+                    &desktop(420).or(NEVER, 0, &[ARB_shading_language_420pack]),
+                    "a constant that is computed when run",
+                    name,
+                ),
+            };
+            let variable = &mut self.program.variables[variable];
+            variable.qualifiers.storage = Storage::ReadOnly;
+            if !is_allowed {
+                variable.ty = Ty::Error;
+            }
+        } else if is_global && !is_known && self.version.is_es() && !may_compute {
+            self.lenient_error(at, "in ESSL a global's initialiser must be constant")
+                .needs_one_of(&[EXT_shader_non_constant_global_initializers]);
+        }
+        let target = self.variable(variable, name);
+        Some(self.assign(None, target, value, span, declarator.equals))
+    }
+
+    /// WebGL starts every variable at zero, and its shaders rely on that.
+    pub(super) fn clear_for_web(&mut self, variable: VariableId) -> Option<ExprId> {
+        let Variable { ty, span, .. } = self.program.variables[variable];
+        let types = &self.program.types;
+        let is_fixed = types.dimensions(ty).all(|size| matches!(size, ArraySize::Fixed(_)));
+        if !self.config.dialect.is_web() || ty == Ty::Error || !is_fixed || types.contains(ty, Contents::OPAQUE) {
+            return None;
+        }
+        let (target, zero) = (self.variable(variable, span), self.zero(ty, span));
+        let clear = self.add(crate::hir::ExprKind::Assign(None, target, zero), ty, span, span.start);
+        self.program.exprs[clear].precision = self.program.exprs[target].precision;
+        Some(clear)
+    }
+}

@@ -1,0 +1,135 @@
+//! Marks the arithmetic that contributes to a `precise` value, following assignments backwards from it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::hir::{ExprId, ExprKind, Program, StmtKind, Traits, UnaryOp, VariableId};
+use crate::types::{Flags, Scalar};
+
+/// Members within members, outermost first. The elements of an array are not told apart.
+type Members = SmallVec<[u32; 4]>;
+
+type Object = (VariableId, Members);
+
+fn object(program: &Program, expr: ExprId) -> Option<Object> {
+    let member =
+        |part: ExprId| if let ExprKind::Member(_, index) = program.exprs[part].kind { Some(index) } else { None };
+    let mut members: Members = program.access_path(expr).filter_map(member).collect();
+    members.reverse();
+    Some((program.root(expr)?, members))
+}
+
+pub(super) fn propagate(program: &mut Program) {
+    let is_precise = |flags: Flags| flags.contains(Flags::PRECISE);
+    let has_precise = program.variables.values().any(|variable| is_precise(variable.qualifiers.flags))
+        || program.functions.values().any(|function| is_precise(function.result_qualifiers.flags))
+        || program
+            .types
+            .structs
+            .values()
+            .flat_map(|found| &found.members)
+            .any(|member| is_precise(member.qualifiers.flags));
+    if !has_precise {
+        return;
+    }
+    let mut walk = Walk { program, objects: Vec::new(), seen: FxHashSet::default(), marked: Vec::new() };
+    let mut assignments: FxHashMap<VariableId, Vec<(Members, ExprId)>> = FxHashMap::default();
+    let bodies = program.definitions.iter().filter_map(|&function| program.functions[function].body);
+    for statement in bodies.chain(program.initializers.iter().map(|initializer| initializer.1)) {
+        program.visit_exprs(statement, false, &mut |expr| {
+            let (ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. }) = program.exprs[expr].kind else {
+                return;
+            };
+            let Some((variable, members)) = object(program, target) else { return };
+            if program
+                .access_path(target)
+                .any(|part| program.declared_qualifiers(part).is_some_and(|declared| is_precise(declared.flags)))
+            {
+                walk.add((variable, members.clone()));
+            }
+            assignments.entry(variable).or_default().push((members, expr));
+        });
+    }
+    for function in program.definitions.iter().map(|&function| &program.functions[function]) {
+        if let Some(body) = function.body.filter(|_| is_precise(function.result_qualifiers.flags)) {
+            program.visit_stmts(body, false, &mut |kind| {
+                if let StmtKind::Return(Some(value)) = *kind {
+                    walk.value(value, &[]);
+                }
+            });
+        }
+    }
+    while let Some((variable, precise)) = walk.objects.pop() {
+        for (assigned, expr) in assignments.get(&variable).into_iter().flatten() {
+            if assigned.iter().zip(&precise).all(|(a, b)| a == b) {
+                walk.assignment(*expr, precise.get(assigned.len()..).unwrap_or_default());
+            }
+        }
+    }
+    for expr in walk.marked {
+        program.exprs[expr].traits |= Traits::PRECISE;
+    }
+}
+
+struct Walk<'a> {
+    program: &'a Program,
+    /// The precise objects whose assignments are still to be followed.
+    objects: Vec<Object>,
+    seen: FxHashSet<Object>,
+    marked: Vec<ExprId>,
+}
+
+impl Walk<'_> {
+    fn add(&mut self, object: Object) {
+        if self.seen.insert(object.clone()) {
+            self.objects.push(object);
+        }
+    }
+
+    /// `part` is the member of the assigned value that is precise; it is empty where all of it is.
+    fn assignment(&mut self, expr: ExprId, part: &[u32]) {
+        match self.program.exprs[expr].kind {
+            ExprKind::Assign(op, _, value) => {
+                self.marked.extend(op.filter(|op| op.is_arithmetic()).map(|_| expr));
+                self.value(value, part);
+            }
+            _ => self.marked.push(expr),
+        }
+    }
+
+    fn value(&mut self, root: ExprId, part: &[u32]) {
+        let program = self.program;
+        let mut pending = vec![(root, part)];
+        while let Some((expr, part)) = pending.pop() {
+            let (kind, ty) = (program.exprs[expr].kind, program.ty(expr));
+            match (kind, part) {
+                (ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..), _) => {
+                    if let Some((variable, mut members)) = object(program, expr) {
+                        members.extend_from_slice(if program.types.base(ty).is_struct() { part } else { &[] });
+                        self.add((variable, members));
+                    }
+                    continue;
+                }
+                (ExprKind::Construct(arguments), [first, rest @ ..]) if ty.is_struct() => {
+                    pending
+                        .extend(program.expr_lists[arguments].get(*first as usize).map(|&argument| (argument, rest)));
+                    continue;
+                }
+                (ExprKind::Binary(op, ..) | ExprKind::Assign(Some(op), ..), _)
+                    if op.is_arithmetic() && ty.component() != Some(Scalar::I32) =>
+                {
+                    self.marked.push(expr)
+                }
+                (ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Step { .. }, _) => self.marked.push(expr),
+                _ => {}
+            }
+            let keeps_part = |operand| program.types.base(program.ty(operand)) == program.types.base(ty);
+            pending.extend(
+                program
+                    .operands(expr)
+                    .into_iter()
+                    .map(|operand| (operand, if keeps_part(operand) { part } else { &[] })),
+            );
+        }
+    }
+}
