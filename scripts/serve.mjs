@@ -12,7 +12,7 @@ const server = createServer((request, response) => {
   response.setHeader("Access-Control-Allow-Origin", "*");
   files(request, response);
 });
-server.on("listening", () => console.log(`==> Triptych is at http://${HOST}:${server.address().port}/ (Ctrl+C stops it)`));
+server.on("listening", () => console.log(`==> Triptych is at http://${HOST}:${port}/ (Ctrl+C stops it)`));
 server.on("error", (error) => {
   if ("code" in error && error.code === "EADDRINUSE" && !process.env.PORT) {
     server.listen((port += 1), HOST);

@@ -1,16 +1,17 @@
 // What the app's wasm imports: web/app/src/glue.rs declares the same functions.
 // The other bundles are found beside this one, so the site works under any path and from another origin.
 
-import type { OpenRenderer, Renderer } from "../renderer/types.ts";
+import type { Renderer } from "../renderer/types.ts";
 
+export { keepOffline } from "./offline.ts";
 export { ask, onWorkerRestart, warmWorker, withdraw } from "./queue.ts";
 
-function beside(name: string): string {
+export function beside(name: string): string {
   return new URL(name, import.meta.url).href;
 }
 
 export function loadEditor(): Promise<unknown> {
-  return import(beside("editor.js"));
+  return import("./editor.js");
 }
 
 export function createCodeView(editor: typeof import("../editor/index.ts"), ...rest: ConstructorParameters<typeof editor.CodeView>): unknown {
@@ -18,8 +19,7 @@ export function createCodeView(editor: typeof import("../editor/index.ts"), ...r
 }
 
 export async function openRenderer(): Promise<Renderer | null> {
-  const module = (await import(beside("renderer.js"))) as { openRenderer: OpenRenderer };
-  return module.openRenderer();
+  return (await import("./renderer.js")).openRenderer();
 }
 
 /** Reports an element's size in CSS pixels and whether it is on screen, until the returned function is called. */
@@ -50,6 +50,12 @@ export async function decodeImage(file: Blob, largest: number): Promise<ImageDat
   if (!context) throw new Error("the browser gave no 2D canvas");
   context.drawImage(bitmap, 0, 0, width, height);
   return context.getImageData(0, 0, width, height);
+}
+
+export async function fetchFile(url: string): Promise<File> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  return new File([await response.blob()], new URL(response.url).pathname.split("/").pop() || "shader");
 }
 
 export function download(name: string, blob: Blob): void {

@@ -20,15 +20,17 @@ const listeners = new Set<(reason: string) => void>();
 let running: { ticket: Promise<Uint8Array>; job: Job; deadline?: number } | undefined;
 let worker: Worker | undefined;
 
-function scriptUrl(): string {
-  const url = new URL("worker.js", import.meta.url);
-  if (url.origin === location.origin) return url.href;
+function createWorker(): Worker {
+  const here = import.meta.url;
+  // Bundlers know this form, and take the worker along.
+  if (new URL(here).origin === location.origin) return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   // A worker's script must be of the page's origin, but what it imports need not be.
-  return URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" }));
+  const script = new Blob([`import ${JSON.stringify(new URL("worker.js", here))};`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(script), { type: "module" });
 }
 
 function start(): Worker {
-  const started = new Worker(scriptUrl(), { type: "module" });
+  const started = createWorker();
   const died = (reason: string): void => {
     if (worker === started) recover(reason);
   };

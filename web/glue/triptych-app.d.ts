@@ -2,3 +2,9 @@
 
 export default function init(): Promise<unknown>;
 export function playground(root: Element): void;
+
+export class Embed {
+  static prepare(element: Element, source: string, playground: string | undefined): Promise<Embed>;
+  mount(root: Element): void;
+  unmount(): void;
+}

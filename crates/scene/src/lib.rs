@@ -4,6 +4,7 @@
 //! default are left out, so a default can never change, and serialising needs a self-describing format.
 
 mod bytes;
+mod draft;
 mod inputs;
 pub mod link;
 mod program;
@@ -11,6 +12,7 @@ mod stored;
 mod view;
 
 pub use bytes::Bytes;
+pub use draft::Draft;
 pub use inputs::{Filter, Image, Inputs, Parameter, Texture, TextureSource, Wrap, parse_numbers};
 pub use program::{COMMON, DIALECTS, Define, File, Options, Program, STAGES, TARGETS};
 pub use stored::{FORMAT, MAX_BYTES, OpenError};
@@ -48,6 +50,19 @@ impl Scene {
     pub fn pin(&mut self) {
         self.pinned = None;
         self.pinned = Some(Box::new(self.clone()));
+    }
+
+    /// Puts placeholders in place of the images that take more than `most` bytes, and returns their names.
+    pub fn drop_images_above(&mut self, most: usize) -> Vec<String> {
+        let mut names = self.pinned.as_mut().map(|pinned| pinned.drop_images_above(most)).unwrap_or_default();
+        for Texture { source, .. } in self.inputs.textures.values_mut() {
+            if matches!(source, TextureSource::Image(image) if image.stored_size() > most) {
+                let name = std::mem::take(source).name().to_owned();
+                names.retain(|other| *other != name);
+                names.push(name);
+            }
+        }
+        names
     }
 }
 

@@ -4,6 +4,9 @@
 use crate::{FORMAT, MAX_BYTES, OpenError, Scene};
 use miniz_oxide::{deflate, inflate};
 
+/// The length of the longest URL that every browser opens. Firefox's limit is the lowest.
+pub const LONGEST_URL: usize = 1 << 20;
+
 const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 /// Eight bytes make a block of eleven digits.
 const BLOCK: usize = 11;

@@ -70,6 +70,12 @@ fn format_1_opens_whole() {
 }
 
 #[test]
+fn a_draft_of_format_1_opens_whole() {
+    let draft = Draft(include_str!("frozen/1-everything.draft").into());
+    assert_eq!((draft.saved(), draft.open()), (1_798_200_000_000, Ok(everything())));
+}
+
+#[test]
 fn format_1_keeps_its_defaults() {
     let scene = link::open(include_str!("frozen/1-plain.link")).unwrap();
     assert_eq!(scene, Scene { release: "0.1.0".into(), ..Scene::new("shader", "void main() {}\n") });

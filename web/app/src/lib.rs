@@ -3,12 +3,15 @@
 
 mod browser;
 mod code;
+mod drafts;
 mod draw;
+mod embed;
 mod inputs;
 mod inspector;
 mod listing;
 mod model;
 mod picture;
+mod share;
 mod shell;
 mod source;
 mod widgets;

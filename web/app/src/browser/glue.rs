@@ -6,6 +6,12 @@ use web_sys::{Blob, Element, HtmlCanvasElement, ImageData};
 
 #[wasm_bindgen(raw_module = "./glue.js")]
 extern "C" {
+    pub fn beside(name: &str) -> String;
+    #[wasm_bindgen(js_name = keepOffline)]
+    pub fn keep_offline(announce: JsValue);
+    #[wasm_bindgen(catch, js_name = fetchFile)]
+    pub async fn fetch_file(url: &str) -> Result<web_sys::File, JsValue>;
+
     pub fn ask(request: Uint8Array, rank: u8) -> Promise;
     pub fn withdraw(ticket: &Promise);
     #[wasm_bindgen(js_name = onWorkerRestart)]

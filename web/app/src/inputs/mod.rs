@@ -3,6 +3,8 @@
 mod number;
 mod texture;
 
+pub use texture::read_image;
+
 use crate::browser::worker::use_answer;
 use crate::model::{BenchProps, Dispatch, Shared, run};
 use crate::widgets::{Icon, count, empty, muted, section};

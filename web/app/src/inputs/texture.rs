@@ -28,7 +28,7 @@ fn menu<T: Clone + PartialEq + 'static>(label: String, named: Vec<(String, T)>, 
     html!(<Select {label} {options} {value} {onchange} />)
 }
 
-async fn read_image(file: &web_sys::File) -> Option<Image> {
+pub async fn read_image(file: &web_sys::File) -> Option<Image> {
     let decoded = decode_image(file, Image::MAX_SIZE).await.ok()?;
     Image::new(file.name(), decoded.width(), decoded.height(), decoded.data().0)
 }

@@ -23,7 +23,7 @@ fn scene_of(name: &str, bytes: Vec<u8>) -> Result<Scene, String> {
     Ok(scene)
 }
 
-async fn read(file: File) -> Result<Scene, String> {
+pub async fn read(file: File) -> Result<Scene, String> {
     if file.size() > MAX_BYTES as f64 {
         return Err(format!("it is larger than {} MiB", MAX_BYTES >> 20));
     }

@@ -5,11 +5,15 @@ mod examples;
 mod files;
 mod keys;
 mod layout;
+mod release;
 mod theme;
 
 pub use examples::blank_scene;
+pub use files::read as read_file;
 
-use crate::model::{Action, use_workbench};
+use crate::drafts::{DraftsButton, use_kept_workbench};
+use crate::model::Action;
+use crate::share::ShareButton;
 use crate::widgets::{Button, Dialog, Icon, click_on, file_input, set_on, spacer};
 use yew::prelude::*;
 
@@ -21,7 +25,7 @@ enum Sheet {
 
 #[component]
 pub fn Playground() -> Html {
-    let bench = use_workbench(examples::first_scene);
+    let (bench, draft_notices) = use_kept_workbench(examples::first_scene);
     let sheet = use_state(|| None::<Sheet>);
     let complaint = use_state(|| None::<String>);
     let picker = use_node_ref();
@@ -46,17 +50,21 @@ pub fn Playground() -> Html {
             <header class="masthead">
                 <h1><span class="logo" />{"Triptych"}</h1>
                 {Button::worded(Icon::Examples, "Examples").on(set_on(&sheet, Some(Sheet::Examples)))}
+                <DraftsButton bench={&bench} />
                 {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing or a scene").on(commands.open.reform(drop))}
                 {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
                 {file_input(&picker, None, open_file)}
                 {spacer()}
                 {Button::icon(Icon::Keyboard, "Keyboard shortcuts").on(commands.shortcuts.reform(drop))}
                 <theme::ThemeButton />
+                <ShareButton bench={&bench} />
             </header>
             <main class="fill">
                 <div class="alerts" role="alert">
                     {complaint.as_ref().map(|message| alerts::dismissable(html!(message), set_on(&complaint, None)))}
                     <alerts::WorkerAlert bench={&bench} />
+                    {draft_notices}
+                    <release::ReleaseAlert />
                 </div>
                 <layout::Workspace bench={&bench} />
             </main>

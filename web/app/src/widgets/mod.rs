@@ -142,7 +142,10 @@ pub fn count(number: usize, noun: &str) -> String {
 
 #[derive(PartialEq, Properties)]
 pub struct CopyProps {
-    pub label: &'static str,
+    pub label: AttrValue,
+    /// Shows the label beside the icon.
+    #[prop_or_default]
+    pub worded: bool,
     pub text: Rc<String>,
 }
 
@@ -159,9 +162,10 @@ pub fn CopyButton(props: &CopyProps) -> Html {
         });
     });
     let (icon, label) = match *copied {
-        None => (Icon::Copy, props.label),
+        None => (Icon::Copy, props.label.as_str()),
         Some(true) => (Icon::Check, "Copied"),
         Some(false) => (Icon::Error, "The browser refused. Select the text and copy it instead."),
     };
-    Button::icon(icon, label).on(copy)
+    let button = if props.worded { Button::worded } else { Button::icon };
+    button(icon, label.to_owned()).on(copy)
 }

@@ -1,0 +1,138 @@
+//! The attributes of `<triptych-shader>` that change its scene: read for an embed, and written for Share's snippet.
+
+use triptych_scene::{DIALECTS, Lines, STAGES, Scene, TextureSource, parse_numbers};
+
+/// Those that [`apply`] knows.
+pub const NAMES: [&str; 6] = ["dialect", "stage", "uniforms", "textures", "highlight", "autoplay"];
+
+/// A texture's name, and the URL of its image.
+pub type WantedImage = (String, String);
+
+/// Returns the images that are still to be fetched.
+pub fn apply(scene: &mut Scene, name: &str, value: &str) -> Result<Vec<WantedImage>, String> {
+    let mut images = Vec::new();
+    match name {
+        "dialect" => scene.program.options.dialect = choice(value, &DIALECTS)?,
+        "stage" => scene.program.options.stage = choice(value, &STAGES.map(|stage| stage.0))?,
+        "uniforms" => {
+            for (path, numbers) in settings(value)? {
+                scene.inputs.values.insert(path.into(), parse_numbers(numbers)?);
+            }
+        }
+        "textures" => {
+            for (path, source) in settings(value)? {
+                match TextureSource::from_name(source) {
+                    Some(source) => scene.inputs.textures.entry(path.into()).or_default().source = source,
+                    None => images.push((path.into(), source.into())),
+                }
+            }
+        }
+        "highlight" if value.trim().is_empty() => scene.view.highlights.clear(),
+        "highlight" => scene.view.highlights = Lines::parse_list(value)?,
+        _ => scene.view.paused = value == "false",
+    }
+    Ok(images)
+}
+
+fn choice(word: &str, known: &[&str]) -> Result<Option<String>, String> {
+    match word {
+        "auto" => Ok(None),
+        _ if known.contains(&word) => Ok(Some(word.into())),
+        _ => Err(format!("`{word}` is not one of auto, {}", known.join(", "))),
+    }
+}
+
+/// Reads `NAME=VALUE; NAME=VALUE`.
+fn settings(text: &str) -> Result<Vec<(&str, &str)>, String> {
+    let parts = text.split(';').map(str::trim).filter(|part| !part.is_empty());
+    let settings = parts.map(|part| part.split_once('=').ok_or_else(|| format!("`{part}` is not NAME=VALUE")));
+    settings.map(|setting| setting.map(|(name, value)| (name.trim(), value.trim()))).collect()
+}
+
+/// The attributes that turn the scene's source into the scene, or `None` if only a link can say all of it.
+pub fn of(scene: &Scene) -> Option<Vec<(&'static str, String)>> {
+    let list = |parts: &mut dyn Iterator<Item = String>, between| parts.collect::<Vec<_>>().join(between);
+    let uniform = |(path, numbers): (&String, &Vec<f64>)| {
+        format!("{path}={}", list(&mut numbers.iter().map(f64::to_string), ","))
+    };
+    let lines = |&Lines { first, last, .. }: &Lines| match first == last {
+        true => first.to_string(),
+        false => format!("{first}-{last}"),
+    };
+    let Scene { program, inputs, view, .. } = scene;
+    let values = [
+        program.options.dialect.clone().unwrap_or_default(),
+        program.options.stage.clone().unwrap_or_default(),
+        list(&mut inputs.values.iter().map(uniform), "; "),
+        list(&mut inputs.textures.iter().map(|(path, texture)| format!("{path}={}", texture.source.name())), "; "),
+        list(&mut view.highlights.iter().map(lines), ","),
+        if view.paused { "false".into() } else { String::new() },
+    ];
+    let attributes: Vec<_> = NAMES.into_iter().zip(values).filter(|(_, value)| !value.is_empty()).collect();
+
+    let mut rebuilt = Scene::new(&*program.main().name, &*program.main().text);
+    for (name, value) in &attributes {
+        apply(&mut rebuilt, name, value).ok()?;
+    }
+    rebuilt.release.clone_from(&scene.release);
+    if !view.paused {
+        rebuilt.view.moment = view.moment;
+    }
+    // An element drops the blank lines and the indent that its text starts with, which would move the highlights.
+    (rebuilt == *scene && !program.main().text.starts_with(char::is_whitespace)).then_some(attributes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use triptych_scene::Wrap;
+
+    fn scene_with(attributes: &[(&str, &str)]) -> Result<Scene, String> {
+        let mut scene = Scene::new("shader", "void main() {}");
+        attributes.iter().try_for_each(|(name, value)| apply(&mut scene, name, value).map(drop))?;
+        Ok(scene)
+    }
+
+    #[test]
+    fn attributes_are_written_as_they_are_read() {
+        let attributes = [
+            ("dialect", "webgl"),
+            ("stage", "frag"),
+            ("uniforms", "gain=2; lights[1].tint=1,0.5,-3"),
+            ("textures", "iChannel0=noise"),
+            ("highlight", "3,7-9"),
+            ("autoplay", "false"),
+        ];
+        let scene = scene_with(&attributes).unwrap();
+        assert_eq!(scene.inputs.values["lights[1].tint"], [1.0, 0.5, -3.0]);
+        assert_eq!(of(&scene).unwrap(), attributes.map(|(name, value)| (name, value.to_owned())));
+    }
+
+    #[test]
+    fn what_attributes_cannot_say_needs_a_link() {
+        let changes: [fn(&mut Scene); 4] = [
+            |scene| scene.program.options.defines.push("FAST".into()),
+            |scene| scene.inputs.textures.entry("t".into()).or_default().wrap = Wrap::Clamp,
+            |scene| scene.view.pixel = Some([1, 2]),
+            |scene| (scene.view.paused, scene.view.moment.time) = (true, 2.0),
+        ];
+        for change in changes {
+            let mut scene = scene_with(&[]).unwrap();
+            change(&mut scene);
+            assert_eq!(of(&scene), None);
+        }
+    }
+
+    #[test]
+    fn an_image_is_left_to_fetch() {
+        let wanted = apply(&mut Scene::default(), "textures", " a = sky ; b = cat.png?size=2 ;");
+        assert_eq!(wanted, Ok(vec![("b".into(), "cat.png?size=2".into())]));
+    }
+
+    #[test]
+    fn a_bad_value_is_named() {
+        assert_eq!(scene_with(&[("uniforms", "gain")]), Err("`gain` is not NAME=VALUE".into()));
+        assert_eq!(scene_with(&[("uniforms", "gain=x")]), Err("`x` is not a finite number".into()));
+        assert!(scene_with(&[("dialect", "hlsl")]).unwrap_err().starts_with("`hlsl` is not one of auto, vulkan"));
+    }
+}

@@ -1,0 +1,152 @@
+//! Share: the scene as a link, a file, a bug report and an embed.
+
+mod markup;
+
+use crate::browser::glue::beside;
+use crate::browser::{Task, copy, download};
+use crate::model::{BenchProps, Shared, Workbench};
+use crate::widgets::{Button, CopyButton, Dialog, Icon, input_of, muted, notice, set_on};
+use markup::Circumstances;
+use std::rc::Rc;
+use triptych_scene::{Scene, link};
+use yew::prelude::*;
+
+/// In bytes. A larger image would make most of the link.
+pub const LARGEST_LINKED_IMAGE: usize = 32 << 10;
+/// Chat programs cut or refuse messages from about this length.
+const LONGEST_CHAT_LINK: usize = 2000;
+
+/// The scene at the moment that Share was pressed, in each form.
+struct Forms {
+    scene: Scene,
+    file_name: String,
+    /// The images that only the file holds.
+    left_out: Vec<String>,
+    /// `None` if no browser would open the link.
+    linked: Option<Linked>,
+}
+
+struct Linked {
+    url: Rc<String>,
+    markdown: Rc<String>,
+    report: Rc<String>,
+    element: Rc<String>,
+    iframe: Rc<String>,
+}
+
+impl Forms {
+    fn new(bench: &Workbench) -> Forms {
+        let (scene, site) = (bench.scene_to_share(), beside("./"));
+        let mut light = scene.clone();
+        let left_out = light.drop_images_above(LARGEST_LINKED_IMAGE);
+        let linked = link::url(&site, &light).ok().filter(|url| url.len() <= link::LONGEST_URL).map(|url| {
+            let fragment = url.split_once('#').unwrap_or_default().1;
+            // The element has no attribute for the target, and infers it as the page did.
+            let mut embedded = light.clone();
+            embedded.program.options.target.clone_from(&bench.scene().program.options.target);
+            Linked {
+                markdown: markup::markdown_link(&light, &url).into(),
+                report: markup::bug_report(&light, &url, &circumstances(bench)).into(),
+                element: markup::element(&site, &embedded, fragment).into(),
+                iframe: markup::iframe(&site, fragment).into(),
+                url: url.into(),
+            }
+        });
+        Forms { scene, file_name: format!("{}.triptych.json", bench.stem()), left_out, linked }
+    }
+}
+
+fn circumstances(bench: &Workbench) -> Circumstances {
+    let compiled = bench.build.compiled.get();
+    let problems = compiled.into_iter().flat_map(|compiled| &compiled.problems).map(|problem| {
+        let place = problem.places.first().map(|place| bench.name_place(*place) + ": ").unwrap_or_default();
+        format!("{place}{}: {}", if problem.is_error { "error" } else { "warning" }, problem.message)
+    });
+    let adapter = bench.drawing.drawn().map(|drawn| format!("{} {}", drawn.backend, drawn.adapter));
+    Circumstances {
+        command: compiled.and_then(|compiled| compiled.command.clone()),
+        problems: problems.collect(),
+        browser: gloo::utils::window().navigator().user_agent().unwrap_or_default(),
+        adapter: adapter.unwrap_or_else(|| "none in use".into()),
+    }
+}
+
+#[component]
+pub fn ShareButton(BenchProps { bench }: &BenchProps) -> Html {
+    let forms = use_state(|| None::<Shared<Forms>>);
+    let (setter, owner) = (forms.setter(), bench.clone());
+    let onclick = move |_| setter.set(Some(Shared::new(Forms::new(&owner))));
+    html! {
+        <>
+            <button type="button" class="button primary" title="Copy a link to all that you see" {onclick}>
+                {Icon::Link.view()}{"Share"}
+            </button>
+            if let Some(shown) = &*forms {
+                <Dialog title="Share" onclose={set_on(&forms, None)}><Sheet forms={shown} /></Dialog>
+            }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SheetProps {
+    forms: Shared<Forms>,
+}
+
+#[component]
+fn Sheet(SheetProps { forms }: &SheetProps) -> Html {
+    let copied = use_state(|| false);
+    let (setter, url) = (copied.setter(), forms.linked.as_ref().map(|linked| linked.url.clone()));
+    use_effect_with((), move |()| {
+        let task = url.map(|url| Task::spawn(async move { setter.set(copy(&url).await) }));
+        move || drop(task)
+    });
+
+    let owner = forms.clone();
+    let save = Callback::from(move |_| download(&owner.file_name, owner.scene.to_json().as_bytes()));
+    let save = Button::worded(Icon::Download, "Save scene file").hint("Everything, for Open to read").on(save);
+    let Some(Linked { url, markdown, report, element, iframe }) = &forms.linked else {
+        let message = html!("This scene is too large for a link that browsers open. Send it as a file.");
+        return html!(<div class="share">{notice(Icon::Warning, message, None)}<div class="row">{save}</div></div>);
+    };
+    let is_long = url.len() > LONGEST_CHAT_LINK;
+    let status =
+        format!("{}{} characters.", if *copied { "Copied to the clipboard. " } else { "" }, thousands(url.len()));
+    html! {
+        <div class="share">
+            {copyable("Link", url, 1, html!(<p class="muted" role="status">{status}</p>))}
+            if !forms.left_out.is_empty() {
+                {notice(Icon::Warning, html!(format!(
+                    "Too large for a link, and left out of it: {}. The scene file has every image.",
+                    forms.left_out.join(", "))), None)}
+            }
+            if is_long {
+                {copyable("Markdown link", markdown, 1,
+                    muted("Some chat programs cut a link as long as this. There, send the Markdown link or the scene file."))}
+            }
+            <div class="row"><CopyButton label="Copy as bug report" worded=true text={report} />{save}</div>
+            <h3>{"Embed"}</h3>
+            {copyable("HTML element", element, 4, html!())}
+            {copyable("Iframe", iframe, 1, muted("For sites that do not allow scripts."))}
+        </div>
+    }
+}
+
+fn copyable(label: &'static str, text: &Rc<String>, rows: u8, remark: Html) -> Html {
+    let onfocus = |event: FocusEvent| input_of(&event).select();
+    html! {
+        <div class="field">
+            <span>{label}</span>
+            <div class="row">
+                <@{if rows > 1 { "textarea" } else { "input" }} type="text" class="grow" readonly=true wrap="off"
+                    rows={rows.to_string()} aria-label={label} value={text.to_string()} {onfocus} />
+                <CopyButton label={format!("Copy: {label}")} {text} />
+            </div>
+            {remark}
+        </div>
+    }
+}
+
+fn thousands(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+}

@@ -1,0 +1,3 @@
+// The bundle of view.ts.
+
+export * from "./view.ts";

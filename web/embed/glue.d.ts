@@ -1,0 +1,3 @@
+// The bundle of web/glue/glue.ts.
+
+export * from "../glue/glue.ts";

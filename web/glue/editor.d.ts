@@ -1,0 +1,3 @@
+// The bundle of web/editor.
+
+export * from "../editor/index.ts";

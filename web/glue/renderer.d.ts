@@ -1,0 +1,3 @@
+// The bundle of web/renderer.
+
+export const openRenderer: import("../renderer/types.ts").OpenRenderer;
