@@ -98,7 +98,8 @@ test("the keyboard alone reaches all three panes, and lists its shortcuts", asyn
 test("a first visit shows that it is loading, and then an example that moves and explains itself", async ({ browser }) => {
   const context = await browser.newContext({ ...CONTEXT, reducedMotion: "no-preference" });
   const play = new Playground(await context.newPage());
-  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  let release: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
   await context.route("**/triptych-app*.wasm", (route) => released.then(() => route.continue()));
   await play.page.goto("./", { waitUntil: "commit" });
   await expect(play.page.getByRole("status")).toHaveText("Loading the compiler");

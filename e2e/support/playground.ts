@@ -202,16 +202,17 @@ export class Playground {
 /** Reduced motion opens the first example paused. */
 export const CONTEXT = { reducedMotion: "reduce" as const, permissions: ["clipboard-read", "clipboard-write"] };
 
-/** `play` is the shared page, so a test begins by loading a scene and ends with no dialog open. */
+/** `page` and `play` are the shared page, so a test begins by loading a scene and ends with no dialog open. */
 export const test = base.extend<{ play: Playground }, { kept: { page?: Page } }>({
   kept: [({}, use) => use({}), { scope: "worker" }],
-  play: async ({ browser, kept }, use) => {
+  play: ({ page }, use) => use(new Playground(page)),
+  page: async ({ browser, kept }, use) => {
     const errors: Error[] = [];
     const record = (error: Error) => errors.push(error);
     const page = (kept.page ??= await (await browser.newContext(CONTEXT)).newPage());
     page.on("pageerror", record);
     if (page.url() === "about:blank") await page.goto("./");
-    await use(new Playground(page));
+    await use(page);
     page.off("pageerror", record);
     await page.mouse.move(0, 0);
     expect(errors, "uncaught errors in the page").toEqual([]);
