@@ -1,3 +1,3 @@
 // The bundle of web/renderer.
 
-export const openRenderer: import("../renderer/types.ts").OpenRenderer;
+export * from "../renderer/renderer.ts";

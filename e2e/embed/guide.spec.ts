@@ -1,0 +1,32 @@
+// "Reading SPIR-V": every example compiles and draws, and has the instructions that its page talks of.
+
+import { readFileSync } from "node:fs";
+import { Code } from "../support/playground.ts";
+import { expect, test } from "../support/visits.ts";
+
+/** For each embed of each page, in order. */
+const PROMISED = {
+  index: [["AccessChain", "FMul 14 19"]],
+  branches: [["SelectionMerge", "BranchConditional"], ["SampleRateShading", "BuiltIn SampleId"]],
+  integers: [["ShiftRightArithmetic", "Bitcast", "ShiftRightLogical"]],
+  aggregates: [["MemberName", "CompositeConstruct"], ["ArrayStride 16", "Offset 12"]],
+  parameters: [["split(f1;f1;f1;f1;", "FunctionCall"]],
+  images: [["TypeSampledImage", "ImageSampleExplicitLod", "ImageFetch"], [/ImageFetch .* Sample/]],
+};
+
+test("the guide's examples are live", async ({ profile }) => {
+  const chapters = [...readFileSync("docs/guide/src/SUMMARY.md", "utf8").matchAll(/\((\w+)\.md\)/g)].map((match) => match[1]);
+  expect(chapters).toEqual(Object.keys(PROMISED));
+  const page = await (await profile()).newPage();
+  for (const [chapter, promises] of Object.entries(PROMISED)) {
+    await page.goto(`guide/${chapter}.html`);
+    const embeds = page.locator("triptych-shader");
+    await expect(embeds).toHaveCount(promises.length);
+    for (const [at, rows] of promises.entries()) {
+      const embed = embeds.nth(at);
+      await embed.scrollIntoViewIfNeeded();
+      await expect(embed.locator("canvas[data-status]")).toHaveAttribute("data-status", "drawn");
+      for (const row of rows) await expect(await new Code(embed.locator(".listing-pane .code")).row(row)).toBeVisible();
+    }
+  }
+});
