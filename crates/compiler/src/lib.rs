@@ -1,9 +1,15 @@
 //! GLSL to SPIR-V, word for word as glslang gives it.
 
 mod api;
+mod builder;
+mod compile;
+mod emit;
+mod infer;
 mod preprocess;
+mod read;
 
 pub use api::*;
+pub use compile::compile;
 pub use preprocess::{Preprocessed, preprocess};
 pub use triptych_glsl::config::{Dialect, Stage, Target};
 pub use triptych_glsl::diagnostic::{Diagnostic, File, Location, Note, Severity};

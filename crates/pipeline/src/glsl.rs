@@ -64,8 +64,7 @@ fn compile(program: &Program, include: &mut Includer<'_>) -> Result<Output, Stri
     let mut source = Source::new(&program.main().name, &program.main().text);
     source.stage = stage;
     source.common = program.file(COMMON).map(|file| (file.name.as_str(), file.text.as_str()));
-    let _ = (source, options, include);
-    Err("this build has no GLSL compiler yet".into())
+    Ok(triptych_compiler::compile(&[source], &options, include))
 }
 
 /// `path` as seen from the folder of the file `from`.

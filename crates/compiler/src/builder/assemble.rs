@@ -1,0 +1,129 @@
+//! Joins the sections into a module.
+
+use smallvec::SmallVec;
+use spirv::{AddressingModel, ExecutionModel, MemoryModel, Op, StorageClass};
+use triptych_glsl::tokens::Span;
+
+use super::code::{BlockId, Function};
+use super::order::{Placed, Visit, place_blocks};
+use super::{Annotation, Builder, Home, Id, Section, string_words};
+
+/// What is said once of the whole module.
+pub struct Header<'a> {
+    pub addressing: AddressingModel,
+    pub memory: MemoryModel,
+    pub model: ExecutionModel,
+    pub entry_point: Id,
+    pub name: &'a str,
+    pub interface: &'a [Id],
+    /// Whether to leave out the source and all names.
+    pub is_stripped: bool,
+    /// The steps that `OpModuleProcessed` records.
+    pub processes: &'a [String],
+}
+
+pub type Assembled = Section;
+
+/// Tools that Khronos has not registered write zero.
+const GENERATOR: u32 = 0;
+const NOWHERE: Span = Span { start: 0, end: 0 };
+
+impl Builder {
+    pub fn assemble(mut self, header: &Header<'_>) -> Assembled {
+        self.settle_narrow_conversions();
+        self.capabilities.sort_unstable();
+        self.extensions.sort_unstable();
+        self.annotations.sort_unstable();
+        self.annotations.dedup();
+
+        let mut visits = vec![Visit::default(); self.blocks.len()];
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut ends = SmallVec::<[usize; 8]>::new();
+        for function in &self.functions {
+            place_blocks(&self.blocks, function.entry, &mut visits, &mut |placed| order.push(placed));
+            ends.push(order.len());
+        }
+
+        let sections = [&self.sources, &self.names, &self.globals, &self.code];
+        let size = sections.iter().map(|section| section.words.len()).sum::<usize>();
+        let mut out = Section::new(size + size / 4 + 5 * self.annotations.len() + 64, self.code.origins.is_some());
+        let version = 0x1_0000 | u32::from(self.version) << 8;
+        out.words.extend([spirv::MAGIC_NUMBER, version, GENERATOR, self.definitions.len() as u32, 0]);
+        self.write_preamble(header, &mut out);
+        for annotation in &self.annotations {
+            let definition = &self.definitions[annotation.target as usize];
+            if !matches!(definition.home, Home::Block(block) if !visits[block.0 as usize].is_reached) {
+                annotation.write(definition.origin, &mut out);
+            }
+        }
+        out.append(&self.globals);
+        let mut start = 0;
+        for (function, end) in self.functions.iter().zip(ends) {
+            self.write_function(function, &order[start..end], &mut out);
+            start = end;
+        }
+        out
+    }
+
+    fn write_preamble(&self, header: &Header<'_>, out: &mut Section) {
+        for &capability in &self.capabilities {
+            out.push(Op::Capability, &[capability], &[], NOWHERE);
+        }
+        for extension in &self.extensions {
+            out.push_text(Op::Extension, &[], extension, NOWHERE);
+        }
+        for &(name, id) in &self.instruction_sets {
+            out.push_text(Op::ExtInstImport, &[id], name, NOWHERE);
+        }
+        out.push(Op::MemoryModel, &[header.addressing as u32, header.memory as u32], &[], NOWHERE);
+        let head = [header.model as u32, header.entry_point].into_iter().chain(string_words(header.name));
+        out.push(Op::EntryPoint, &head.collect::<SmallVec<[u32; 8]>>(), header.interface, NOWHERE);
+        out.append(&self.execution_modes);
+        out.append(&self.sources);
+        if !header.is_stripped {
+            out.append(&self.names);
+        }
+        for process in header.processes {
+            out.push_text(Op::ModuleProcessed, &[], process, NOWHERE);
+        }
+    }
+
+    fn write_function(&self, function: &Function, order: &[Placed], out: &mut Section) {
+        let write = |out: &mut Section, id: Id, tail: &[u32]| {
+            let definition = &self.definitions[id as usize];
+            out.push(definition.op, &[definition.ty, id][usize::from(definition.ty == 0)..], tail, definition.origin);
+        };
+        let label = |block: BlockId| self.blocks[block.0 as usize].label;
+        if let Some(line) = &function.line {
+            out.push(Op::Line, line, &[], NOWHERE);
+        }
+        write(out, function.id, &[function.control, function.ty]);
+        function.parameters.clone().for_each(|parameter| write(out, parameter, &[]));
+        for &placed in order {
+            let (Placed::Whole(block) | Placed::DeadMerge(block) | Placed::DeadContinue { block, .. }) = placed;
+            write(out, label(block), &[]);
+            if block == function.entry {
+                for &(local, initializer) in &function.locals {
+                    let tail = [StorageClass::Function as u32, initializer.unwrap_or_default()];
+                    write(out, local, &tail[..1 + usize::from(initializer.is_some())]);
+                }
+            }
+            match placed {
+                Placed::Whole(_) => out.append_part(&self.code, self.blocks[block.0 as usize].code.clone()),
+                Placed::DeadMerge(_) => out.push(Op::Unreachable, &[], &[], NOWHERE),
+                Placed::DeadContinue { header, .. } => out.push(Op::Branch, &[label(header)], &[], NOWHERE),
+            }
+        }
+        out.push(Op::FunctionEnd, &[], &[], self.definitions[function.id as usize].origin);
+    }
+}
+
+impl Annotation {
+    fn write(&self, origin: Span, out: &mut Section) {
+        let operand = self.operand.as_slice();
+        match self.member {
+            None => out.push(Op::Decorate, &[self.target, self.decoration], operand, origin),
+            Some(member) => out.push(Op::MemberDecorate, &[self.target, member, self.decoration], operand, origin),
+        }
+    }
+}

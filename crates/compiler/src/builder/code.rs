@@ -1,0 +1,253 @@
+//! Functions, their blocks, and the instructions in those. All blocks share one buffer, and each is a range of it.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use spirv::{FunctionControl, Op};
+
+use super::section::Mark;
+use super::{Builder, Home, Id};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BlockId(pub(super) u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FunctionIndex(pub(super) u32);
+
+/// The operands of `OpLine`.
+pub type Line = [u32; 3];
+
+pub(super) struct Block {
+    pub label: Id,
+    /// Its instructions, without the label.
+    pub code: Range<Mark>,
+    pub successors: SmallVec<[BlockId; 2]>,
+    pub merge: Option<BlockId>,
+    pub continue_target: Option<BlockId>,
+}
+
+pub(super) struct Function {
+    pub id: Id,
+    pub ty: Id,
+    pub control: u32,
+    pub line: Option<Line>,
+    pub parameters: Range<Id>,
+    pub entry: BlockId,
+    /// Each with its initialiser.
+    pub locals: Vec<(Id, Option<Id>)>,
+    /// Where its code goes on.
+    pub last: BlockId,
+}
+
+impl Builder {
+    /// The ids of its parameters come just before its own.
+    pub fn add_function(
+        &mut self,
+        result: Id,
+        parameters: &[Id],
+        control: FunctionControl,
+        line: Option<Line>,
+    ) -> FunctionIndex {
+        let signature: SmallVec<[Id; 8]> = [result].iter().chain(parameters).copied().collect();
+        let ty = self.share(Op::TypeFunction, 0, &signature);
+        let first = self.definitions.len() as Id;
+        for &parameter in parameters {
+            self.define(Op::FunctionParameter, parameter, Home::Nowhere);
+        }
+        let id = self.define(Op::Function, result, Home::Nowhere);
+        let entry = self.add_block();
+        let control = control.bits();
+        self.functions.push(Function {
+            id,
+            ty,
+            control,
+            line,
+            parameters: first..id,
+            entry,
+            locals: Vec::new(),
+            last: entry,
+        });
+        FunctionIndex(self.functions.len() as u32 - 1)
+    }
+
+    pub fn function_id(&self, function: FunctionIndex) -> Id {
+        self.functions[function.0 as usize].id
+    }
+
+    /// What the function that is being written returns.
+    pub fn result_type(&self) -> Id {
+        self.type_of(self.function_id(self.function))
+    }
+
+    pub fn parameters(&self, function: FunctionIndex) -> Range<Id> {
+        self.functions[function.0 as usize].parameters.clone()
+    }
+
+    /// Gives an id the current origin.
+    pub fn attribute(&mut self, id: Id) {
+        self.definitions[id as usize].origin = self.origin;
+    }
+
+    /// Goes on with a function where it was left.
+    pub fn enter_function(&mut self, function: FunctionIndex) {
+        self.function = function;
+        let block = self.functions[function.0 as usize].last;
+        let (start, earlier) = (self.code.mark(), self.blocks[block.0 as usize].code.clone());
+        self.code.repeat(earlier);
+        self.blocks[block.0 as usize].code.start = start;
+        self.block = block;
+    }
+
+    /// Leaves a function whose last block has no terminator yet.
+    pub fn suspend_function(&mut self) {
+        self.close_block();
+        self.functions[self.function.0 as usize].last = self.block;
+    }
+
+    pub(super) fn local(&mut self, pointer: Id, initializer: Option<Id>) -> Id {
+        let id = self.define(Op::Variable, pointer, Home::Nowhere);
+        self.functions[self.function.0 as usize].locals.push((id, initializer));
+        id
+    }
+
+    pub fn add_block(&mut self) -> BlockId {
+        let block = BlockId(self.blocks.len() as u32);
+        let label = self.define(Op::Label, 0, Home::Nowhere);
+        self.blocks.push(Block {
+            label,
+            code: Range::default(),
+            successors: SmallVec::new(),
+            merge: None,
+            continue_target: None,
+        });
+        block
+    }
+
+    pub fn label(&self, block: BlockId) -> Id {
+        self.blocks[block.0 as usize].label
+    }
+
+    pub fn current_block(&self) -> BlockId {
+        self.block
+    }
+
+    /// The block before must have ended.
+    pub fn enter_block(&mut self, block: BlockId) {
+        self.block = block;
+        self.blocks[block.0 as usize].code.start = self.code.mark();
+    }
+
+    fn close_block(&mut self) {
+        self.blocks[self.block.0 as usize].code.end = self.code.mark();
+    }
+
+    pub fn set_line(&mut self, line: Line) {
+        if self.line.is_none_or(|current| current.0 != line) {
+            self.line = Some((line, true));
+        }
+    }
+
+    #[inline]
+    fn write_line(&mut self) {
+        if let Some((line, is_pending @ true)) = &mut self.line {
+            *is_pending = false;
+            self.code.push(Op::Line, line, &[], self.origin);
+        }
+    }
+
+    fn write(&mut self, op: Op, head: &[u32], tail: &[u32]) {
+        self.write_line();
+        self.code.push(op, head, tail, self.origin);
+    }
+
+    pub fn terminate(&mut self, opcode: u32, operands: &[u32], successors: &[BlockId]) {
+        self.write_line();
+        self.code.push_opcode(opcode, operands, &[], self.origin);
+        self.close_block();
+        self.blocks[self.block.0 as usize].successors.extend_from_slice(successors);
+    }
+
+    pub fn branch(&mut self, target: BlockId) {
+        self.terminate(Op::Branch as u32, &[self.label(target)], &[target]);
+    }
+
+    pub fn branch_if(&mut self, condition: Id, then: BlockId, otherwise: BlockId) {
+        let operands = [condition, self.label(then), self.label(otherwise)];
+        self.terminate(Op::BranchConditional as u32, &operands, &[then, otherwise]);
+    }
+
+    /// Changes where the conditional branch that ends a block goes when its condition is false.
+    pub fn redirect_otherwise(&mut self, block: BlockId, target: BlockId) {
+        let label = self.label(target);
+        let block = &mut self.blocks[block.0 as usize];
+        block.successors[1] = target;
+        self.code.words[block.code.end.word as usize - 1] = label;
+    }
+
+    pub fn selection_merge(&mut self, merge: BlockId, control: u32) {
+        self.write(Op::SelectionMerge, &[self.label(merge), control], &[]);
+        self.blocks[self.block.0 as usize].merge = Some(merge);
+    }
+
+    pub fn loop_merge(&mut self, merge: BlockId, continue_target: BlockId, control: &[u32]) {
+        self.write(Op::LoopMerge, &[self.label(merge), self.label(continue_target)], control);
+        let block = &mut self.blocks[self.block.0 as usize];
+        (block.merge, block.continue_target) = (Some(merge), Some(continue_target));
+    }
+
+    /// An instruction with a result, whose operands are all ids.
+    pub fn op(&mut self, op: Op, ty: Id, ids: &[Id]) -> Id {
+        self.op_with(op, ty, ids, ids.len())
+    }
+
+    /// An instruction with a result, whose first `ids` operands are values.
+    pub fn op_with(&mut self, op: Op, ty: Id, operands: &[u32], ids: usize) -> Id {
+        if self.narrow.is_present {
+            self.note_narrow_use(op, ty, &operands[..ids]);
+        }
+        if self.specializing {
+            let operands: SmallVec<[u32; 8]> = [op as u32].iter().chain(operands).copied().collect();
+            return self.declare(Op::SpecConstantOp, ty, &operands);
+        }
+        let id = self.define(op, ty, Home::Block(self.block));
+        self.write(op, &[ty, id], operands);
+        id
+    }
+
+    /// An instruction without a result, whose first `ids` operands are values.
+    pub fn effect(&mut self, op: Op, operands: &[u32], ids: usize) {
+        if self.narrow.is_present {
+            self.note_narrow_use(op, 0, &operands[..ids]);
+        }
+        self.write(op, operands, &[]);
+    }
+
+    pub fn extended(&mut self, set: Id, number: u32, ty: Id, arguments: &[Id]) -> Id {
+        let operands: SmallVec<[u32; 8]> = [set, number].iter().chain(arguments).copied().collect();
+        self.op_with(Op::ExtInst, ty, &operands, 0)
+    }
+
+    pub fn load(&mut self, pointer: Id) -> Id {
+        self.op(Op::Load, self.pointee(pointer), &[pointer])
+    }
+
+    pub fn store(&mut self, pointer: Id, value: Id) {
+        self.effect(Op::Store, &[pointer, value], 2);
+    }
+
+    pub fn extract(&mut self, composite: Id, indices: &[u32]) -> Id {
+        let ty = indices.iter().fold(self.type_of(composite), |ty, &index| self.part_type(ty, index));
+        let operands: SmallVec<[u32; 8]> = [composite].iter().chain(indices).copied().collect();
+        self.op_with(Op::CompositeExtract, ty, &operands, 1)
+    }
+
+    pub fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
+        if self.specializing {
+            return self.composite_constant(ty, parts, parts.iter().any(|&part| self.is_specializable(part)));
+        }
+        match self.replicated(parts) {
+            Some(part) => self.op(Op::CompositeConstructReplicateEXT, ty, &[part]),
+            None => self.op(Op::CompositeConstruct, ty, parts),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Constants. Equal ones share an id, unless they can be specialised.
+
+use spirv::{Capability, Op};
+
+use super::{Builder, Id};
+
+impl Builder {
+    pub fn scalar_constant(&mut self, ty: Id, bits: u64, specializable: bool) -> Id {
+        let words = [bits as u32, (bits >> 32) as u32];
+        let (fixed, open, words) = match self.op_of(ty) {
+            Op::TypeBool if bits == 0 => (Op::ConstantFalse, Op::SpecConstantFalse, &[][..]),
+            Op::TypeBool => (Op::ConstantTrue, Op::SpecConstantTrue, &[][..]),
+            _ => (Op::Constant, Op::SpecConstant, &words[..1 + usize::from(self.operands(ty).first() == Some(&64))]),
+        };
+        if specializable { self.declare(open, ty, words) } else { self.share(fixed, ty, words) }
+    }
+
+    pub fn int(&mut self, value: u32) -> Id {
+        let ty = self.int_type(32, true);
+        self.share(Op::Constant, ty, &[value])
+    }
+
+    pub fn uint(&mut self, value: u32) -> Id {
+        let ty = self.int_type(32, false);
+        self.share(Op::Constant, ty, &[value])
+    }
+
+    pub fn composite_constant(&mut self, ty: Id, parts: &[Id], specializable: bool) -> Id {
+        match (specializable, self.replicated(parts)) {
+            (false, None) => self.share(Op::ConstantComposite, ty, parts),
+            (true, None) => self.declare(Op::SpecConstantComposite, ty, parts),
+            (false, Some(part)) => self.share(Op::ConstantCompositeReplicateEXT, ty, &[part]),
+            (true, Some(part)) => self.declare(Op::SpecConstantCompositeReplicateEXT, ty, &[part]),
+        }
+    }
+
+    /// The one part that stands for them all, if it may.
+    pub(super) fn replicated(&mut self, parts: &[Id]) -> Option<Id> {
+        let first = *parts.first().filter(|&first| self.replicates && parts.iter().all(|part| part == first))?;
+        self.require(Capability::ReplicatedCompositesEXT);
+        self.extend("SPV_EXT_replicated_composites");
+        Some(first)
+    }
+
+    /// A constant vector of `size` copies, or the scalar itself.
+    pub fn repeated_constant(&mut self, scalar: Id, size: u32) -> Id {
+        if size == 1 {
+            return scalar;
+        }
+        let ty = self.vector_type(self.type_of(scalar), size);
+        self.composite_constant(ty, &[scalar; 4][..size as usize], false)
+    }
+
+    /// The low word of a scalar constant that cannot be specialised.
+    pub fn known_value(&self, id: Id) -> Option<u32> {
+        self.operands(id).first().copied().filter(|_| self.op_of(id) == Op::Constant)
+    }
+
+    pub fn is_specializable(&self, id: Id) -> bool {
+        use Op::*;
+        matches!(
+            self.op_of(id),
+            SpecConstant
+                | SpecConstantTrue
+                | SpecConstantFalse
+                | SpecConstantComposite
+                | SpecConstantCompositeReplicateEXT
+                | SpecConstantOp
+        )
+    }
+
+    pub fn is_constant(&self, id: Id) -> bool {
+        use Op::*;
+        self.is_specializable(id)
+            || matches!(
+                self.op_of(id),
+                Constant
+                    | ConstantTrue
+                    | ConstantFalse
+                    | ConstantComposite
+                    | ConstantCompositeReplicateEXT
+                    | ConstantNull
+            )
+    }
+}

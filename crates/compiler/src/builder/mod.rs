@@ -1,0 +1,211 @@
+//! A SPIR-V module under construction: ids, sections of flat words, and the blocks of functions. It knows no GLSL.
+//!
+//! Ids are handed out in the order of the calls, so that order is part of the output.
+
+mod assemble;
+mod code;
+mod constants;
+mod narrow;
+mod order;
+mod section;
+mod types;
+
+use hashbrown::HashTable;
+use spirv::{Capability, Decoration, Op, StorageClass};
+use triptych_glsl::tokens::Span;
+
+pub use self::assemble::{Assembled, Header};
+use self::code::{Block, Function};
+pub use self::code::{BlockId, FunctionIndex, Line};
+use self::narrow::Narrow;
+pub use self::section::{Section, string_words};
+
+pub type Id = u32;
+
+/// What is known of an id.
+#[derive(Clone, Copy)]
+struct Definition {
+    op: Op,
+    ty: Id,
+    home: Home,
+    origin: Span,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Nowhere,
+    /// Among the types, constants and globals, with its operands at this offset.
+    Globals(u32),
+    Block(BlockId),
+}
+
+/// The fields are in the order by which glslang sorts decorations.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Annotation {
+    target: Id,
+    member: Option<u32>,
+    decoration: u32,
+    operand: Option<u32>,
+}
+
+pub struct Builder {
+    /// The minor version of SPIR-V.
+    pub version: u8,
+    /// The text that what is emitted now comes from. Empty if there is none.
+    pub origin: Span,
+    /// Whether operations become specialisation constants.
+    pub specializing: bool,
+    /// Whether a composite of equal parts names the part once.
+    pub replicates: bool,
+    pub execution_modes: Section,
+    /// Strings and the source's text.
+    pub sources: Section,
+    definitions: Vec<Definition>,
+    capabilities: Vec<u32>,
+    extensions: Vec<&'static str>,
+    instruction_sets: Vec<(&'static str, Id)>,
+    names: Section,
+    annotations: Vec<Annotation>,
+    globals: Section,
+    /// The types and constants that are declared only once.
+    shared: HashTable<Id>,
+    code: Section,
+    blocks: Vec<Block>,
+    functions: Vec<Function>,
+    function: FunctionIndex,
+    block: BlockId,
+    narrow: Narrow,
+    /// The line that instructions now belong to, and whether the block has yet to say so.
+    line: Option<(Line, bool)>,
+}
+
+impl Builder {
+    /// `size` is a guess at the number of instructions.
+    pub fn new(version: u8, keeps_origins: bool, size: usize) -> Self {
+        let section = |words| Section::new(words, keeps_origins);
+        let mut builder = Builder {
+            version,
+            origin: Span::default(),
+            specializing: false,
+            replicates: false,
+            execution_modes: section(8),
+            sources: section(8),
+            definitions: Vec::with_capacity(size + 32),
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            instruction_sets: Vec::new(),
+            names: section(128),
+            annotations: Vec::with_capacity(32),
+            globals: section(256),
+            shared: HashTable::with_capacity(56),
+            code: section(size * 4),
+            blocks: Vec::with_capacity(16),
+            functions: Vec::new(),
+            function: FunctionIndex::default(),
+            block: BlockId::default(),
+            narrow: Narrow::default(),
+            line: None,
+        };
+        // Zero is no id.
+        builder.define(Op::Nop, 0, Home::Nowhere);
+        builder
+    }
+
+    fn define(&mut self, op: Op, ty: Id, home: Home) -> Id {
+        self.definitions.push(Definition { op, ty, home, origin: self.origin });
+        self.definitions.len() as Id - 1
+    }
+
+    /// An id that no instruction of the builder's own defines.
+    pub fn fresh_id(&mut self) -> Id {
+        self.define(Op::Nop, 0, Home::Nowhere)
+    }
+
+    pub fn op_of(&self, id: Id) -> Op {
+        self.definitions[id as usize].op
+    }
+
+    pub fn type_of(&self, id: Id) -> Id {
+        self.definitions[id as usize].ty
+    }
+
+    pub fn require(&mut self, capability: Capability) {
+        self.require_number(capability as u32);
+    }
+
+    /// For a capability that is newer than the `spirv` crate.
+    pub fn require_number(&mut self, capability: u32) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    pub fn has(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&(capability as u32))
+    }
+
+    pub fn extend(&mut self, extension: &'static str) {
+        if !self.extensions.contains(&extension) {
+            self.extensions.push(extension);
+        }
+    }
+
+    /// For an extension that is part of SPIR-V from 1.`version` on.
+    pub fn extend_before(&mut self, version: u8, extension: &'static str) {
+        if self.version < version {
+            self.extend(extension);
+        }
+    }
+
+    pub fn instruction_set(&mut self, name: &'static str) -> Id {
+        if let Some(&(_, id)) = self.instruction_sets.iter().find(|set| set.0 == name) {
+            return id;
+        }
+        let id = self.fresh_id();
+        self.instruction_sets.push((name, id));
+        id
+    }
+
+    pub fn string(&mut self, text: &str) -> Id {
+        let id = self.fresh_id();
+        self.sources.push_text(Op::String, &[id], text, self.origin);
+        id
+    }
+
+    pub fn name(&mut self, id: Id, name: &str) {
+        self.names.push_text(Op::Name, &[id], name, self.origin);
+    }
+
+    pub fn name_member(&mut self, id: Id, member: u32, name: &str) {
+        self.names.push_text(Op::MemberName, &[id, member], name, self.origin);
+    }
+
+    pub fn annotate(&mut self, target: Id, member: Option<u32>, decoration: u32, operand: Option<u32>) {
+        self.annotations.push(Annotation { target, member, decoration, operand });
+    }
+
+    pub fn decorate(&mut self, target: Id, decoration: Decoration) {
+        self.annotate(target, None, decoration as u32, None);
+    }
+
+    pub fn decorate_with(&mut self, target: Id, decoration: Decoration, operand: u32) {
+        self.annotate(target, None, decoration as u32, Some(operand));
+    }
+
+    /// Gives the id back, marked `RelaxedPrecision` if `relaxed`.
+    pub fn relax(&mut self, id: Id, relaxed: bool) -> Id {
+        if relaxed {
+            self.decorate(id, Decoration::RelaxedPrecision);
+        }
+        id
+    }
+
+    pub fn variable(&mut self, class: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
+        let pointer = self.pointer_type(class, pointee);
+        if class == StorageClass::Function {
+            return self.local(pointer, initializer);
+        }
+        let operands = [class as u32, initializer.unwrap_or_default()];
+        self.declare(Op::Variable, pointer, &operands[..1 + usize::from(initializer.is_some())])
+    }
+}

@@ -1,0 +1,86 @@
+//! The whole road from text to modules.
+
+use triptych_glsl::check::{Parsed, check};
+use triptych_glsl::config::Config;
+use triptych_glsl::hir::{Program, Unit};
+use triptych_glsl::link::link;
+use triptych_glsl::report::Diagnostics;
+use triptych_glsl::source::Sources;
+use triptych_glsl::tokens::{Span, Tokens};
+
+use crate::emit::{Input, emit};
+use crate::read::{Read, Reader};
+use crate::{Diagnostic, Failure, Includer, Location, Module, Options, Output, Severity, Source};
+
+/// Compiles source units, and links those of each stage into one module.
+///
+/// ```
+/// use triptych_compiler::{Dialect, Options, Source, compile};
+///
+/// let text = "void mainImage(out vec4 color, vec2 place) { color = vec4(sin(iTime)); }";
+/// let output = compile(&[Source::new("pulse.frag", text)], &Options::default(), &mut |_| None);
+/// assert_eq!(output.dialect, Dialect::Shadertoy);
+/// assert_eq!(output.modules.unwrap()[0].words[0], 0x0723_0203);
+/// ```
+pub fn compile(units: &[Source<'_>], options: &Options, include: &mut Includer<'_>) -> Output {
+    let mut reader = Reader::new(options, include);
+    let entry_point = options.source_entry_point.as_deref().unwrap_or("main");
+    let mut stages: Vec<(Config, Program)> = Vec::new();
+    let (mut all_tokens, mut reports) = (Vec::with_capacity(units.len()), Vec::with_capacity(units.len()));
+    for (unit, source) in (0..u16::MAX).map(Unit).zip(units) {
+        let Read { config, tokens, tree, mut diagnostics } = reader.read(source);
+        let index = stages.iter().position(|stage| stage.0.stage == config.stage).unwrap_or_else(|| {
+            stages.push((config, Program::default()));
+            stages.len() - 1
+        });
+        if !tokens.abandoned {
+            let parsed = Parsed { unit, tokens: &tokens, tree: &tree, entry_point };
+            check(parsed, &config, &mut stages[index].1, &mut reader.names, &mut diagnostics);
+        }
+        all_tokens.push(tokens);
+        reports.push(diagnostics);
+    }
+    let first = reader.first_config();
+    let Reader { names, sources, .. } = reader;
+
+    let has_errors = |reports: &[Diagnostics]| reports.iter().any(Diagnostics::has_errors);
+    let mut failure = has_errors(&reports).then_some(Failure::Compile);
+    if failure.is_none() {
+        stages.sort_by_key(|stage| stage.0.stage);
+        link(&mut stages, entry_point, &names, &mut reports);
+        failure = has_errors(&reports).then_some(Failure::Link);
+    }
+    let finish = |(report, tokens): (Diagnostics, &Tokens)| report.finish(tokens, &sources, &names);
+    let mut diagnostics: Vec<Diagnostic> = reports.into_iter().zip(&all_tokens).flat_map(finish).collect();
+
+    let module = |(config, program): &(Config, Program)| {
+        let assembled = emit(Input { program, config, options, names: &names, sources: &sources, units: &all_tokens });
+        if assembled.overflowed {
+            let message = "one instruction would need more than the 65,535 words that SPIR-V allows it";
+            diagnostics.push(Diagnostic::without_place(Severity::Error, message.into()));
+            return Err(Failure::Link);
+        }
+        let source_map = locate(&assembled.origins.unwrap_or_default(), &all_tokens, &sources);
+        Ok(Module { stage: config.stage, words: assembled.words, source_map })
+    };
+    let modules = failure.map_or_else(|| stages.iter().map(module).collect(), Err);
+    let pragmas = all_tokens.into_iter().flat_map(|tokens| tokens.pragmas).map(|pragma| pragma.text).collect();
+    let Config { dialect, stage, target, .. } = first;
+    Output { modules, diagnostics, files: sources.into_files(), dialect, stage, target, pragmas }
+}
+
+/// The origins count tokens through all the units in turn.
+fn locate(origins: &[Span], units: &[Tokens], sources: &Sources) -> Vec<Option<Location>> {
+    let place = |&origin: &Span| {
+        let mut span = Some(origin).filter(|span| span.start < span.end)?;
+        for tokens in units {
+            let count = tokens.list.len() as u32;
+            if span.start < count {
+                return Some(tokens.location(span, sources));
+            }
+            span = Span { start: span.start - count, end: span.end - count };
+        }
+        None
+    };
+    origins.iter().map(place).collect()
+}

@@ -1,0 +1,55 @@
+//! Folded values and specialisation constants.
+
+use smallvec::SmallVec;
+use spirv::BuiltIn;
+use triptych_glsl::fold::Value;
+use triptych_glsl::hir::Variable;
+use triptych_glsl::types::{Flags, Scalar, Slot, Ty};
+
+use super::Emitter;
+use crate::builder::Id;
+
+impl Emitter<'_> {
+    pub(super) fn scalar_constant(&mut self, value: Value, scalar: Scalar) -> Id {
+        let ty = self.ty(Ty::scalar(scalar));
+        self.module.scalar_constant(ty, value.bits(scalar), false)
+    }
+
+    /// Takes as many values as the type holds from the front.
+    pub(super) fn constant(&mut self, values: &mut &[Value], ty: Ty) -> Id {
+        let (id, types) = (self.ty(ty), &self.program.types);
+        if let Some(scalar) = ty.component().filter(|_| ty.is_scalar()) {
+            let value = values.split_off_first().copied().unwrap_or(Value::zero(scalar));
+            return self.module.scalar_constant(id, value.bits(scalar), false);
+        }
+        let parts: SmallVec<[Id; 16]> = match types.element(ty) {
+            Some(element) => {
+                (0..types.element_count(ty).unwrap_or(0)).map(|_| self.constant(values, element)).collect()
+            }
+            None => types.members(ty).iter().map(|member| self.constant(values, member.ty)).collect(),
+        };
+        self.module.composite_constant(id, &parts, false)
+    }
+
+    pub(super) fn named_constant(&mut self, variable: &Variable) -> Id {
+        let qualifiers = &variable.qualifiers;
+        let Some(value) = variable.value else { return self.module.int(0) };
+        if !qualifiers.has(Flags::SPECIALIZED) {
+            return self.value(value);
+        }
+        let id = match (self.program.constant(value), variable.ty.component()) {
+            _ if qualifiers.built_in.is_some_and(|id| id.row().decoration == Some(BuiltIn::WorkgroupSize)) => {
+                let (sizes, ty) = (self.local_size_constants(), self.ty(variable.ty));
+                return self.module.composite_constant(ty, &sizes, true);
+            }
+            (Some(&[value]), Some(scalar)) if qualifiers.layout.has(Slot::ConstantId) => {
+                let ty = self.ty(variable.ty);
+                self.module.require_arithmetic(ty);
+                self.module.scalar_constant(ty, value.bits(scalar), true)
+            }
+            _ => self.specializing(true, |this| this.value(value)),
+        };
+        self.module.name(id, variable.name.map_or("", |name| self.input.names.text(name)));
+        id
+    }
+}

@@ -1,0 +1,96 @@
+//! Constructors. The checker has already converted their arguments.
+
+use spirv::Op;
+use triptych_glsl::fold::Value;
+use triptych_glsl::hir::{Expr, ExprId};
+use triptych_glsl::types::{Numeric, Ty};
+
+use super::{Marks, Values};
+use crate::builder::Id;
+use crate::emit::Emitter;
+
+impl Emitter<'_> {
+    #[inline(never)]
+    pub(super) fn constructor(&mut self, expr: &Expr, arguments: &[ExprId]) -> Id {
+        let (values, marks) = (self.values(arguments), Marks::of(expr));
+        self.mark_line(expr.anchor);
+        let ty = self.ty(expr.ty);
+        let result = match expr.ty {
+            Ty::Numeric(target) if target.is_matrix() => self.matrix(target, &values, marks.relaxed),
+            Ty::Numeric(target) => self.vector(target, &values, marks.relaxed),
+            Ty::Image(_) => self.module.op(Op::SampledImage, ty, &values),
+            _ => self.construct_aggregate(ty, &values),
+        };
+        self.mark_non_uniform(result, marks.non_uniform)
+    }
+
+    fn vector(&mut self, target: Numeric, values: &[Id], relaxed: bool) -> Id {
+        let ty = self.numeric_type(target);
+        match *values {
+            [only] if self.module.type_of(only) == ty => return only,
+            [only] if self.module.is_scalar(only) => return self.splat(only, ty, relaxed),
+            _ => {}
+        }
+        match self.components(values, target.rows.into(), relaxed)[..] {
+            [only] => only,
+            ref components => {
+                let vector = self.module.construct(ty, components);
+                self.module.relax(vector, relaxed)
+            }
+        }
+    }
+
+    /// The first `count` scalars of some values.
+    fn components(&mut self, values: &[Id], count: usize, relaxed: bool) -> Values {
+        let mut components = Values::new();
+        for &value in values {
+            if self.module.is_scalar(value) {
+                components.push(value);
+                continue;
+            }
+            let is_matrix = self.module.is_matrix(value);
+            let rows = self.module.part_count(self.module.part_type(self.module.type_of(value), 0));
+            for index in (0..self.module.size_of(value) * rows).take(count - components.len()) {
+                let component = self.module.extract(value, &[index / rows, index % rows][..1 + usize::from(is_matrix)]);
+                components.push(self.module.relax(component, relaxed && !is_matrix));
+            }
+        }
+        components
+    }
+
+    fn matrix(&mut self, target: Numeric, values: &[Id], relaxed: bool) -> Id {
+        let (ty, marks) = (self.numeric_type(target), Marks { relaxed, ..Marks::default() });
+        let (columns, rows, first) = (u32::from(target.columns), u32::from(target.rows), values[0]);
+        let source = self.module.is_matrix(first).then(|| {
+            (self.module.size_of(first), self.module.part_count(self.module.part_type(self.module.type_of(first), 0)))
+        });
+        if let Some((_, source_rows)) = source.filter(|source| source.0 >= columns && source.1 >= rows) {
+            return self.by_columns(ty, marks, &mut |this, index, _| {
+                let column = this.module.extract(first, &[index]);
+                let kept = if source_rows == rows { 0 } else { rows as usize };
+                this.module.relax(column, relaxed);
+                this.swizzle(column, &[0, 1, 2, 3][..kept], relaxed)
+            });
+        }
+        // The identity's numbers are declared even if every cell is given.
+        let [one, zero] =
+            [Value::one, Value::zero].map(|number| self.scalar_constant(number(target.scalar), target.scalar));
+        let is_diagonal = values.len() == 1 && self.module.is_scalar(first);
+        let given = if source.is_some() || is_diagonal { 0 } else { (columns * rows) as usize };
+        let mut cells = if given == 0 { Values::new() } else { self.components(values, given, relaxed) };
+        for (column, row) in (cells.len() as u32..columns * rows).map(|cell| (cell / rows, cell % rows)) {
+            cells.push(match source {
+                Some(source) if column < source.0 && row < source.1 => {
+                    let cell = self.module.extract(first, &[column, row]);
+                    self.module.relax(cell, relaxed)
+                }
+                _ if column != row => zero,
+                _ if is_diagonal => first,
+                _ => one,
+            });
+        }
+        self.by_columns(ty, marks, &mut |this, index, column| {
+            this.module.construct(column, &cells[(index * rows) as usize..][..rows as usize])
+        })
+    }
+}

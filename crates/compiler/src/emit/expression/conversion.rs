@@ -1,0 +1,71 @@
+//! Conversions between scalar types, and casts to and from handles.
+
+use spirv::Op;
+use triptych_glsl::fold::Value;
+use triptych_glsl::hir::{Expr, ExprId};
+use triptych_glsl::types::{Numeric, Scalar, ScalarKind, Ty};
+
+use super::Marks;
+use crate::builder::Id;
+use crate::emit::Emitter;
+
+impl Emitter<'_> {
+    #[inline(never)]
+    pub(super) fn conversion(&mut self, expr: &Expr, operand: ExprId) -> Id {
+        let (value, ty) = (self.value(operand), self.ty(expr.ty));
+        let marks = Marks { precise: false, ..Marks::of(expr) };
+        let op = match (self.program.ty(operand), expr.ty) {
+            (Ty::Numeric(from), Ty::Numeric(to)) => return self.convert(value, from.scalar, to, marks),
+            (_, Ty::AccelerationStructure) => Op::ConvertUToAccelerationStructureKHR,
+            (from, Ty::Reference(_)) if from.is_scalar() => Op::ConvertUToPtr,
+            (Ty::Reference(_), to) if to.is_scalar() => Op::ConvertPtrToU,
+            _ => Op::Bitcast,
+        };
+        self.componentwise(op, ty, value, marks)
+    }
+
+    fn convert(&mut self, mut value: Id, from: Scalar, to: Numeric, marks: Marks) -> Id {
+        use ScalarKind::*;
+        let (ty, size) = (self.numeric_type(to), u32::from(to.rows));
+        let resize = if from.is_unsigned() { Op::UConvert } else { Op::SConvert };
+        let result = match (from.kind(), to.scalar.kind()) {
+            (Float, Float) => return self.componentwise(Op::FConvert, ty, value, marks),
+            (Bool, _) => {
+                let bounds =
+                    [Value::zero(to.scalar), Value::one(to.scalar)].map(|bound| self.scalar_constant(bound, to.scalar));
+                let [zero, one] = bounds.map(|bound| self.module.repeated_constant(bound, size));
+                self.module.op(Op::Select, ty, &[value, one, zero])
+            }
+            (kind, Bool) => {
+                let zero = self.zeros(from, size);
+                self.module.op(if kind == Float { Op::FUnordNotEqual } else { Op::INotEqual }, ty, &[value, zero])
+            }
+            (Float, Signed) => self.module.op(Op::ConvertFToS, ty, &[value]),
+            (Float, Unsigned) => self.module.op(Op::ConvertFToU, ty, &[value]),
+            (Signed, Float) => self.module.op(Op::ConvertSToF, ty, &[value]),
+            (Unsigned, Float) => self.module.op(Op::ConvertUToF, ty, &[value]),
+            (Signed, Signed) | (Unsigned, Unsigned) => self.module.op(resize, ty, &[value]),
+            (Signed, Unsigned) | (Unsigned, Signed) => {
+                if from.bits() != to.scalar.bits() {
+                    let resized = self.ty(to.with_scalar(Scalar::integer(to.scalar.bits(), from.is_signed())));
+                    value = self.module.op(resize, resized, &[value]);
+                }
+                // `OpBitcast` cannot be specialised, but adding zero may change the signedness too.
+                if self.module.specializing {
+                    let zero = self.zeros(to.scalar, size);
+                    self.module.op(Op::IAdd, ty, &[value, zero])
+                } else {
+                    self.module.op(Op::Bitcast, ty, &[value])
+                }
+            }
+        };
+        self.marked(result, marks)
+    }
+
+    /// An integer zero is unsigned, whatever it is used with.
+    fn zeros(&mut self, scalar: Scalar, size: u32) -> Id {
+        let scalar = if scalar.is_float() { scalar } else { Scalar::integer(scalar.bits(), false) };
+        let zero = self.scalar_constant(Value::zero(scalar), scalar);
+        self.module.repeated_constant(zero, size)
+    }
+}

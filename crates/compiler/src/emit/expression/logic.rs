@@ -1,0 +1,91 @@
+//! `&&`, `||` and `?:`, which branch unless their operands are too simple to be worth skipping.
+
+use spirv::Op;
+use triptych_glsl::builtins::{ByKind, Instruction};
+use triptych_glsl::hir::{BinaryOp, Expr, ExprId, ExprKind, Traits, UnaryOp};
+use triptych_glsl::types::{Storage, Ty};
+
+use crate::builder::Id;
+use crate::emit::Emitter;
+use crate::emit::place::Place;
+
+impl Emitter<'_> {
+    /// Whether it is at most one cheap operation on constants and plain variables.
+    pub(super) fn is_trivial(&self, id: ExprId) -> bool {
+        let expr = &self.program.exprs[id];
+        let is_cheap = match expr.kind {
+            ExprKind::Constant(_) | ExprKind::Variable(_) => return self.is_trivial_leaf(id),
+            ExprKind::Unary(op, _) => op == UnaryOp::Not,
+            ExprKind::Binary(op, ..) => op.is_comparison() || op == BinaryOp::Xor,
+            ExprKind::Index(_, index) => self.program.is_folded(index),
+            ExprKind::Member(..) | ExprKind::Convert(_) => true,
+            ExprKind::Builtin(builtin, _) => {
+                matches!(builtin.row().instruction, Instruction::Core(ByKind([Op::Any | Op::All, ..])))
+            }
+            _ => false,
+        };
+        self.module.specializing
+            || is_cheap && self.program.operands(id).into_iter().all(|operand| self.is_trivial_leaf(operand))
+    }
+
+    fn is_trivial_leaf(&self, id: ExprId) -> bool {
+        use Storage::*;
+        match self.program.exprs[id].kind {
+            ExprKind::Variable(variable) => matches!(
+                self.program.variables[variable].storage(),
+                Local | Global | Const | ReadOnly | InParameter | InOutParameter | Uniform
+            ),
+            kind => matches!(kind, ExprKind::Constant(_)),
+        }
+    }
+
+    pub(super) fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Id {
+        let (boolean, first) = (self.module.bool_type(), self.value(left));
+        let mut incoming = [first, self.module.label(self.module.current_block()), 0, 0];
+        let goes_on = if op == BinaryOp::Or { self.module.op(Op::LogicalNot, boolean, &[first]) } else { first };
+        self.selection(goes_on, 0, false, &mut |this, _| {
+            incoming[2] = this.value(right);
+            incoming[3] = this.module.label(this.module.current_block());
+        });
+        self.module.op(Op::Phi, boolean, &incoming)
+    }
+
+    #[inline(never)]
+    pub(in crate::emit) fn select(&mut self, expr: &Expr) -> Place {
+        let ExprKind::Select(condition, then, otherwise) = expr.kind else { return Place::default() };
+        let (condition, sides) = (self.value(condition), [then, otherwise]);
+        let is_selectable = match expr.ty {
+            Ty::Void => false,
+            ty => self.module.version >= 4 || ty.is_scalar() || ty.is_vector(),
+        };
+        let is_simple = |&side: &ExprId| {
+            self.program.is_constant(side) || matches!(self.program.exprs[side].kind, ExprKind::Variable(_))
+        };
+        if is_selectable && sides.iter().all(is_simple) {
+            let specializes = expr.traits.contains(Traits::SPECIALIZED);
+            return Place::value(self.specializing(specializes, |this| this.select_value(expr, condition, sides)));
+        }
+        let result = (expr.ty != Ty::Void).then(|| {
+            let ty = self.ty(expr.ty);
+            self.temporary(ty, expr.precision.is_relaxed(), None)
+        });
+        self.selection(condition, 0, true, &mut |this, side| match result {
+            Some(result) => {
+                let value = this.value(sides[side]);
+                this.store(&mut Place::pointer(result), value, expr.ty);
+            }
+            None => _ = this.place(sides[side]),
+        });
+        result.map_or(Place::value(condition), Place::pointer)
+    }
+
+    fn select_value(&mut self, expr: &Expr, mut condition: Id, sides: [ExprId; 2]) -> Id {
+        let (ty, values) = (self.ty(expr.ty), sides.map(|side| self.value(side)));
+        self.mark_line(expr.anchor);
+        if self.module.version < 4 {
+            condition = self.widened(condition, values[0], false);
+        }
+        let [then, otherwise] = values.map(|value| self.relayout(value, ty));
+        self.module.op(Op::Select, ty, &[condition, then, otherwise])
+    }
+}

@@ -1,0 +1,141 @@
+//! What a module says of its source: the language and extensions, and under `-g` the text and line numbers.
+
+use spirv::Op;
+use triptych_glsl::extension::Extension;
+use triptych_glsl::tokens::Span;
+
+use super::Emitter;
+use crate::DebugInfo;
+use crate::builder::{Id, Line};
+
+/// The strings that name files.
+#[derive(Default)]
+pub(super) struct Lines(Vec<(String, Id)>);
+
+/// The most text that one `OpSource` holds.
+const CHUNK_BYTES: usize = 4 * (u16::MAX as usize - 4) - 1;
+
+impl Emitter<'_> {
+    /// Gives the steps for `OpModuleProcessed`.
+    pub(super) fn describe_source(&mut self, entry_point: &str) -> Vec<String> {
+        let (language, nowhere) = (self.source_language(), Span::default());
+        let mut processes = Vec::new();
+        match self.input.options.debug_info {
+            DebugInfo::Stripped => return processes,
+            DebugInfo::Names => self.module.sources.push(Op::Source, &language, &[], nowhere),
+            DebugInfo::Lines => processes = self.embed_sources(entry_point),
+        }
+        let mut extensions: Vec<&str> = self.program.extensions.iter().map(Extension::name).collect();
+        extensions.sort_unstable();
+        for extension in extensions {
+            self.module.sources.push_text(Op::SourceExtension, &[], extension, nowhere);
+        }
+        processes
+    }
+
+    fn processes(&self, entry_point: &str) -> Vec<String> {
+        let (config, options) = (self.input.config, self.input.options);
+        let is_vulkan = config.dialect.is_vulkan();
+        let steps = [
+            Some(format!("client {}100", if is_vulkan { "vulkan" } else { "opengl" })),
+            (config.target.spirv > 0).then(|| format!("target-env spirv1.{}", config.target.spirv)),
+            Some(if is_vulkan {
+                format!("target-env vulkan1.{}", config.target.vulkan)
+            } else {
+                "target-env opengl".into()
+            }),
+            Some(format!("entry-point {entry_point}")),
+        ];
+        let mapping =
+            [(config.auto_map_bindings, "auto-map-bindings"), (config.auto_map_locations, "auto-map-locations")];
+        let mapping = mapping.into_iter().filter(|step| step.0).map(|step| step.1.into());
+        let named = options.entry_point.iter().map(|name| format!("entry-point {name}"));
+        let renamed = options.source_entry_point.iter().map(|name| format!("source-entrypoint {name}"));
+        let early = named.chain(renamed).chain(options.processes.iter().cloned()).chain(mapping);
+        early.chain(steps.into_iter().flatten().take(if options.entry_point.is_some() { 3 } else { 4 })).collect()
+    }
+
+    fn embed_sources(&mut self, entry_point: &str) -> Vec<String> {
+        let (files, units) = (self.input.sources.files(), self.input.units);
+        let unit = usize::from(self.unit.0);
+        let end = units.get(unit + 1).map_or(files.len(), |next| next.file as usize);
+        let main = &files[units[unit].file as usize];
+        let mut included: Vec<_> = files[units[unit].file as usize + 1..end].iter().collect();
+        included.retain(|file| !file.name.is_empty() && !file.name.starts_with('<'));
+        included.sort_by_key(|file| &file.name);
+        included.dedup_by_key(|file| &file.name);
+
+        let mut processes = self.processes(entry_point);
+        let mut text = String::new();
+        // SPIR-V 1.0 has no instruction for these.
+        if self.module.version == 0 {
+            text.extend(processes.drain(..).map(|process| format!("// OpModuleProcessed {process}\n")));
+            text.push_str("#line 1\n");
+        }
+        text.push_str(&main.text);
+        let others = included.into_iter().map(|file| (file.name.as_str(), file.text.as_str()));
+        for (name, mut text) in [(main.name.as_str(), text.as_str())].into_iter().chain(others) {
+            let ([language, version], file) = (self.source_language(), self.file_string(name));
+            let (mut op, mut head) = (Op::Source, &[language, version, file][..]);
+            while op == Op::Source || !text.is_empty() {
+                let (chunk, rest) = text.split_at(text.floor_char_boundary(CHUNK_BYTES));
+                self.module.sources.push_text(op, head, chunk, Span::default());
+                (op, head, text) = (Op::SourceContinued, &[], rest);
+            }
+        }
+        processes
+    }
+
+    fn file_string(&mut self, name: &str) -> Id {
+        let Some(Lines(files)) = &mut self.lines else { return 0 };
+        files.iter().find(|file| file.0 == name).map(|file| file.1).unwrap_or_else(|| {
+            let id = self.module.string(name);
+            files.push((name.into(), id));
+            id
+        })
+    }
+
+    /// What is emitted next belongs to this token's line.
+    #[inline]
+    pub(super) fn mark_line(&mut self, token: u32) {
+        if self.lines.is_some() {
+            let line = self.line_of(token);
+            self.module.set_line(line);
+        }
+    }
+
+    #[cold]
+    fn line_of(&mut self, token: u32) -> Line {
+        let line = self.input.units[usize::from(self.unit.0)].line(token, self.input.sources);
+        [self.file_string(line.file), line.number, 0]
+    }
+
+    /// The bracket that closes the first `open` after a token.
+    fn closing(&self, after: u32, [open, close]: [&str; 2]) -> Option<u32> {
+        let (tokens, mut depth) = (&self.input.units[usize::from(self.unit.0)].list, 0);
+        (after..tokens.len() as u32).find(|&index| {
+            let text = tokens[index as usize].text(self.input.names);
+            depth += i32::from(text == open) - i32::from(text == close);
+            depth == 0 && text == close
+        })
+    }
+
+    /// Marks the line of the `}` that ends the function with this name.
+    pub(super) fn mark_closing_line(&mut self, name: Span) {
+        if let Some(brace) = self.lines.as_ref().and_then(|_| self.closing(name.end, ["{", "}"])) {
+            self.mark_line(brace);
+        }
+    }
+
+    /// The line and column of the `)` that ends the parameters of the function with this name.
+    pub(super) fn function_line(&mut self, name: Span) -> Option<Line> {
+        self.lines.as_ref()?;
+        let (tokens, sources) = (&self.input.units[usize::from(self.unit.0)], self.input.sources);
+        let close = self.closing(name.end, ["(", ")"])?;
+        let (file, end) = tokens.line_anchor(close, sources);
+        let before = sources.files().get(file as usize)?.text.get(..end as usize)?;
+        let column = before.len() - before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
+        let [file, line, _] = self.line_of(close);
+        Some([file, line, column as u32])
+    }
+}

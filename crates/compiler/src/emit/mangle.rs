@@ -1,0 +1,92 @@
+//! The names that functions have in a module: `blend(vf4;f1;`.
+
+use std::fmt::Write;
+
+use triptych_glsl::hir::{ExprKind, Function};
+use triptych_glsl::types::{ArraySize, Dim, Image, ImageClass, Scalar, Ty};
+
+use super::Emitter;
+
+/// In the order of [`Scalar`].
+const SCALARS: [&str; 12] = ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "f", "d"];
+
+/// glslang prints the first digits of an internal number here, which are the same for every global.
+const SPECIALIZED_SIZE: &str = "[s216172782]";
+
+impl Emitter<'_> {
+    pub(super) fn mangled_name(&self, function: &Function) -> String {
+        let mut name = String::with_capacity(48);
+        name.extend([self.input.names.text(function.name), "("]);
+        for &parameter in &function.parameters {
+            self.mangle(self.program.variables[parameter].ty, &mut name);
+            name.push(';');
+        }
+        name
+    }
+
+    fn mangle(&self, ty: Ty, out: &mut String) {
+        let types = &self.program.types;
+        let mut rows = 1;
+        match types.base(ty) {
+            Ty::Numeric(numeric) => {
+                out.extend([(numeric.is_matrix(), 'm'), (numeric.is_vector(), 'v')].into_iter().filter_map(marked));
+                out.push_str(SCALARS[numeric.scalar as usize]);
+                out.extend(numeric.is_matrix().then_some(char::from(b'0' + numeric.columns)));
+                rows = numeric.rows;
+            }
+            Ty::Image(image) => mangle_image(image, out),
+            Ty::Sampler { shadow } => out.push_str(if shadow { "pS" } else { "p" }),
+            Ty::AtomicCounter => out.push_str("au"),
+            Ty::AccelerationStructure => out.push_str("as"),
+            Ty::RayQuery => out.push_str("rq"),
+            Ty::Struct(id) => {
+                out.push_str("struct-");
+                out.extend(types.structs[id].name.map(|name| self.input.names.text(name)));
+                // Nested structs can make this exponential, and a name that long cannot be written anyway.
+                for member in &types.structs[id].members {
+                    if out.len() < 4 << 16 {
+                        out.push('-');
+                        self.mangle(member.ty, out);
+                    }
+                }
+            }
+            _ => {}
+        }
+        out.push(char::from(b'0' + rows));
+        for size in types.dimensions(ty) {
+            match size {
+                ArraySize::Specialized(size, _) if matches!(self.program.exprs[size].kind, ExprKind::Variable(_)) => {
+                    out.push_str(SPECIALIZED_SIZE);
+                }
+                _ => _ = write!(out, "[{}]", types.known_size(size).unwrap_or(0)),
+            }
+        }
+    }
+}
+
+fn marked((is_marked, mark): (bool, char)) -> Option<char> {
+    is_marked.then_some(mark)
+}
+
+fn mangle_image(image: Image, out: &mut String) {
+    if image.scalar != Scalar::F32 {
+        out.push_str(SCALARS[image.scalar as usize]);
+    }
+    out.push(match image.class {
+        ImageClass::Combined => 's',
+        ImageClass::Texture => 't',
+        ImageClass::Image | ImageClass::SubpassInput => 'I',
+    });
+    out.extend([(image.arrayed, 'A'), (image.shadow, 'S')].into_iter().filter_map(marked));
+    out.push_str(match image.dim {
+        Dim::D1 => "1",
+        Dim::D2 => "2",
+        Dim::D3 => "3",
+        Dim::Cube => "C",
+        Dim::Rect => "R2",
+        Dim::Buffer => "B",
+        Dim::Subpass => "P",
+        Dim::External => "E2",
+    });
+    out.extend(marked((image.multisampled, 'M')));
+}

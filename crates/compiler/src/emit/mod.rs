@@ -1,0 +1,152 @@
+//! Turns a linked program into a module, with the ids and the order of instructions that glslang gives.
+//!
+//! Types and constants are declared when first needed, so the order in which these methods ask for them matters. Where
+//! that order is an accident of glslang's, a comment says so.
+
+mod builtin;
+mod constant;
+mod entry;
+mod expression;
+mod function;
+mod lines;
+mod load;
+mod mangle;
+mod place;
+mod statement;
+mod store;
+mod structs;
+mod types;
+mod variable;
+
+use rustc_hash::FxHashMap;
+use triptych_glsl::builtins::Need;
+use triptych_glsl::config::Config;
+use triptych_glsl::hir::{Features, FunctionId, Program, Unit};
+use triptych_glsl::name::Names;
+use triptych_glsl::source::Sources;
+use triptych_glsl::tokens::{Span, Tokens};
+use triptych_glsl::types::StructId;
+
+use self::lines::Lines;
+use self::structs::StructKey;
+use crate::builder::{Assembled, BlockId, Builder, FunctionIndex, Id};
+use crate::{DebugInfo, Options};
+
+/// All that a stage is emitted from.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub program: &'a Program,
+    pub config: &'a Config,
+    pub options: &'a Options,
+    pub names: &'a Names,
+    pub sources: &'a Sources,
+    /// The tokens of every unit, in every stage.
+    pub units: &'a [Tokens],
+}
+
+/// The origins of the result count tokens through all the units in turn.
+pub fn emit(input: Input<'_>) -> Assembled {
+    let program = input.program;
+    let mut emitter = Emitter {
+        module: Builder::new(input.config.target.spirv, input.options.source_map, program.exprs.len()),
+        input,
+        program,
+        unit: Unit(0),
+        first_token: 0,
+        numeric_types: Default::default(),
+        structs: FxHashMap::default(),
+        references: FxHashMap::default(),
+        layout_bits: FxHashMap::default(),
+        strings: FxHashMap::default(),
+        variables: vec![0; program.variables.len()],
+        functions: vec![FunctionIndex::default(); program.functions.len()],
+        interface: Vec::new(),
+        function: None,
+        breaks: Vec::new(),
+        continues: Vec::new(),
+        task_payload: None,
+        glsl_set: 0,
+        lines: (input.options.debug_info == DebugInfo::Lines).then(Lines::default),
+    };
+    emitter.module.replicates = emitter.has(Features::REPLICATED_COMPOSITES);
+    emitter.stage()
+}
+
+struct Emitter<'a> {
+    input: Input<'a>,
+    program: &'a Program,
+    module: Builder,
+    unit: Unit,
+    /// How many tokens the units before this one have.
+    first_token: u32,
+    /// By scalar, columns and rows. Zero until declared.
+    numeric_types: [[[Id; 4]; 4]; 12],
+    structs: FxHashMap<StructKey, Id>,
+    references: FxHashMap<StructId, Id>,
+    /// The offsets and strides of the parts of types, joined bitwise, from which alignments follow.
+    layout_bits: FxHashMap<(Id, u32), u32>,
+    strings: FxHashMap<&'a str, Id>,
+    /// Zero until declared.
+    variables: Vec<Id>,
+    functions: Vec<FunctionIndex>,
+    interface: Vec<Id>,
+    function: Option<FunctionId>,
+    breaks: Vec<BlockId>,
+    continues: Vec<BlockId>,
+    task_payload: Option<Id>,
+    glsl_set: Id,
+    lines: Option<Lines>,
+}
+
+impl Emitter<'_> {
+    fn has(&self, feature: Features) -> bool {
+        self.program.modes.features.contains(feature)
+    }
+
+    fn enter_unit(&mut self, unit: Unit) {
+        if unit != self.unit {
+            self.unit = unit;
+            self.first_token = self.input.units[..usize::from(unit.0)].iter().map(|unit| unit.list.len() as u32).sum();
+        }
+    }
+
+    /// Emits something on behalf of some text of the current unit.
+    fn at<T>(&mut self, span: Span, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let origin = Span { start: span.start + self.first_token, end: span.end + self.first_token };
+        let outer = std::mem::replace(&mut self.module.origin, origin);
+        let result = emit(self);
+        self.module.origin = outer;
+        result
+    }
+
+    /// As [`Self::at`], for text in any unit.
+    fn at_unit<T>(&mut self, unit: Unit, span: Span, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.unit;
+        self.enter_unit(unit);
+        let result = self.at(span, emit);
+        self.enter_unit(outer);
+        result
+    }
+
+    /// Emits operations as specialisation constants, if `specializes`.
+    fn specializing<T>(&mut self, specializes: bool, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.module.specializing;
+        self.module.specializing |= specializes;
+        let result = emit(self);
+        self.module.specializing = outer;
+        result
+    }
+
+    fn satisfy(&mut self, needs: &[Need]) {
+        for &need in needs {
+            match need {
+                Need::Capability(capability) => self.module.require(capability),
+                Need::Extension(extension) => self.module.extend(extension),
+                Need::Renamed(version, old, new) => {
+                    self.module.require(if self.module.version < version { old } else { new });
+                }
+                Need::ExtensionBefore(version, extension) => self.module.extend_before(version, extension),
+            }
+        }
+    }
+}

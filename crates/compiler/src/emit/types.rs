@@ -1,0 +1,174 @@
+//! Types. One GLSL type becomes several in SPIR-V, one for each layout that it has in memory.
+
+use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
+use triptych_glsl::types::{
+    ArraySize, Dim, Flags, Image, ImageClass, Numeric, Packing, Qualifiers, Scalar, ScalarKind, StructId, Ty,
+};
+
+use super::Emitter;
+use crate::builder::Id;
+
+/// Where a type stands, as far as that changes what it becomes.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub qualifiers: &'a Qualifiers,
+    /// Present if offsets and strides are to be given.
+    pub packing: Option<Packing>,
+    pub is_member: bool,
+}
+
+impl Emitter<'_> {
+    /// The type of a value that is not in a block.
+    #[inline]
+    pub(super) fn ty(&mut self, ty: Ty) -> Id {
+        match ty {
+            Ty::Numeric(numeric) => self.numeric_type(numeric),
+            _ => self.declared_type(ty, &Qualifiers::default()),
+        }
+    }
+
+    pub(super) fn declared_type(&mut self, ty: Ty, qualifiers: &Qualifiers) -> Id {
+        let block = self.program.types.as_struct(self.program.types.base(ty)).and_then(|found| found.block.as_ref());
+        let packing = block.and_then(|block| block.layout.packing).filter(|packing| packing.is_explicit());
+        self.type_in(ty, Setting { qualifiers, packing, is_member: false })
+    }
+
+    pub(super) fn type_in(&mut self, ty: Ty, setting: Setting<'_>) -> Id {
+        match ty {
+            // A `bool` has no size in SPIR-V.
+            Ty::Numeric(numeric) if numeric.scalar == Scalar::Bool && setting.packing.is_some() => {
+                self.numeric_type(Numeric { scalar: Scalar::U32, ..numeric })
+            }
+            Ty::Numeric(numeric) => self.numeric_type(numeric),
+            Ty::Void | Ty::Error | Ty::String => self.module.void_type(),
+            Ty::Image(image) => self.image_type(image, setting.qualifiers.layout.format),
+            Ty::Sampler { .. } => self.module.share(Op::TypeSampler, 0, &[]),
+            Ty::AtomicCounter => {
+                self.module.require(Capability::AtomicStorage);
+                self.ty(Ty::UINT)
+            }
+            Ty::AccelerationStructure => {
+                if !triptych_glsl::builtins::Stages::RAY_TRACING.contains(self.input.config.stage) {
+                    self.require_ray_queries();
+                }
+                self.module.share(Op::TypeAccelerationStructureKHR, 0, &[])
+            }
+            Ty::RayQuery => {
+                self.require_ray_queries();
+                self.module.share(Op::TypeRayQueryKHR, 0, &[])
+            }
+            Ty::Array(_) => self.array_type(ty, setting),
+            Ty::Struct(id) => self.struct_type(id, setting),
+            Ty::Reference(block) => self.reference_type(block, setting.is_member),
+        }
+    }
+
+    fn require_ray_queries(&mut self) {
+        self.module.require(Capability::RayQueryKHR);
+        self.module.extend("SPV_KHR_ray_query");
+    }
+
+    #[inline]
+    pub(super) fn numeric_type(&mut self, numeric: Numeric) -> Id {
+        let Numeric { scalar, columns, rows } = numeric;
+        match self.numeric_types[scalar as usize][usize::from(columns - 1)][usize::from(rows - 1)] {
+            0 => self.declare_numeric_type(numeric),
+            known => known,
+        }
+    }
+
+    fn declare_numeric_type(&mut self, Numeric { scalar, columns, rows }: Numeric) -> Id {
+        let component = match scalar.kind() {
+            ScalarKind::Bool => self.module.bool_type(),
+            ScalarKind::Float => self.module.float_type(scalar.bits()),
+            kind => self.module.int_type(scalar.bits(), kind == ScalarKind::Signed),
+        };
+        let column = self.module.vector_type(component, rows.into());
+        let id = if columns == 1 { column } else { self.module.share(Op::TypeMatrix, 0, &[column, columns.into()]) };
+        self.numeric_types[scalar as usize][usize::from(columns - 1)][usize::from(rows - 1)] = id;
+        id
+    }
+
+    /// An array with a stride or without a size is a new type each time, since it is decorated for its place.
+    fn array_type(&mut self, ty: Ty, setting: Setting<'_>) -> Id {
+        let types = &self.program.types;
+        let Some(array) = types.as_array(ty) else { return 0 };
+        let element = self.type_in(array.element, setting);
+        let packing = setting.packing.filter(|_| !types.is_block(ty));
+        let stride = packing.map(|packing| types.extent(ty, packing, setting.qualifiers.layout.matrix).stride);
+        let length = match array.size {
+            ArraySize::Specialized(size, _) => Some(self.specializing(true, |this| this.value(size))),
+            size => types.known_size(size).map(|size| self.module.uint(size)),
+        };
+        let id = match (length, stride) {
+            (Some(length), None) => self.module.share(Op::TypeArray, 0, &[element, length]),
+            (Some(length), Some(_)) => self.module.declare(Op::TypeArray, 0, &[element, length]),
+            (None, _) => self.module.declare(Op::TypeRuntimeArray, 0, &[element]),
+        };
+        if length.is_none() && !setting.is_member {
+            self.module.require(Capability::RuntimeDescriptorArray);
+            self.module.extend_before(5, "SPV_EXT_descriptor_indexing");
+        }
+        if let Some(stride) = stride {
+            self.module.decorate_with(id, Decoration::ArrayStride, stride);
+            self.note_layout(id, 0, stride);
+        }
+        id
+    }
+
+    /// A member only announces the pointer, because the block behind it may hold the struct that is being declared.
+    pub(super) fn reference_type(&mut self, block: StructId, only_announce: bool) -> Id {
+        let class = StorageClass::PhysicalStorageBuffer;
+        let pointer = *self.references.entry(block).or_insert_with(|| self.module.forward_pointer(class));
+        if !only_announce {
+            let mut qualifiers = self.program.types.structs[block].block.unwrap_or_default();
+            qualifiers.flags |= Flags::BUFFER_REFERENCE;
+            let pointee = self.declared_type(Ty::Struct(block), &qualifiers);
+            self.module.complete_pointer(pointer, pointee);
+        }
+        pointer
+    }
+
+    fn image_type(&mut self, image: Image, format: Option<ImageFormat>) -> Id {
+        use Capability::*;
+        let texel = self.ty(Ty::scalar(image.scalar));
+        let is_sampled = matches!(image.class, ImageClass::Combined | ImageClass::Texture);
+        let either = |sampled, storage| Some(if is_sampled { sampled } else { storage });
+        let (dim, capability) = match image.dim {
+            Dim::D1 => (spirv::Dim::Dim1D, either(Sampled1D, Image1D)),
+            Dim::D2 | Dim::External => (spirv::Dim::Dim2D, None),
+            Dim::D3 => (spirv::Dim::Dim3D, None),
+            Dim::Cube => (spirv::Dim::DimCube, either(SampledCubeArray, ImageCubeArray).filter(|_| image.arrayed)),
+            Dim::Rect => (spirv::Dim::DimRect, either(SampledRect, ImageRect)),
+            Dim::Buffer => (spirv::Dim::DimBuffer, either(SampledBuffer, ImageBuffer)),
+            Dim::Subpass => (spirv::Dim::DimSubpassData, Some(InputAttachment)),
+        };
+        let format = format.unwrap_or(ImageFormat::Unknown);
+        let has_samples = image.multisampled && image.class == ImageClass::Image;
+        let needed = [
+            capability,
+            has_samples.then_some(StorageImageMultisample),
+            (has_samples && image.arrayed).then_some(ImageMSArray),
+            is_extended(format).then_some(StorageImageExtendedFormats),
+        ];
+        needed.into_iter().flatten().for_each(|capability| self.module.require(capability));
+        if image.scalar == Scalar::F16 {
+            self.module.require(Float16ImageAMD);
+            self.module.extend("SPV_AMD_gpu_shader_half_float_fetch");
+        } else if image.scalar.bits() == 64 {
+            self.module.require(Int64ImageEXT);
+            self.module.extend("SPV_EXT_shader_image_int64");
+        }
+        let [depth, arrayed, multisampled] = [image.shadow, image.arrayed, image.multisampled].map(u32::from);
+        let operands = [texel, dim as u32, depth, arrayed, multisampled, if is_sampled { 1 } else { 2 }, format as u32];
+        let id = self.module.share(Op::TypeImage, 0, &operands);
+        if image.class == ImageClass::Combined { self.module.share(Op::TypeSampledImage, 0, &[id]) } else { id }
+    }
+}
+
+fn is_extended(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    let floats = matches!(format, Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm);
+    !floats
+        && !matches!(format, Rgba32i | Rgba16i | Rgba8i | R32i | Rgba32ui | Rgba16ui | Rgba8ui | R32ui | R64i | R64ui)
+}

@@ -1,0 +1,308 @@
+//! Variables, each declared at its first use, and what their qualifiers say.
+
+use spirv::{BuiltIn, Capability, Decoration, StorageClass};
+use triptych_glsl::builtins::variables::BuiltinVariable;
+use triptych_glsl::builtins::{Need, Stages};
+use triptych_glsl::hir::{Features, Variable, VariableId};
+use triptych_glsl::types::{Contents, Flags, Layout, Qualifiers, Slot, Storage, Ty};
+
+use super::Emitter;
+use crate::builder::Id;
+
+/// What a decoration is put on.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub id: Id,
+    pub member: Option<u32>,
+}
+
+impl From<Id> for Target {
+    fn from(id: Id) -> Self {
+        Target { id, member: None }
+    }
+}
+
+#[rustfmt::skip]
+const FLAGS: [(Flags, Decoration, &[Need]); 14] = [
+    (Flags::FLAT, Decoration::Flat, &[]),
+    (Flags::NO_PERSPECTIVE, Decoration::NoPerspective, &[]),
+    (Flags::EXPLICIT_INTERPOLATION, Decoration::ExplicitInterpAMD, &[Need::Extension("SPV_AMD_shader_explicit_vertex_parameter")]),
+    (Flags::PER_VERTEX, Decoration::PerVertexKHR,
+        &[Need::Capability(Capability::FragmentBarycentricKHR), Need::Extension("SPV_KHR_fragment_shader_barycentric")]),
+    (Flags::CENTROID, Decoration::Centroid, &[]),
+    (Flags::SAMPLE, Decoration::Sample, &[Need::Capability(Capability::SampleRateShading)]),
+    (Flags::PATCH, Decoration::Patch, &[]),
+    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT,
+        &[Need::Capability(Capability::MeshShadingEXT), Need::Extension("SPV_EXT_mesh_shader")]),
+    (Flags::INVARIANT, Decoration::Invariant, &[]),
+    (Flags::COHERENT.union(Flags::VOLATILE), Decoration::Coherent, &[]),
+    (Flags::VOLATILE, Decoration::Volatile, &[]),
+    (Flags::RESTRICT, Decoration::Restrict, &[]),
+    (Flags::READ_ONLY, Decoration::NonWritable, &[]),
+    (Flags::WRITE_ONLY, Decoration::NonReadable, &[]),
+];
+
+fn slot_decoration(slot: Slot) -> Decoration {
+    match slot {
+        Slot::Component => Decoration::Component,
+        Slot::Index => Decoration::Index,
+        Slot::Set => Decoration::DescriptorSet,
+        Slot::Binding => Decoration::Binding,
+        Slot::Offset | Slot::XfbOffset => Decoration::Offset,
+        Slot::XfbBuffer => Decoration::XfbBuffer,
+        Slot::Stream => Decoration::Stream,
+        Slot::Attachment => Decoration::InputAttachmentIndex,
+        Slot::ConstantId => Decoration::SpecId,
+        _ => Decoration::Location,
+    }
+}
+
+impl Emitter<'_> {
+    /// A pointer, or the value itself for a constant and for a parameter that is passed by value.
+    #[inline]
+    pub(super) fn variable(&mut self, variable: VariableId) -> Id {
+        match self.variables[variable.into_raw().into_u32() as usize] {
+            0 => self.declare_variable(variable),
+            known => known,
+        }
+    }
+
+    pub(super) fn bind(&mut self, variable: VariableId, id: Id) {
+        self.variables[variable.into_raw().into_u32() as usize] = id;
+    }
+
+    pub(super) fn declare_unused_globals(&mut self) {
+        for &global in &self.program.globals {
+            self.variable(global);
+        }
+    }
+
+    fn declare_variable(&mut self, variable_id: VariableId) -> Id {
+        let variable = &self.program.variables[variable_id];
+        let id = match variable.merged_into {
+            Some(earlier) => self.variable(earlier),
+            None => self.at_unit(variable.unit, variable.span, |this| {
+                let id = match variable.storage() {
+                    Storage::Const => this.named_constant(variable),
+                    _ => this.allocate(variable),
+                };
+                this.decorate_variable(id, variable);
+                id
+            }),
+        };
+        self.bind(variable_id, id);
+        id
+    }
+
+    fn allocate(&mut self, variable: &Variable) -> Id {
+        let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
+        let class = self.storage_class(variable.ty, qualifiers);
+        let ty = match qualifiers.built_in.and_then(|id| super::load::stored_type(id.row())) {
+            Some(stored) => self.ty(stored),
+            None => self.declared_type(variable.ty, qualifiers),
+        };
+        if types.contains(variable.ty, Contents::SMALL) {
+            self.require_narrow_storage(variable, class, ty);
+        }
+        let initializer = match variable.value {
+            _ if qualifiers.has(Flags::ZEROED) => Some(self.module.share(spirv::Op::ConstantNull, ty, &[])),
+            Some(value) if qualifiers.storage == Storage::Uniform => Some(self.value(value)),
+            _ => None,
+        };
+        let id = self.module.variable(class, ty, initializer);
+        self.module.name(id, variable.name.map_or("", |name| self.input.names.text(name)));
+        let is_listed = match class {
+            StorageClass::Input | StorageClass::Output => true,
+            _ => class != StorageClass::Function && self.module.version >= 4,
+        };
+        if is_listed && types.as_struct(types.base(variable.ty)).is_none_or(|found| !found.members.is_empty()) {
+            self.interface.push(id);
+        }
+        if class == StorageClass::TaskPayloadWorkgroupEXT {
+            self.task_payload = Some(id);
+        }
+        id
+    }
+
+    pub(super) fn storage_class(&mut self, ty: Ty, qualifiers: &Qualifiers) -> StorageClass {
+        let types = &self.program.types;
+        match (qualifiers.storage, types.base(ty)) {
+            (_, Ty::RayQuery) => StorageClass::Private,
+            (Storage::In, _) => StorageClass::Input,
+            (Storage::Out, _) => StorageClass::Output,
+            (_, Ty::AtomicCounter) => StorageClass::AtomicCounter,
+            _ if types.contains(ty, Contents::OPAQUE) && !types.is_block(ty) => StorageClass::UniformConstant,
+            _ if qualifiers.has(Flags::SHADER_RECORD) => StorageClass::ShaderRecordBufferKHR,
+            _ if qualifiers.has(Flags::PUSH_CONSTANT) => StorageClass::PushConstant,
+            (Storage::Buffer, _) if self.uses_storage_buffer_class() => {
+                self.module.extend_before(3, "SPV_KHR_storage_buffer_storage_class");
+                StorageClass::StorageBuffer
+            }
+            (Storage::Uniform | Storage::Buffer, _) if types.is_block(ty) => StorageClass::Uniform,
+            (Storage::Uniform | Storage::Buffer, _) => StorageClass::UniformConstant,
+            (Storage::Shared, _) => {
+                if types.is_block(ty) {
+                    self.module.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
+                    self.module.extend("SPV_KHR_workgroup_memory_explicit_layout");
+                }
+                StorageClass::Workgroup
+            }
+            (Storage::Global, _) => StorageClass::Private,
+            (Storage::Payload, _) => StorageClass::RayPayloadKHR,
+            (Storage::IncomingPayload, _) => StorageClass::IncomingRayPayloadKHR,
+            (Storage::HitAttribute, _) => StorageClass::HitAttributeKHR,
+            (Storage::CallableData, _) => StorageClass::CallableDataKHR,
+            (Storage::IncomingCallableData, _) => StorageClass::IncomingCallableDataKHR,
+            (Storage::TaskPayload, _) => StorageClass::TaskPayloadWorkgroupEXT,
+            _ => StorageClass::Function,
+        }
+    }
+
+    #[cold]
+    fn require_narrow_storage(&mut self, variable: &Variable, class: StorageClass, ty: Id) {
+        use {Capability::*, StorageClass as Class};
+        let types = &self.program.types;
+        let is_buffer = variable.storage() == Storage::Buffer;
+        let (bits16, bits8) = match class {
+            Class::Input | Class::Output => (Some(StorageInputOutput16), None),
+            Class::PushConstant => (Some(StoragePushConstant16), Some(StoragePushConstant8)),
+            Class::Uniform if is_buffer => (Some(StorageBuffer16BitAccess), Some(UniformAndStorageBuffer8BitAccess)),
+            Class::Uniform => (Some(UniformAndStorageBuffer16BitAccess), Some(UniformAndStorageBuffer8BitAccess)),
+            Class::StorageBuffer => (Some(StorageBuffer16BitAccess), Some(StorageBuffer8BitAccess)),
+            Class::Workgroup if types.is_block(variable.ty) => {
+                (Some(WorkgroupMemoryExplicitLayout16BitAccessKHR), Some(WorkgroupMemoryExplicitLayout8BitAccessKHR))
+            }
+            _ => (None, None),
+        };
+        let widths = [
+            (Contents::BITS16, bits16, 3, "SPV_KHR_16bit_storage"),
+            (Contents::INT8, bits8, 5, "SPV_KHR_8bit_storage"),
+        ];
+        for (contents, capability, core, extension) in widths {
+            match capability {
+                _ if !types.contains(variable.ty, contents) => {}
+                None if bits16.is_some() => self.module.require(Int8),
+                None => self.module.require_arithmetic(ty),
+                Some(capability) => {
+                    self.module.require(capability);
+                    self.module.extend_before(if class == Class::Workgroup { 0 } else { core }, extension);
+                }
+            }
+        }
+    }
+
+    fn decorate_variable(&mut self, id: Id, variable: &Variable) {
+        let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
+        let (target, layout, base) = (Target::from(id), &qualifiers.layout, types.base(variable.ty));
+        self.module.relax(id, qualifiers.precision.is_relaxed());
+        if base.is_reference() {
+            self.decorate_aliasing(id, qualifiers, true);
+        }
+        if matches!(variable.storage(), Storage::Local | Storage::ReadOnly | Storage::Global) {
+            return;
+        }
+        let row = qualifiers.built_in.map(|built_in| built_in.row());
+        // That a built-in is volatile says nothing of other invocations, so it is not coherent.
+        self.decorate_flags(target, if row.is_some() { qualifiers.flags - Flags::VOLATILE } else { qualifiers.flags });
+        if let Some(row) = row {
+            self.decorate_built_in(target, row);
+            self.satisfy(row.needs);
+            let helper = row.decoration == Some(BuiltIn::HelperInvocation) && self.module.version >= 6;
+            if (qualifiers.has(Flags::VOLATILE) || helper) && !self.has(Features::VULKAN_MEMORY_MODEL) {
+                self.module.decorate(id, Decoration::Volatile);
+            }
+        }
+        use Slot::*;
+        self.decorate_slots(target, layout, &[Component, Index, Set, Binding, Attachment, ConstantId]);
+        let is_ray_data = variable.storage().is_payload() || variable.storage().is_callable_data();
+        if !is_ray_data || !Stages::RAY_TRACING.contains(self.input.config.stage) {
+            self.decorate_slots(target, layout, &[Location]);
+        }
+        if base == Ty::AtomicCounter {
+            self.decorate_slots(target, layout, &[Offset]);
+        }
+        if layout.has(Stream) && self.has(Features::MULTIPLE_STREAMS) {
+            self.module.require(Capability::GeometryStreams);
+            self.decorate_slots(target, layout, &[Stream]);
+        }
+        if self.has(Features::TRANSFORM_FEEDBACK) {
+            self.decorate_slots(target, layout, &[XfbBuffer, XfbOffset]);
+            let strides = &self.program.modes.xfb_strides;
+            if let Some(&Some(stride)) = layout.get(XfbBuffer).and_then(|buffer| strides.get(buffer as usize)) {
+                self.module.decorate_with(id, Decoration::XfbStride, stride);
+            }
+        }
+        self.default_binding(id, variable);
+    }
+
+    /// A resource always has a set and a binding.
+    fn default_binding(&mut self, id: Id, variable: &Variable) {
+        let (qualifiers, base) = (&variable.qualifiers, self.program.types.base(variable.ty));
+        let is_bound = match base {
+            Ty::Image(_) | Ty::Sampler { .. } | Ty::AccelerationStructure => true,
+            _ => self.program.types.is_block(base) && !qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD),
+        };
+        for slot in [Slot::Set, Slot::Binding] {
+            if is_bound && qualifiers.storage.is_resource() && !qualifiers.layout.has(slot) {
+                self.module.decorate_with(id, slot_decoration(slot), 0);
+            }
+        }
+    }
+
+    /// A reference says whether it may alias, and so does a pointer to one.
+    pub(super) fn decorate_aliasing(&mut self, id: Id, qualifiers: &Qualifiers, is_pointer: bool) {
+        let decoration = match (qualifiers.has(Flags::RESTRICT), is_pointer) {
+            (true, true) => Decoration::RestrictPointer,
+            (false, true) => Decoration::AliasedPointer,
+            (true, false) => Decoration::Restrict,
+            (false, false) => Decoration::Aliased,
+        };
+        self.module.decorate(id, decoration);
+    }
+
+    pub(super) fn mark(&mut self, target: Target, decoration: Decoration) {
+        self.module.annotate(target.id, target.member, decoration as u32, None);
+    }
+
+    pub(super) fn decorate_flags(&mut self, target: Target, mut flags: Flags) {
+        // Vulkan's memory model says these at each access.
+        if self.has(Features::VULKAN_MEMORY_MODEL) {
+            flags -= Flags::COHERENT | Flags::VOLATILE;
+        }
+        for &(flag, decoration, needs) in FLAGS.iter().take_while(|_| !flags.is_empty()) {
+            if flags.intersects(flag) {
+                self.mark(target, decoration);
+                self.satisfy(needs);
+            }
+        }
+    }
+
+    pub(super) fn decorate_slots(&mut self, target: Target, layout: &Layout, slots: &[Slot]) {
+        for &slot in slots {
+            if let Some(value) = layout.get(slot) {
+                self.module.annotate(target.id, target.member, slot_decoration(slot) as u32, Some(value));
+            }
+        }
+    }
+
+    pub(super) fn decorate_built_in(&mut self, target: Target, row: &BuiltinVariable) {
+        // SPIR-V 1.6 gives the size by an execution mode.
+        let is_retired = |built_in: &BuiltIn| *built_in == BuiltIn::WorkgroupSize && self.module.version >= 6;
+        if let Some(built_in) = row.decoration.filter(|built_in| !is_retired(built_in)) {
+            self.module.annotate(target.id, target.member, Decoration::BuiltIn as u32, Some(built_in as u32));
+        }
+    }
+
+    pub(super) fn require_non_uniform(&mut self) {
+        self.module.require(Capability::ShaderNonUniform);
+        self.module.extend_before(5, "SPV_EXT_descriptor_indexing");
+    }
+
+    pub(super) fn mark_non_uniform(&mut self, id: Id, is_non_uniform: bool) -> Id {
+        if is_non_uniform {
+            self.require_non_uniform();
+            self.module.decorate(id, Decoration::NonUniform);
+        }
+        id
+    }
+}
