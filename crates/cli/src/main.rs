@@ -1,7 +1,10 @@
 //! The `triptych` command.
 
+mod compile;
+mod diagnostics;
 #[cfg(feature = "scenes")]
 mod scenes;
+mod text;
 
 use std::process::ExitCode;
 
@@ -10,6 +13,5 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| scenes::is_subcommand(&first)) {
         return scenes::main();
     }
-    println!("triptych {}", env!("CARGO_PKG_VERSION"));
-    ExitCode::SUCCESS
+    compile::main()
 }

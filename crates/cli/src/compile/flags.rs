@@ -1,0 +1,251 @@
+//! glslang's command line. Its glued values and single-dash long flags fit no argument parsing library.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use triptych_compiler::{DebugInfo, Dialect, Options, Stage, Target};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Action {
+    /// Report errors, and write nothing.
+    #[default]
+    Check,
+    Generate,
+    Preprocess,
+    Help,
+    Version,
+}
+
+#[derive(Debug, Default)]
+pub struct Flags {
+    pub action: Action,
+    pub options: Options,
+    pub files: Vec<PathBuf>,
+    pub stdin: bool,
+    pub stage: Option<Stage>,
+    /// Whether a file whose name gives no stage may have it inferred.
+    pub infer_stage: bool,
+    pub include_directories: Vec<PathBuf>,
+    pub output: Option<PathBuf>,
+    pub depfile: Option<PathBuf>,
+    pub hexadecimal: bool,
+    pub variable_name: Option<String>,
+    pub listing: bool,
+    pub assembly: bool,
+    pub link: bool,
+    pub quiet: bool,
+    pub no_warnings: bool,
+    pub silent: bool,
+}
+
+/// Starts of glslang's flags that we lack, and what they are for.
+const LACKING: &[(&str, &[&str])] = &[
+    ("HLSL", &["--hlsl-", "-fhlsl", "--flatten-uniform-array", "--fua", "--auto-sampled-textures"]),
+    ("the optimiser", &["-O", "--lto"]),
+    ("non-semantic debug information", &["-gV"]),
+    ("reflection", &["-q", "--reflect-"]),
+    ("resource limits", &["-c", "--relax-set-binding-limits"]),
+    ("glslang's own tree and tables", &["-i", "-m", "--dump-builtin-symbols"]),
+    ("the validator", &["--spirv-val", "--validate-io"]),
+    ("remapping bindings", &["--shift-", "--resource-set-binding", "--rsb", "--bindings-per-resource-type"]),
+    ("remapping bindings", &["--sib", "--ssb", "--sbb", "--stb", "--suavb", "--sub", "--scb", "--scsb", "--sab"]),
+    ("remapping uniforms", &["-u", "--uniform-base", "--set-", "--sacb", "--sdub"]),
+    ("changing the generated code", &["--invert-y", "--iy", "--keep-uncalled", "--ku", "--nan-clamp", "--no-link"]),
+    ("changing the generated code", &["--no-storage-format", "--nsf", "--discard-is-terminate"]),
+    ("changing what is an error", &["-r", "--relaxed-errors", "-d"]),
+    ("the form of messages", &["--absolute-path", "--enhanced-msgs", "--error-column"]),
+];
+
+#[derive(Default)]
+struct Reader {
+    flags: Flags,
+    arguments: std::vec::IntoIter<OsString>,
+    /// From `-V`, `-G` and their kin.
+    client: Option<Dialect>,
+    /// From `--dialect`, where `auto` is `Some(None)`.
+    dialect: Option<Option<Dialect>>,
+    vulkan: Option<u8>,
+    spirv: Option<u8>,
+    map_locations: bool,
+    map_bindings: bool,
+}
+
+pub fn parse(arguments: Vec<OsString>) -> Result<Flags, String> {
+    let mut reader = Reader { arguments: arguments.into_iter(), ..Reader::default() };
+    while let Some(argument) = reader.arguments.next() {
+        if argument.as_encoded_bytes().starts_with(b"-") {
+            reader.flag(&text(argument)?)?;
+        } else {
+            reader.flags.files.push(argument.into());
+        }
+        if matches!(reader.flags.action, Action::Help | Action::Version) {
+            return Ok(reader.flags);
+        }
+    }
+    reader.finish()
+}
+
+fn text(argument: OsString) -> Result<String, String> {
+    argument.into_string().map_err(|argument| format!("'{}' is not UTF-8", argument.display()))
+}
+
+impl Reader {
+    fn path(&mut self, flag: &str) -> Result<PathBuf, String> {
+        self.arguments.next().map(PathBuf::from).ok_or_else(|| format!("{flag} must be followed by a value"))
+    }
+
+    fn value(&mut self, flag: &str) -> Result<String, String> {
+        text(self.path(flag)?.into())
+    }
+
+    fn flag(&mut self, flag: &str) -> Result<(), String> {
+        // glslang reads its long flags in any case.
+        let lowered = if flag.starts_with("--") { flag.to_ascii_lowercase() } else { flag.into() };
+        match lowered.as_str() {
+            "-h" | "--help" => self.flags.action = Action::Help,
+            "-v" | "--version" | "-dumpversion" | "-dumpfullversion" => self.flags.action = Action::Version,
+            "-E" => self.flags.action = Action::Preprocess,
+            "-V" | "-V100" => self.client = Some(Dialect::Vulkan),
+            "-G" | "-G100" => self.client = Some(Dialect::OpenGl),
+            "--client" => {
+                self.client = Some(match self.value(flag)?.as_str() {
+                    "vulkan100" => Dialect::Vulkan,
+                    "opengl100" => Dialect::OpenGl,
+                    other => return Err(format!("--client takes vulkan100 or opengl100, not '{other}'")),
+                });
+            }
+            "--dialect" => {
+                let name = self.value(flag)?;
+                self.dialect = Some(Dialect::from_name(&name));
+                if self.dialect == Some(None) && name != "auto" {
+                    return Err(format!("--dialect takes auto, vulkan, opengl, webgl or shadertoy, not '{name}'"));
+                }
+            }
+            "--target-env" => self.value(flag).and_then(|name| self.target(&name))?,
+            "-R" => self.flags.options.relaxed = true,
+            "--aml" | "--auto-map-locations" => self.map_locations = true,
+            "--amb" | "--auto-map-binding" | "--auto-map-bindings" => self.map_bindings = true,
+            "-S" => {
+                let name = self.value(flag)?;
+                self.flags.stage = Some(Stage::from_suffix(&name).ok_or(format!("there is no stage '{name}'"))?);
+            }
+            "--stdin" => self.flags.stdin = true,
+            "--d" | "--define-macro" => self.value(flag).map(|value| self.define(&value))?,
+            "--u" | "--undef-macro" => self.value(flag).map(|name| self.undefine(&name))?,
+            "--p" | "--preamble-text" => self.value(flag).map(|text| self.preamble(&text))?,
+            "--glsl-version" => self.flags.options.version = Some(glsl_version(&self.value(flag)?)?),
+            "-e" | "--entry-point" => self.flags.options.entry_point = Some(self.value(flag)?),
+            "--sep" | "--source-entrypoint" => self.flags.options.source_entry_point = Some(self.value(flag)?),
+            "-o" => self.flags.output = Some(self.path(flag)?),
+            "--depfile" => self.flags.depfile = Some(self.path(flag)?),
+            "-x" => self.flags.hexadecimal = true,
+            "--vn" | "--variable-name" => self.flags.variable_name = Some(self.value(flag)?),
+            "-H" => self.flags.listing = true,
+            "--spirv-dis" => self.flags.assembly = true,
+            "-g" => self.flags.options.debug_info = DebugInfo::Lines,
+            "-g0" => self.flags.options.debug_info = DebugInfo::Stripped,
+            "-w" | "--suppress-warnings" => self.flags.no_warnings = true,
+            "-s" => self.flags.silent = true,
+            "--quiet" => self.flags.quiet = true,
+            "-l" => self.flags.link = true,
+            // These ask for what always holds: every error, no optimiser, and output that threads do not change.
+            "-C" | "-Od" | "-t" => {}
+            "-D" => return Err("-D alone selects HLSL, which Triptych lacks; to define a macro, write -DNAME".into()),
+            "-I" | "-U" | "-P" => return Err(format!("the value of {flag} must follow it with no space")),
+            _ => return self.glued(flag, &lowered),
+        }
+        Ok(())
+    }
+
+    fn glued(&mut self, flag: &str, lowered: &str) -> Result<(), String> {
+        match flag.split_at_checked(2) {
+            Some(("-I", directory)) => self.flags.include_directories.push(directory.into()),
+            Some(("-D", definition)) => self.define(definition),
+            Some(("-U", name)) => self.undefine(name),
+            Some(("-P", text)) => self.preamble(text),
+            Some((client @ ("-V" | "-G"), _)) => return Err(format!("{flag}: the only version of {client} is 100")),
+            _ => {
+                let lacking = LACKING.iter().find(|row| row.1.iter().any(|start| lowered.starts_with(start)));
+                return Err(match lacking {
+                    Some((purpose, _)) => format!("{flag} is a glslang flag for {purpose}, which Triptych lacks"),
+                    None => format!("there is no flag {flag}"),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn target(&mut self, name: &str) -> Result<(), String> {
+        match name.as_bytes() {
+            [family @ .., minor @ b'0'..=b'4'] if family == b"vulkan1." => {
+                self.client = Some(Dialect::Vulkan);
+                self.vulkan = Some(minor - b'0');
+            }
+            [family @ .., minor @ b'0'..=b'6'] if family == b"spirv1." => self.spirv = Some(minor - b'0'),
+            b"opengl" => self.client = Some(Dialect::OpenGl),
+            _ => return Err(format!("--target-env takes vulkan1.0 to 1.4, spirv1.0 to 1.6 or opengl, not '{name}'")),
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, definition: &str) {
+        let definition = first_line(definition);
+        self.flags.options.preamble += &format!("#define {}\n", definition.replacen('=', " ", 1));
+        self.flags.options.processes.push(format!("define-macro {definition}"));
+    }
+
+    fn undefine(&mut self, name: &str) {
+        self.flags.options.preamble += &format!("#undef {}\n", first_line(name));
+        self.flags.options.processes.push(format!("undef-macro {}", first_line(name)));
+    }
+
+    fn preamble(&mut self, text: &str) {
+        self.flags.options.preamble += &format!("{}\n", first_line(text));
+        self.flags.options.processes.push(format!("preamble-text{}", first_line(text)));
+    }
+
+    fn finish(self) -> Result<Flags, String> {
+        let Reader { mut flags, client, dialect, vulkan, spirv, .. } = self;
+        let client = client.or((flags.listing && dialect.is_none()).then_some(Dialect::Vulkan));
+        let strict = client.is_some() && dialect.is_none();
+        if flags.action == Action::Check && (client.is_some() || dialect.is_some()) {
+            flags.action = Action::Generate;
+        }
+        let wants_module = flags.output.is_some() || flags.depfile.is_some() || flags.assembly || spirv.is_some();
+        if flags.action == Action::Check && wants_module {
+            return Err("say what to compile for, with -V, -G or --dialect".into());
+        }
+        if flags.action == Action::Preprocess && (flags.output.is_some() || flags.depfile.is_some()) {
+            return Err("-E prints to standard output, and writes no file".into());
+        }
+        if flags.files.is_empty() != flags.stdin {
+            return Err(if flags.stdin { "--stdin takes no file" } else { "no file was given" }.into());
+        }
+        let target = Target::vulkan(vulkan.unwrap_or(0));
+        let target = Target { spirv: spirv.unwrap_or(target.spirv), ..target };
+        flags.infer_stage = dialect.is_some();
+        flags.options.dialect = dialect.unwrap_or(client);
+        flags.options.target = (strict || vulkan.is_some() || spirv.is_some()).then_some(target);
+        flags.options.auto_map_locations = self.map_locations || !strict;
+        flags.options.auto_map_bindings = self.map_bindings || !strict;
+        flags.options.source_map = false;
+        Ok(flags)
+    }
+}
+
+/// glslang reads a value only up to its first line break.
+fn first_line(value: &str) -> &str {
+    value.lines().next().unwrap_or("")
+}
+
+fn glsl_version(name: &str) -> Result<(u16, bool), String> {
+    let (number, es) = name.strip_suffix("es").map_or((name, false), |number| (number, true));
+    match (number.parse(), es) {
+        (Ok(100), false) => Ok((100, true)),
+        (Ok(number @ (300 | 310 | 320)), true)
+        | (Ok(number @ (110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460)), false) => {
+            Ok((number, es))
+        }
+        _ => Err(format!("--glsl-version takes a version such as 450 or 310es, not '{name}'")),
+    }
+}

@@ -1,0 +1,77 @@
+//! Reads the source units and the files that they include.
+
+use std::io::Read;
+use std::path::Path;
+
+use triptych_compiler::{Include, Source, Stage};
+
+use super::flags::Flags;
+use crate::text;
+
+pub struct Unit {
+    name: String,
+    text: String,
+    stage: Option<Stage>,
+}
+
+impl Unit {
+    pub fn source(&self) -> Source<'_> {
+        let mut source = Source::new(&self.name, &self.text);
+        source.stage = self.stage;
+        source
+    }
+}
+
+pub fn read_units(flags: &Flags) -> Result<Vec<Unit>, String> {
+    let unit = |name: String, read: &dyn Fn() -> std::io::Result<Vec<u8>>| {
+        let stage = stage_of(&name, flags)?;
+        let bytes = read().map_err(|error| format!("cannot read {name}: {error}"))?;
+        Ok(Unit { name, text: text::decode(&bytes), stage })
+    };
+    if flags.stdin {
+        let read = || {
+            let mut bytes = Vec::new();
+            std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+        };
+        return Ok(vec![unit("stdin".into(), &read)?]);
+    }
+    flags.files.iter().map(|path| unit(path.display().to_string(), &|| std::fs::read(path))).collect()
+}
+
+fn stage_of(name: &str, flags: &Flags) -> Result<Option<Stage>, String> {
+    let suffix = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.').map_or("", |parts| parts.1);
+    match (suffix, flags.stage.or(Stage::from_suffix(suffix))) {
+        ("hlsl", _) => Err(format!("{name}: Triptych does not compile HLSL")),
+        ("conf", _) => Err(format!("{name}: Triptych takes no file of resource limits")),
+        (_, None) if !flags.infer_stage => Err(format!("the name '{name}' gives no stage: use -S, as in -S frag")),
+        (_, stage) => Ok(stage),
+    }
+}
+
+/// Finds included files as glslang does: beside the including file, then beside those that included it, then in
+/// the `-I` directories.
+pub struct Includes<'a> {
+    flags: &'a Flags,
+    /// Each file that was found, after the name of the file that included it.
+    pub found: Vec<(String, String)>,
+}
+
+impl<'a> Includes<'a> {
+    pub fn new(flags: &'a Flags) -> Self {
+        Includes { flags, found: Vec::new() }
+    }
+
+    pub fn resolve(&mut self, include: Include<'_>) -> Option<(String, String)> {
+        let includer = |name: &&str| self.found.iter().find(|found| found.1 == *name).map(|found| found.0.as_str());
+        let chain = std::iter::successors(Some(include.from), includer).take(self.found.len() + 1);
+        let local = chain.filter(|_| !include.system).filter_map(|name| Path::new(name).parent());
+        let local = local.map(|directory| if directory.as_os_str().is_empty() { Path::new(".") } else { directory });
+        let (name, bytes) =
+            local.chain(self.flags.include_directories.iter().map(|path| path.as_path())).find_map(|directory| {
+                let path = directory.join(include.path);
+                Some((path.display().to_string(), std::fs::read(path).ok()?))
+            })?;
+        self.found.push((include.from.into(), name.clone()));
+        Some((name, text::decode(&bytes)))
+    }
+}

@@ -1,0 +1,91 @@
+//! The compile command, which stands in for glslang's.
+
+mod flags;
+mod input;
+mod output;
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use triptych_compiler::{Diagnostic, Failure, File, Severity, Source};
+
+use crate::diagnostics;
+use flags::{Action, Flags};
+use input::{Includes, Unit};
+
+pub fn main() -> ExitCode {
+    match flags::parse(std::env::args_os().skip(1).collect()).and_then(|flags| run(&flags)) {
+        Ok(None) => ExitCode::SUCCESS,
+        Ok(Some(Failure::Compile)) => ExitCode::from(2),
+        Ok(Some(Failure::Link)) => ExitCode::from(3),
+        Err(message) => {
+            _ = writeln!(std::io::stderr(), "triptych: {message} (see triptych --help)");
+            ExitCode::from(1)
+        }
+    }
+}
+
+fn run(flags: &Flags) -> Result<Option<Failure>, String> {
+    let action = match flags.action {
+        Action::Help => return output::print(include_str!("usage.txt")).map(|()| None),
+        Action::Version => {
+            let version = concat!("triptych ", env!("CARGO_PKG_VERSION"), ", matching glslang 16.6.0\n");
+            return output::print(version).map(|()| None);
+        }
+        Action::Preprocess => preprocess,
+        Action::Check => check,
+        Action::Generate => generate,
+    };
+    action(&input::read_units(flags)?.iter().map(Unit::source).collect::<Vec<_>>(), flags)
+}
+
+fn report(all: &[Diagnostic], files: &[File], flags: &Flags) {
+    let wanted =
+        |diagnostic: &&Diagnostic| !flags.silent && (diagnostic.severity == Severity::Error || !flags.no_warnings);
+    diagnostics::print(all.iter().filter(wanted), files);
+}
+
+fn preprocess(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, String> {
+    let mut failure = None;
+    for unit in units {
+        let mut includes = Includes::new(flags);
+        let result = triptych_compiler::preprocess(unit, &flags.options, &mut |include| includes.resolve(include));
+        report(&result.diagnostics, &result.files, flags);
+        match result.text {
+            Some(text) => output::print(&text)?,
+            None => failure = Some(Failure::Compile),
+        }
+    }
+    Ok(failure)
+}
+
+/// Without `-l` each file stands alone, and may lack a `main` or the bodies of its functions.
+fn check(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, String> {
+    let mut failure = None;
+    for program in units.chunks(if flags.link { units.len() } else { 1 }) {
+        let mut includes = Includes::new(flags);
+        let result = triptych_compiler::compile(program, &flags.options, &mut |include| includes.resolve(include));
+        if flags.link || !matches!(result.modules, Err(Failure::Link)) {
+            report(&result.diagnostics, &result.files, flags);
+            failure = failure.or(result.modules.err());
+        }
+    }
+    Ok(failure)
+}
+
+fn generate(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, String> {
+    let mut stderr = std::io::stderr();
+    if !flags.quiet && !flags.silent && !stderr.is_terminal() {
+        units.iter().for_each(|unit| _ = writeln!(stderr, "{}", unit.name));
+    }
+    let mut includes = Includes::new(flags);
+    let result = triptych_compiler::compile(units, &flags.options, &mut |include| includes.resolve(include));
+    report(&result.diagnostics, &result.files, flags);
+    match result.modules {
+        Ok(modules) => {
+            let included = includes.found.iter().map(|found| found.1.as_str()).collect();
+            output::write_modules(&modules, included, flags).map(|()| None)
+        }
+        Err(failure) => Ok(Some(failure)),
+    }
+}
