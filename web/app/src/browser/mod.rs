@@ -2,7 +2,10 @@
 
 pub mod glue;
 pub mod renderer;
+mod setting;
 pub mod worker;
+
+pub use setting::use_setting;
 
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, abortable};
@@ -31,6 +34,11 @@ impl Drop for Task {
     fn drop(&mut self) {
         self.0.abort();
     }
+}
+
+/// In seconds, on the clock of [`next_frame`].
+pub fn now() -> f64 {
+    gloo::utils::window().performance().map_or(0.0, |performance| performance.now() / 1000.0)
 }
 
 /// The time of the next animation frame, in seconds. A hidden tab has none.

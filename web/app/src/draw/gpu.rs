@@ -1,6 +1,6 @@
 use super::{Drawn, Job, Outcome};
-use crate::browser::next_frame;
 use crate::browser::renderer::{self, Picture};
+use crate::browser::{self, next_frame};
 use crate::code::to_json;
 use crate::model::{Action, Dispatch, Shared};
 use std::cell::{OnceCell, RefCell};
@@ -11,14 +11,15 @@ use web_sys::HtmlCanvasElement;
 /// A canvas's share of the renderer, and what that has been given.
 #[derive(Default)]
 pub struct Surface {
-    picture: OnceCell<Picture>,
+    /// With the names of its backend and adapter.
+    picture: OnceCell<(Picture, Drawn)>,
     program: RefCell<Option<Shared<Lowered>>>,
     inputs: RefCell<Option<Inputs>>,
 }
 
 impl Drop for Surface {
     fn drop(&mut self) {
-        self.picture.get().inspect(|picture| picture.dispose());
+        self.picture.get().inspect(|(picture, _)| picture.dispose());
     }
 }
 
@@ -40,18 +41,24 @@ impl Surface {
         dispatch: &Dispatch,
         report: &dyn Fn(Outcome),
     ) -> Result<(), String> {
-        let renderer = renderer::open().await?;
-        let picture = self.picture.get_or_init(|| renderer.picture(canvas));
+        // A drag replaces the job before every frame, so nothing may be awaited before the first is drawn.
+        let (picture, device) = match self.picture.get() {
+            Some(opened) => opened,
+            None => {
+                let renderer = renderer::open().await?;
+                let device = Drawn { backend: renderer.backend(), adapter: renderer.adapter(), ..Drawn::default() };
+                self.picture.get_or_init(|| (renderer.picture(canvas), device))
+            }
+        };
         if self.program.replace(Some(lowered.clone())).as_ref() != Some(lowered) {
             picture.set_program(lowered.program[..].into());
         }
         if self.inputs.replace(Some(job.run.inputs.clone())).as_ref() != Some(&job.run.inputs) {
             picture.set_inputs(&to_json(&job.run.inputs));
         }
-        let device = Drawn { backend: renderer.backend(), adapter: renderer.adapter(), ..Drawn::default() };
         let mut view = job.run.view.clone();
+        let mut now = browser::now();
         loop {
-            let now = next_frame().await;
             if let Some(clock) = &job.clock {
                 view.moment = Moment { pointer: view.moment.pointer, ..clock.tick(now, today()) };
             }
@@ -71,6 +78,7 @@ impl Surface {
             if job.clock.is_none() {
                 return Ok(());
             }
+            now = next_frame().await;
         }
     }
 }

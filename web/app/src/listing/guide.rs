@@ -89,7 +89,7 @@ impl ListingGuide {
         let module = if removed { &bench.pinned.module } else { &bench.build.module }.as_ref()?;
         let index = row.instruction?;
         let instruction = module.instructions.get(index as usize)?;
-        let origin = instruction.origin.filter(|_| instruction.in_function);
+        let origin = instruction.origin.filter(|_| instruction.in_function && bench.is_glsl());
         let values = bench.values().filter(|_| !removed);
         let executed = values.and_then(|values| values.of(index));
         let chosen = instruction.origin.is_some_and(|origin| bench.is_highlighted(origin));

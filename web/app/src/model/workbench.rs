@@ -4,7 +4,7 @@ use super::state::State;
 use super::{Action, Build, Dispatch, Focus, Link, Shared, use_build};
 use crate::browser::worker::{Answer, use_answer};
 use crate::draw::{Drawing, Job, use_drawing};
-use triptych_protocol::{Inspect, Module, Output, Place, Run, Seek, Snapshot, Trace};
+use triptych_protocol::{Form, Inspect, Module, Output, Place, Run, Seek, Snapshot, Trace};
 use triptych_scene::{Inputs, MAX_SIZE, Scene, View};
 use yew::prelude::*;
 
@@ -122,6 +122,11 @@ impl Bench {
 
     pub fn origin(&self, instruction: u32) -> Option<Place> {
         self.mapped_module()?.instructions.get(instruction as usize)?.origin
+    }
+
+    /// Whether the source is GLSL, and not a listing or a binary.
+    pub fn is_glsl(&self) -> bool {
+        self.build.compiled.get().is_none_or(|compiled| compiled.form == Form::Glsl)
     }
 
     /// Whether the user has marked the line where a place begins.

@@ -62,6 +62,10 @@ fn header(bench: &Workbench) -> Html {
     let save = Callback::from(move |_| {
         canvas.cast().inspect(|canvas| download_canvas(&name, canvas));
     });
+    let canvas = bench.canvas.clone();
+    let enlarge = Callback::from(move |_| {
+        canvas.get().and_then(|canvas| canvas.parent_element()).map(|stage| stage.request_fullscreen());
+    });
     let inspecting = bench.pixel().is_some();
     let middle = bench.size().map(|side| side / 2);
     let inspect = bench.on(move |_| Action::Inspect((!inspecting).then_some(middle)));
@@ -73,6 +77,9 @@ fn header(bench: &Workbench) -> Html {
             {Button::worded(Icon::Inspect, "Inspect").hint("See the value of each instruction at one pixel")
                 .pressed(inspecting).enabled(bench.module().is_some()).on(inspect)}
             <settings::Settings {bench} />
+            if gloo::utils::document().fullscreen_enabled() {
+                {Button::icon(Icon::Enlarge, "Full screen").on(enlarge)}
+            }
             {Button::icon(Icon::Download, "Save as PNG").enabled(drawn.is_some()).on(save)}
         </div>
     }

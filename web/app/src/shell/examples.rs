@@ -1,6 +1,8 @@
 //! The shaders of web/examples.
 
 use crate::browser::matches_media;
+use crate::draw::{Job, use_drawing};
+use crate::model::{Dispatch, use_build};
 use crate::widgets::badge;
 use triptych_scene::{Scene, Texture, TextureSource};
 use yew::prelude::*;
@@ -8,6 +10,9 @@ use yew::prelude::*;
 /// It has no stage's suffix, so that whatever is pasted over an example is inferred afresh.
 const MAIN_FILE: &str = "shader.glsl";
 
+const THUMBNAIL_SIZE: [u32; 2] = [256, 128];
+
+#[derive(PartialEq)]
 struct Example {
     title: &'static str,
     dialect: &'static str,
@@ -57,12 +62,28 @@ pub fn blank_scene() -> Scene {
     EXAMPLES.last().map(scene).unwrap_or_default()
 }
 
-pub fn gallery(pick: &Callback<Scene>) -> Html {
+#[derive(PartialEq, Properties)]
+struct ThumbnailProps {
+    example: &'static Example,
+    dispatch: Dispatch,
+}
+
+/// The example's first frame.
+#[component]
+fn Thumbnail(ThumbnailProps { example, dispatch }: &ThumbnailProps) -> Html {
+    let (scene, canvas) = (scene(example), use_node_ref());
+    let build = use_build(Some(&scene), None, 0);
+    let _ = use_drawing(&canvas, Job::new(&build, &scene.inputs, &scene.view, THUMBNAIL_SIZE), true, dispatch);
+    html!(<canvas ref={canvas} aria-hidden="true" />)
+}
+
+pub fn gallery(pick: &Callback<Scene>, dispatch: &Dispatch) -> Html {
     html! {
         <ul class="gallery">
             for example in EXAMPLES {
                 <li>
                     <button type="button" onclick={pick.reform(move |_| scene(example))}>
+                        <Thumbnail {example} {dispatch} />
                         <b>{example.title}</b>{badge("", example.dialect)}<span class="muted">{example.about}</span>
                     </button>
                 </li>

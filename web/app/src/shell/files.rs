@@ -3,6 +3,7 @@
 use crate::browser::download;
 use crate::model::{Action, Workbench};
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::file::futures::{read_as_bytes, read_as_text};
 use triptych_protocol::is_binary;
 use triptych_scene::{MAX_BYTES, Program, STAGES, Scene};
 use wasm_bindgen::JsCast;
@@ -10,14 +11,17 @@ use web_sys::File;
 use yew::prelude::*;
 
 /// The scene of a scene file, a module, or any text.
-fn scene_of(name: &str, bytes: Vec<u8>) -> Result<Scene, String> {
+fn scene_of(name: &str, bytes: Vec<u8>, text: String) -> Result<Scene, String> {
     if is_binary(&bytes) || name.ends_with(".spv") {
         return Ok(Scene { program: Program::from_module(name, bytes), ..Scene::default() });
     }
-    if Scene::is_json(&bytes) {
-        return Scene::from_json(&bytes).map_err(|error| error.to_string());
+    if Scene::is_json(text.as_bytes()) {
+        return Scene::from_json(text.as_bytes()).map_err(|error| error.to_string());
     }
-    let mut scene = Scene::new(name, String::from_utf8(bytes).map_err(|_| "it is neither SPIR-V nor UTF-8 text")?);
+    if text.contains('\0') {
+        return Err("it is neither SPIR-V nor text".into());
+    }
+    let mut scene = Scene::new(name, text);
     let stage = name.split('.').skip(1).find(|part| STAGES.iter().any(|stage| stage.0 == *part));
     scene.program.options.stage = stage.map(String::from);
     Ok(scene)
@@ -27,9 +31,10 @@ pub async fn read(file: File) -> Result<Scene, String> {
     if file.size() > MAX_BYTES as f64 {
         return Err(format!("it is larger than {} MiB", MAX_BYTES >> 20));
     }
-    let buffer = wasm_bindgen_futures::JsFuture::from(file.array_buffer()).await;
-    let buffer = buffer.map_err(|error| crate::browser::message_of(&error))?;
-    scene_of(&file.name(), js_sys::Uint8Array::new(&buffer).to_vec())
+    let file = gloo::file::File::from(file);
+    let (bytes, text) = (read_as_bytes(&file).await, read_as_text(&file).await);
+    let (bytes, text) = bytes.and_then(|bytes| Ok((bytes, text?))).map_err(|error| error.to_string())?;
+    scene_of(&file.name(), bytes, text)
 }
 
 /// `complain` hears why a file did not open, or `None` when one has.
@@ -84,7 +89,7 @@ mod tests {
 
     #[test]
     fn a_suffix_gives_the_stage() {
-        let stage = |name| scene_of(name, b"void main() {}".to_vec()).unwrap().program.options.stage;
+        let stage = |name| scene_of(name, Vec::new(), String::new()).unwrap().program.options.stage;
         assert_eq!(stage("sky.vert").as_deref(), Some("vert"));
         assert_eq!(stage("sky.comp.glsl").as_deref(), Some("comp"));
         assert_eq!(stage("sky.glsl"), None);

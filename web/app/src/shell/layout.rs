@@ -1,6 +1,6 @@
 //! The three panes: side by side with splitters, or on a phone one at a time below the picture.
 
-use crate::browser::set_style;
+use crate::browser::{set_style, use_setting};
 use crate::listing::ListingPane;
 use crate::model::BenchProps;
 use crate::picture::PicturePane;
@@ -16,7 +16,7 @@ const PANES: [(&str, Icon, &str); 3] =
 
 /// Where the two splitters are, in percent of the width.
 type Splits = [f64; 2];
-const EVEN: Splits = [34.0, 72.0];
+const EVEN: Splits = [33.0, 71.0];
 const NARROWEST: f64 = 12.0;
 const KEY_STEP: f64 = 2.0;
 
@@ -58,7 +58,7 @@ fn splitter(index: usize, splits: &UseStateHandle<Splits>, workspace: &NodeRef) 
 #[component]
 pub fn Workspace(BenchProps { bench }: &BenchProps) -> Html {
     let node = use_node_ref();
-    let splits = use_state(|| EVEN);
+    let splits = use_setting("triptych.splits", EVEN);
     let shown = use_state(|| PANES[0].0);
 
     let workspace = node.clone();

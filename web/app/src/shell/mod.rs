@@ -69,7 +69,7 @@ pub fn Playground() -> Html {
                 <layout::Workspace bench={&bench} />
             </main>
             {match *sheet {
-                Some(Sheet::Examples) => html!(<Dialog title="Examples" wide=true onclose={set_on(&sheet, None)}>{examples::gallery(&pick_example)}</Dialog>),
+                Some(Sheet::Examples) => html!(<Dialog title="Examples" wide=true onclose={set_on(&sheet, None)}>{examples::gallery(&pick_example, &bench.dispatch)}</Dialog>),
                 Some(Sheet::Shortcuts) => html!(<Dialog title="Keyboard shortcuts" wide=true onclose={set_on(&sheet, None)}>{keys::list()}</Dialog>),
                 None => html!(),
             }}

@@ -15,11 +15,11 @@ const MOST_OVERLOADS: usize = 6;
 pub struct SourceGuide {
     bench: Workbench,
     file: u32,
-    banded: Rc<Vec<u32>>,
+    banded: Rc<Vec<bool>>,
 }
 
 impl SourceGuide {
-    pub fn new(bench: &Workbench, banded: Rc<Vec<u32>>) -> Self {
+    pub fn new(bench: &Workbench, banded: Rc<Vec<bool>>) -> Self {
         SourceGuide { bench: bench.clone(), file: bench.scene().view.file, banded }
     }
 
@@ -57,7 +57,7 @@ impl Guide for SourceGuide {
         for line in lines {
             if bench.is_highlighted(Place { file: self.file, range: Range::in_line(line, 0, 0) }) {
                 paints.push(Paint::Line { line, class: "chosen" });
-            } else if !bench.build.is_broken() && self.banded.binary_search(&line).is_ok() {
+            } else if bench.is_glsl() && !bench.build.is_broken() && self.banded.get(line as usize) == Some(&true) {
                 paints.push(Paint::Line { line, class: band(self.file, line) });
             }
         }

@@ -10,7 +10,7 @@ use crate::model::{Action, Focus, Shared, Workbench};
 use crate::widgets::{Button, Icon, count, empty, spacer};
 use gloo::timers::callback::Timeout;
 use std::rc::Rc;
-use triptych_protocol::{Form, Position};
+use triptych_protocol::Position;
 use yew::prelude::*;
 
 /// How long the pointer rests before the other pane scrolls to follow it.
@@ -39,7 +39,7 @@ pub fn SourcePane(&Props { ref bench, editable, bare }: &Props) -> Html {
     let guide = guide::SourceGuide::new(bench, use_banded_lines(bench));
     use_following(bench, &handle);
 
-    let is_listing = bench.build.compiled.get().is_some_and(|compiled| compiled.form == Form::Listing);
+    let is_listing = !bench.is_glsl() && program.module.is_none();
     html! {
         <section class="pane source-pane" aria-label="Source">
             if !bare || program.files.len() > 1 {
@@ -76,14 +76,18 @@ fn binary(bench: &Workbench, bytes: usize) -> Html {
     empty(Icon::List, html!(<>{message}{Button::link("Start a new shader").on(start)}</>))
 }
 
-/// The lines of the shown file that gave instructions in a function, in order.
+/// For each line of the shown file, whether it gave instructions in a function.
 #[hook]
-fn use_banded_lines(bench: &Workbench) -> Rc<Vec<u32>> {
+fn use_banded_lines(bench: &Workbench) -> Rc<Vec<bool>> {
     use_memo((bench.build.module.clone(), bench.scene().view.file), |(module, file)| {
         let instructions = module.iter().flat_map(|module| &module.instructions).filter(|each| each.in_function);
         let origins = instructions.filter_map(|each| each.origin).filter(|origin| origin.file == *file);
-        let lines: std::collections::BTreeSet<u32> = origins.map(|origin| origin.range.start.line).collect();
-        lines.into_iter().collect()
+        let mut banded = Vec::new();
+        for line in origins.map(|origin| origin.range.start.line as usize) {
+            banded.resize(banded.len().max(line + 1), false);
+            banded[line] = true;
+        }
+        banded
     })
 }
 
