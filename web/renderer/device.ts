@@ -1,7 +1,7 @@
 // The page's one device. It does one job at a time, and is opened again when it is lost.
 
 import type { Backend } from "./types.ts";
-import type * as Wasm from "./wasm.d.ts";
+import type * as Wasm from "./triptych-webgpu.js";
 
 /** One life of the device. What was made in one is of no use in the next. */
 export interface Session {
@@ -29,7 +29,7 @@ export class SharedDevice {
 
   /** `null` if the browser has no such device. Rejects if the wasm does not load. */
   static async open(backend: Backend): Promise<SharedDevice | null> {
-    const wasm = (await import(new URL(`triptych-${backend}.js`, import.meta.url).href)) as typeof Wasm;
+    const wasm = await (backend === "webgpu" ? import("./triptych-webgpu.js") : import("./triptych-webgl2.js"));
     await wasm.default();
     const shared = new SharedDevice(backend, wasm);
     return shared.run((): Promise<SharedDevice> => Promise.resolve(shared)).catch((): null => null);

@@ -2,7 +2,7 @@
 
 import type { Session, SharedDevice } from "./device.ts";
 import type { Findings, Outcome, Picture } from "./types.ts";
-import type * as Wasm from "./wasm.d.ts";
+import type * as Wasm from "./triptych-webgpu.js";
 
 type Frame = [width: number, height: number, view: string];
 

@@ -9,7 +9,8 @@ struct Look {
     // The value that is black, and the distance from there to white.
     range: vec2f,
     samples: u32,
-    flags: u32,
+    // WebGL 2 wants the whole to be a multiple of 16 bytes.
+    @size(12) flags: u32,
 }
 
 @group(0) @binding(0) var<uniform> look: Look;
@@ -27,16 +28,17 @@ fn place(pixel: vec2u, sample: u32) -> vec2u {
 }
 
 fn sample_colour(bits: vec4u) -> vec4f {
-    // Not a number is black. A GPU may assume that a float never is one, so the test is on the bits.
-    let is_number = min(vec4u(0x7f800001u) - min(bits & vec4u(0x7fffffffu), vec4u(0x7f800001u)), vec4u(1u));
-    var value = clamp(bitcast<vec4f>(bits * is_number), vec4f(-1e30), vec4f(1e30));
+    let black = vec4f(vec3f(look.range.x), 0.0);
+    var value = vec4f(bits);
     if has(SIGNED) {
         value = vec4f(bitcast<vec4i>(bits));
-    } else if has(UNSIGNED) {
-        value = vec4f(bits);
+    } else if !has(UNSIGNED) {
+        // A GPU may assume that floats are finite, so the test for NaN is on the bits.
+        let is_nan = (bits & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
+        value = select(clamp(bitcast<vec4f>(bits), vec4f(-1e30), vec4f(1e30)), black, is_nan);
     }
     let alpha = value.a / select(1.0, 255.0, has(SIGNED | UNSIGNED));
-    return vec4f((value.rgb - look.range.x) / look.range.y, select(1.0, alpha, has(HAS_ALPHA)));
+    return vec4f((value - black).rgb / look.range.y, select(1.0, alpha, has(HAS_ALPHA)));
 }
 
 struct Resolved {

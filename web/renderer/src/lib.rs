@@ -1,4 +1,4 @@
-//! `triptych-render` for a browser. wasm.d.ts declares what this exports, and device.ts is its only caller.
+//! `triptych-render` for a browser. triptych-webgpu.d.ts declares what this exports, and device.ts is its only caller.
 //! A method that waits borrows its object until it is done, so the caller makes one call at a time.
 #![cfg(target_arch = "wasm32")]
 

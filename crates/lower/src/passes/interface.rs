@@ -59,7 +59,7 @@ pub fn run(module: &mut Module, program: &mut Program, shown: Option<(Id, Id)>) 
     let void = builder.function.result;
     builder.value(Op::FunctionCall, void, &[inner]);
     let selector = builder.extract(controls, 3);
-    let results = [chosen_bits(&mut builder, selector, &choices), status_bits(&mut builder)];
+    let results = [chosen_bits(&mut builder, selector, &choices, shown.is_some()), status_bits(&mut builder)];
     for (location, value) in (0..).zip(results) {
         let ty = builder.type_of(value);
         let target = builder.add_variable("target", StorageClass::Output, ty);
@@ -203,7 +203,8 @@ fn set_built_in(builder: &mut Builder<'_>, variable: &Variable, reflection: &Ref
     builder.store(target, value);
 }
 
-fn chosen_bits(builder: &mut Builder<'_>, selector: Id, choices: &[Choice]) -> Id {
+/// A scalar id is grey, where a scalar output is red.
+fn chosen_bits(builder: &mut Builder<'_>, selector: Id, choices: &[Choice], is_id: bool) -> Id {
     if choices.is_empty() {
         return builder.constant(Scalar::U32, 4, 0);
     }
@@ -213,8 +214,11 @@ fn chosen_bits(builder: &mut Builder<'_>, selector: Id, choices: &[Choice]) -> I
         let pointer = builder.access(choice.variable, &path);
         let (value, (scalar, size)) = (builder.load(pointer), builder.numeric(choice.ty));
         let scalar = widened(scalar);
-        let mut parts = vec![builder.convert(value, scalar)];
-        parts.extend((size..4).map(|index| builder.constant(scalar, 1, scalar.from_f64((index == 3).into()) as u32)));
+        let copies = if is_id && size == 1 { 3 } else { 1 };
+        let mut parts = vec![builder.convert(value, scalar); copies as usize];
+        parts.extend(
+            (size * copies..4).map(|index| builder.constant(scalar, 1, scalar.from_f64((index == 3).into()) as u32)),
+        );
         let whole = builder.join(&parts);
         builder.bitcast(whole, Scalar::U32)
     })

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod block_local;
+mod calls;
 mod copies;
 mod discard;
 mod images;
@@ -39,12 +40,13 @@ pub type Pass = fn(&mut Lowering<'_>) -> Result<()>;
 pub const ALL: &[(&str, Pass)] = &[
     ("prune", |it| prune::run(&mut it.module, it.shown)),
     ("support", |it| support::run(&it.module, &it.program.reflection)),
+    ("calls", |it| calls::run(&it.module)),
     ("copies", |it| copies::run(&mut it.module)),
     ("phis", |it| phis::run(&mut it.module)),
     ("show", |it| {
         it.shown.map_or(Ok(()), |id| show::run(&mut it.module, id).map(|output| it.shown_output = Some(output)))
     }),
-    ("spec_constants", |it| spec_constants::run(&mut it.module, &mut it.program, it.inputs)),
+    ("spec_constants", |it| spec_constants::run(&mut it.module, &it.program.reflection, it.inputs)),
     ("loop_shape", |it| loop_shape::run(&mut it.module)),
     // The next two add branches, which would let a value be used where it was never made.
     ("block_local", |it| block_local::run(&mut it.module)),

@@ -1,26 +1,20 @@
 //! Makes each specialisation constant a uniform, and computes what depends on it at run time, so that a new value
-//! needs no new pipeline. One that decides an array's length cannot vary, and is frozen.
+//! needs no new pipeline. One that decides an array's length is frozen at the value that the inputs give it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use triptych_inputs::spec_value;
 use triptych_scene::Inputs;
 use triptych_spirv::{Id, Op, Reflection, Scalar, ScalarKind, StorageClass, reflect};
 
-use crate::Program;
 use crate::error::Result;
 use crate::ir::{Builder, Instruction, Module};
 
 /// The uniform variable of a constant keeps its id.
-pub fn run(module: &mut Module, program: &mut Program, inputs: &Inputs) -> Result<()> {
-    let reflection = &program.reflection;
+pub fn run(module: &mut Module, reflection: &Reflection, inputs: &Inputs) -> Result<()> {
     let sizing = fix_array_lengths(module, reflection);
     for constant in reflection.spec_constants.iter().filter(|constant| sizing.contains(&constant.id)) {
         let bits = spec_value(inputs, constant).unwrap_or(constant.default);
         freeze(module, constant.id, constant.scalar, bits);
-        let (name, value) = (&constant.name, constant.scalar.format(bits));
-        program
-            .notes
-            .push(format!("The constant `{name}` decides the length of an array, so the GPU keeps it at {value}."));
     }
     let mut recipes = FxHashMap::default();
     for id in module.find_globals(&|global| global.name().starts_with("SpecConstant")) {
@@ -120,11 +114,11 @@ mod tests {
     }
 
     #[test]
-    fn a_constant_that_sizes_an_array_is_frozen_with_a_note() {
+    fn a_constant_that_sizes_an_array_is_frozen() {
         let source =
             "layout(constant_id = 0) const int n = 3; void main() { float a[n + 1]; a[n] = uv.x; color.x = a[3]; }";
         let program = Fixture::vulkan(source).lowered();
         assert!(program.wgsl.contains("array<f32, 4>"));
-        assert!(program.notes[0].contains("`n`"));
+        assert!(program.constants.regions.iter().all(|region| region.is_varying));
     }
 }

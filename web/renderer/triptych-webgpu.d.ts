@@ -1,4 +1,4 @@
-// What wasm-bindgen makes of src/lib.rs, as triptych-webgpu.js and as triptych-webgl2.js.
+// What wasm-bindgen makes of src/lib.rs.
 
 export default function init(): Promise<unknown>;
 export function onPanic(report: () => void): void;

@@ -1,0 +1,2 @@
+export * from "./triptych-webgpu.js";
+export { default } from "./triptych-webgpu.js";
