@@ -31,6 +31,7 @@ const NOWHERE: Span = Span { start: 0, end: 0 };
 impl Builder {
     pub fn assemble(mut self, header: &Header<'_>) -> Assembled {
         self.settle_narrow_conversions();
+        self.number_repeated_images();
         self.capabilities.sort_unstable();
         self.extensions.sort_unstable();
         self.annotations.sort_unstable();

@@ -155,7 +155,7 @@ impl Builder {
         }
     }
 
-    fn write(&mut self, op: Op, head: &[u32], tail: &[u32]) {
+    pub(super) fn write(&mut self, op: Op, head: &[u32], tail: &[u32]) {
         self.write_line();
         self.code.push(op, head, tail, self.origin);
     }

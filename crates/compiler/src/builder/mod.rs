@@ -7,6 +7,7 @@ mod code;
 mod constants;
 mod narrow;
 mod order;
+mod sampled;
 mod section;
 mod types;
 
@@ -18,6 +19,7 @@ pub use self::assemble::{Assembled, Header};
 use self::code::{Block, Function};
 pub use self::code::{BlockId, FunctionIndex, Line};
 use self::narrow::Narrow;
+use self::sampled::SampledImages;
 pub use self::section::{Section, string_words};
 
 pub type Id = u32;
@@ -75,6 +77,7 @@ pub struct Builder {
     function: FunctionIndex,
     block: BlockId,
     narrow: Narrow,
+    sampled_images: SampledImages,
     /// The line that instructions now belong to, and whether the block has yet to say so.
     line: Option<(Line, bool)>,
 }
@@ -104,6 +107,7 @@ impl Builder {
             function: FunctionIndex::default(),
             block: BlockId::default(),
             narrow: Narrow::default(),
+            sampled_images: SampledImages::default(),
             line: None,
         };
         // Zero is no id.

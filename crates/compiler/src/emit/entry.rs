@@ -207,8 +207,8 @@ impl Emitter<'_> {
     }
 
     fn local_size(&mut self, entry_point: Id) {
-        debug_assert!(Stages::WORK_GROUP.contains(self.input.config.stage));
-        if self.module.version >= 6 {
+        let by_id = self.program.modes.has_local_size_ids() || Stages::MESH_AND_TASK.contains(self.input.config.stage);
+        if by_id && self.module.version >= 6 {
             let sizes = self.local_size_constants();
             self.execution_mode(entry_point, ExecutionMode::LocalSizeId, &sizes);
         } else {

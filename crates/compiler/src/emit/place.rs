@@ -42,7 +42,7 @@ impl Emitter<'_> {
         match expr.kind {
             ExprKind::Variable(variable) => {
                 self.mark_line(expr.anchor);
-                let base = self.variable(variable);
+                let base = self.variable_at(variable, expr.precision);
                 if let Some(value) = self.reshaped_built_in(variable, base) {
                     return Place::value(value);
                 }

@@ -161,13 +161,15 @@ impl Emitter<'_> {
                 self.module.branch(target);
                 return self.enter_dead_block();
             }
-            Jump::Demote => {
+            Jump::Discard if self.module.version < 6 => Op::Kill,
+            Jump::Demote | Jump::Discard => {
                 self.module.require(Capability::DemoteToHelperInvocation);
-                self.module.extend("SPV_EXT_demote_to_helper_invocation");
+                if jump == Jump::Demote {
+                    self.module.extend("SPV_EXT_demote_to_helper_invocation");
+                }
                 return self.module.effect(Op::DemoteToHelperInvocation, &[], 0);
             }
-            Jump::Discard if self.module.version < 6 => Op::Kill,
-            Jump::Discard => Op::TerminateInvocation,
+
             Jump::TerminateInvocation => {
                 self.module.extend("SPV_KHR_terminate_invocation");
                 Op::TerminateInvocation

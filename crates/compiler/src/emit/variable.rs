@@ -4,7 +4,7 @@ use spirv::{BuiltIn, Capability, Decoration, StorageClass};
 use triptych_glsl::builtins::variables::BuiltinVariable;
 use triptych_glsl::builtins::{Need, Stages};
 use triptych_glsl::hir::{Features, Variable, VariableId};
-use triptych_glsl::types::{Contents, Flags, Layout, Qualifiers, Slot, Storage, Ty};
+use triptych_glsl::types::{Contents, Flags, Layout, Precision, Qualifiers, Slot, Storage, Ty};
 
 use super::Emitter;
 use crate::builder::Id;
@@ -65,6 +65,14 @@ impl Emitter<'_> {
             0 => self.declare_variable(variable),
             known => known,
         }
+    }
+
+    /// A variable without a precision of its own takes that of its first use.
+    #[inline]
+    pub(super) fn variable_at(&mut self, variable: VariableId, precision: Precision) -> Id {
+        let is_new = self.variables[variable.into_raw().into_u32() as usize] == 0;
+        let id = self.variable(variable);
+        self.module.relax(id, is_new && precision.is_relaxed())
     }
 
     pub(super) fn bind(&mut self, variable: VariableId, id: Id) {
@@ -202,8 +210,11 @@ impl Emitter<'_> {
             return;
         }
         let row = qualifiers.built_in.map(|built_in| built_in.row());
-        // That a built-in is volatile says nothing of other invocations, so it is not coherent.
-        self.decorate_flags(target, if row.is_some() { qualifiers.flags - Flags::VOLATILE } else { qualifiers.flags });
+        let mut flags = qualifiers.flags;
+        // A volatile built-in is not also coherent, and a block leaves `patch` to its members.
+        flags.remove(if row.is_some() { Flags::VOLATILE } else { Flags::empty() });
+        flags.remove(if types.is_block(base) { Flags::PATCH } else { Flags::empty() });
+        self.decorate_flags(target, flags);
         if let Some(row) = row {
             self.decorate_built_in(target, row);
             self.satisfy(row.needs);

@@ -49,6 +49,7 @@ fn locate_varyings(config: &Config, program: &mut Program) {
     let is_old_built_in = |variable: &Variable| {
         variable.is_used
             && variable.merged_into.is_none()
+            && !(variable.ty.is_array() && variable.storage() == Storage::Out)
             && variable.qualifiers.built_in.is_some_and(|id| id.row().decoration.is_none())
     };
     let old = program

@@ -121,6 +121,7 @@ impl Walk<'_> {
                     self.marked.push(expr)
                 }
                 (ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Step { .. }, _) => self.marked.push(expr),
+                (ExprKind::Builtin(builtin, _), _) if builtin.row().name == "dot" => self.marked.push(expr),
                 _ => {}
             }
             let keeps_part = |operand| program.types.base(program.ty(operand)) == program.types.base(ty);

@@ -62,11 +62,13 @@ impl Emitter<'_> {
         let address = arguments.get(1).and_then(|&coordinate| self.program.ty(coordinate).component());
         let roles = form.roles(image, address.unwrap_or(Scalar::F32)).0;
         let mut call = ImageCall { expr, form, image, argument: arguments[0], values: SmallVec::new() };
-        for (role, &argument) in roles.into_iter().zip(arguments) {
+        for (index, (role, &argument)) in roles.into_iter().zip(arguments).enumerate() {
             let is_pointer = role == Role::Texel || role == Role::Image && matches!(form.access, Access::Atomic(_));
             let value = if is_pointer {
                 let mut place = self.place(argument);
                 self.pointer(&mut place)
+            } else if self.repeats_argument(arguments, index) {
+                call.values[index - 1].1
             } else {
                 self.value(argument)
             };
@@ -93,7 +95,7 @@ impl Emitter<'_> {
         if call.image.class != ImageClass::Combined {
             return image;
         }
-        let bare = self.module.op(Op::Image, self.module.part_type(self.module.type_of(image), 0), &[image]);
+        let bare = self.module.image_op(Op::Image, self.module.part_type(self.module.type_of(image), 0), &[image]);
         self.mark_non_uniform(bare, Marks::of(&self.program.exprs[call.argument]).non_uniform)
     }
 
@@ -108,7 +110,7 @@ impl Emitter<'_> {
         let image = if op == Op::ImageQueryLod { call.the(Role::Image) } else { self.bare_image(call) };
         self.module.require(Capability::ImageQuery);
         let ty = self.ty(call.expr.ty);
-        self.module.op(op, ty, &[image].into_iter().chain(operand).collect::<Values>())
+        self.module.image_op(op, ty, &[image].into_iter().chain(operand).collect::<Values>())
     }
 
     /// A subpass input is read at the fragment's own place.
@@ -174,12 +176,12 @@ impl Emitter<'_> {
     pub(super) fn texel_op(&mut self, call: &ImageCall<'_>, [plain, sparse]: [Op; 2], operands: &[u32]) -> Id {
         let (ty, relaxed) = (self.ty(call.expr.ty), call.expr.precision.is_relaxed());
         let Some(output) = call.get(Role::Texel) else {
-            let texel = self.module.op_with(plain, ty, operands, 2);
+            let texel = self.module.image_op(plain, ty, operands);
             return self.module.relax(texel, relaxed);
         };
         self.module.require(Capability::SparseResidency);
         let pair = self.module.pair_type(ty, self.module.pointee(output));
-        let both = self.module.op_with(sparse, pair, operands, 2);
+        let both = self.module.image_op(sparse, pair, operands);
         self.module.relax(both, relaxed);
         let texel = self.module.extract(both, &[1]);
         self.module.store(output, texel);

@@ -1,6 +1,5 @@
 //! Constructors. The checker has already converted their arguments.
 
-use spirv::Op;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::{Expr, ExprId};
 use triptych_glsl::types::{Numeric, Ty};
@@ -12,13 +11,16 @@ use crate::emit::Emitter;
 impl Emitter<'_> {
     #[inline(never)]
     pub(super) fn constructor(&mut self, expr: &Expr, arguments: &[ExprId]) -> Id {
-        let (values, marks) = (self.values(arguments), Marks::of(expr));
+        let (mut values, marks) = (Values::new(), Marks::of(expr));
+        for (index, &argument) in arguments.iter().enumerate() {
+            values.push(if self.repeats_argument(arguments, index) { values[index - 1] } else { self.value(argument) });
+        }
         self.mark_line(expr.anchor);
         let ty = self.ty(expr.ty);
         let result = match expr.ty {
             Ty::Numeric(target) if target.is_matrix() => self.matrix(target, &values, marks.relaxed),
             Ty::Numeric(target) => self.vector(target, &values, marks.relaxed),
-            Ty::Image(_) => self.module.op(Op::SampledImage, ty, &values),
+            Ty::Image(_) => self.module.sampled_image(ty, [values[0], values[1]]),
             _ => self.construct_aggregate(ty, &values),
         };
         self.mark_non_uniform(result, marks.non_uniform)

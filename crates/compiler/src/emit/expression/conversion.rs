@@ -53,10 +53,9 @@ impl Emitter<'_> {
                 // `OpBitcast` cannot be specialised, but adding zero may change the signedness too.
                 if self.module.specializing {
                     let zero = self.zeros(to.scalar, size);
-                    self.module.op(Op::IAdd, ty, &[value, zero])
-                } else {
-                    self.module.op(Op::Bitcast, ty, &[value])
+                    return self.module.op(Op::IAdd, ty, &[value, zero]);
                 }
+                self.module.op(Op::Bitcast, ty, &[value])
             }
         };
         self.marked(result, marks)

@@ -60,6 +60,12 @@ impl Emitter<'_> {
         exprs.iter().map(|&expr| self.value(expr)).collect()
     }
 
+    /// Constructors and image functions load a variable only once for adjacent arguments.
+    pub(super) fn repeats_argument(&self, arguments: &[ExprId], index: usize) -> bool {
+        let kind = |index: usize| arguments.get(index).map(|&argument| self.program.exprs[argument].kind);
+        matches!((kind(index.wrapping_sub(1)), kind(index)), (Some(ExprKind::Variable(a)), Some(ExprKind::Variable(b))) if a == b)
+    }
+
     fn operation(&mut self, expr: &Expr) -> Id {
         let lists = &self.program.expr_lists;
         self.mark_line(expr.anchor);

@@ -10,7 +10,7 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::config::Stage;
 use crate::extension::Extension::*;
-use crate::hir::{Choice, Count, Features, Variable, VariableId};
+use crate::hir::{Choice, Count, Features, LOCAL_SIZE, LOCAL_SIZE_ID, Variable, VariableId};
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
 use crate::types::{Flags, Precision, Slot, Storage};
@@ -156,9 +156,9 @@ impl Checker<'_> {
             StageLayout::Choice(Choice::PostDepthCoverage, _) if self.has(&[ARB_post_depth_coverage], span) => {
                 self.modes.choose(Choice::EarlyTests, Mode::EarlyFragmentTests);
             }
-            StageLayout::Count(..) => {
-                let known = self.names.get("gl_WorkGroupSize").and_then(|name| self.built_ins.get(&name));
-                if let Some(&Symbol::Variable(variable)) = known {
+            StageLayout::Count(count, ..) if LOCAL_SIZE.contains(&count) || LOCAL_SIZE_ID.contains(&count) => {
+                if let Some(variable) = self.named_built_in("gl_WorkGroupSize", span) {
+                    self.keep_built_in(variable);
                     self.update_work_group_size(variable);
                 }
             }
