@@ -110,6 +110,15 @@ impl Diagnostics {
         self.add(severity, Place::Text(at, next_token), message)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.reports.len()
+    }
+
+    /// The reports made since [`Self::len`] gave `first`.
+    pub(crate) fn since(&mut self, first: usize) -> &mut [Report] {
+        &mut self.reports[first..]
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

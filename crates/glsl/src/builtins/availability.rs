@@ -62,6 +62,8 @@ pub enum Api {
     Vulkan,
     /// OpenGL, or Vulkan under `-R`.
     OpenGl,
+    /// Only Vulkan under `-R`.
+    Relaxed,
     /// What old shaders use and `glslang -G` lacks: the web dialects, except where ESSL 300 took it away.
     Legacy,
 }
@@ -124,6 +126,7 @@ impl Availability {
             Api::Any => true,
             Api::Vulkan => config.dialect.is_vulkan(),
             Api::OpenGl => !config.dialect.is_vulkan() || config.relaxed,
+            Api::Relaxed => config.dialect.is_vulkan() && config.relaxed,
             Api::Legacy => {
                 config.dialect == Dialect::Shadertoy || config.dialect.is_web() && !version.at_least(NEVER, 300)
             }

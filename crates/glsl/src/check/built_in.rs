@@ -15,12 +15,21 @@ use crate::name::Name;
 use crate::tokens::Span;
 use crate::types::{ArraySize, Flags, Member, Precision, Qualifiers, Scalar, Storage, Ty};
 
+const RELAXED_NAMES: [(&str, &str); 2] = [("gl_VertexID", "gl_VertexIndex"), ("gl_InstanceID", "gl_InstanceIndex")];
+
 impl Checker<'_> {
     pub(super) fn built_in(&mut self, name: Name, span: Span) -> Option<Symbol> {
         if let Some(&symbol) = self.built_ins.get(&name) {
             return Some(symbol);
         }
         let text = self.names.text(name);
+        if let Some((_, renamed)) = RELAXED_NAMES
+            .into_iter()
+            .find(|row| row.0 == text && self.is_relaxed() && self.config.stage == Stage::Vertex)
+        {
+            let renamed = self.names.intern(renamed);
+            return self.built_in(renamed, span);
+        }
         let row = BuiltinVariableId::named(text).find(|id| id.row().availability.is_known(self.config, self.version));
         let symbol = if let Some(block) = self.built_in_blocks().find(|block| block.instance == Some(text)) {
             Symbol::Variable(self.built_in_block(block, span))

@@ -6,6 +6,7 @@ mod availability;
 mod built_in;
 mod declaration;
 mod expression;
+mod relaxed;
 mod scope;
 mod shadertoy;
 mod statement;
@@ -101,6 +102,7 @@ struct Body {
     branches: u32,
     has_returned: bool,
     returns_value: bool,
+    interlock_calls: u32,
 }
 
 impl Checker<'_> {
@@ -133,6 +135,27 @@ impl Checker<'_> {
     #[cold]
     fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
         self.diagnostics.error(span, message)
+    }
+
+    /// Reports a rule if it is broken, and gives whether it is.
+    fn forbid(&mut self, is_broken: bool, span: Span, message: &str) -> bool {
+        if is_broken {
+            self.error(span, message);
+        }
+        is_broken
+    }
+
+    /// Reports the first of these rules that is broken, and gives whether all hold.
+    fn enforce(&mut self, rules: &[(bool, &str)], span: Span) -> bool {
+        rules.iter().find(|rule| rule.0).map(|rule| self.error(span, rule.1)).is_none()
+    }
+
+    /// Gives what `check` reports the line of one token, as glslang does for a construct that may span several.
+    fn on_line_of<T>(&mut self, token: u32, check: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.diagnostics.len();
+        let result = check(self);
+        self.diagnostics.since(first).iter_mut().for_each(|report| _ = report.on_line_of(token));
+        result
     }
 
     /// What the specification forbids and browsers allow: a warning in the web dialects, and otherwise an error.

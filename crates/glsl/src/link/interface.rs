@@ -6,7 +6,7 @@ use crate::config::{Config, Stage};
 use crate::hir::{Program, VariableId};
 use crate::name::{Name, Names};
 use crate::report::Diagnostics;
-use crate::types::{Flags, Qualifiers, Slot, Storage, Ty};
+use crate::types::{Flags, Qualifiers, Slot, Storage, Ty, Types};
 
 /// What a global is matched by: its name, or a block's name and storage.
 pub(super) type Key = (Name, Option<Storage>);
@@ -19,22 +19,22 @@ pub(super) fn key(program: &Program, variable: VariableId) -> Key {
     }
 }
 
-fn same_type((first, a): (&Program, Ty), (second, b): (&Program, Ty)) -> bool {
+pub(super) fn same_type((first, a): (&Types, Ty), (second, b): (&Types, Ty)) -> bool {
     match (a, b) {
         (Ty::Array(_), Ty::Array(_)) => {
-            let elements = first.types.element(a).zip(second.types.element(b));
-            first.types.length(a).zip(second.types.length(b)).is_none_or(|(a, b)| a == b)
+            let elements = first.element(a).zip(second.element(b));
+            first.length(a).zip(second.length(b)).is_none_or(|(a, b)| a == b)
                 && elements.is_some_and(|(a, b)| same_type((first, a), (second, b)))
         }
         (Ty::Struct(a), Ty::Struct(b)) => {
-            let (a, b) = (&first.types.structs[a], &second.types.structs[b]);
+            let (a, b) = (&first.structs[a], &second.structs[b]);
             (a.name, a.members.len()) == (b.name, b.members.len())
                 && a.members
                     .iter()
                     .zip(&b.members)
                     .all(|(a, b)| a.name == b.name && same_type((first, a.ty), (second, b.ty)))
         }
-        (Ty::Reference(a), Ty::Reference(b)) => first.types.structs[a].name == second.types.structs[b].name,
+        (Ty::Reference(a), Ty::Reference(b)) => first.structs[a].name == second.structs[b].name,
         _ => a == b,
     }
 }
@@ -69,7 +69,7 @@ pub(super) fn difference(
     let members =
         first.0.types.members(first.0.types.base(a_ty)).iter().zip(second.0.types.members(second.0.types.base(b_ty)));
     let differences = [
-        (!same_type((first.0, a_ty), (second.0, b_ty)), "another type"),
+        (!same_type((&first.0.types, a_ty), (&second.0.types, b_ty)), "another type"),
         (!is_varying && a.storage() != b.storage(), "other storage"),
         (!is_varying && a.qualifiers.precision != b.qualifiers.precision, "another precision"),
         (a.qualifiers.flags & compared != b.qualifiers.flags & compared, "other qualifiers"),

@@ -1,6 +1,7 @@
 //! Completes each stage's program from its checked units, and checks the stages against one another.
 
 mod calls;
+mod gathered;
 mod interface;
 mod merge;
 mod numbering;
@@ -15,6 +16,7 @@ use crate::report::{Diagnostics, Report};
 /// Links stages whose units were checked without errors. They are in the order of the pipeline, and `diagnostics` has
 /// an entry for each [`Unit`] of any of them.
 pub fn link(stages: &mut [(Config, Program)], entry_point: &str, names: &Names, diagnostics: &mut [Diagnostics]) {
+    gathered::unite(stages, names, diagnostics);
     for (config, program) in stages.iter_mut() {
         let mut linker = Linker { config, program, names, diagnostics };
         linker.merge_units();

@@ -130,6 +130,8 @@ pub struct Struct {
     pub depth: u32,
     /// Its members, and theirs in turn.
     pub fields: u32,
+    /// The struct that `-R` made this from, by taking its opaque members out.
+    pub stands_for: Option<StructId>,
 }
 
 #[derive(Clone, Debug)]
@@ -275,6 +277,7 @@ impl Types {
             contents,
             depth: 0,
             fields: 0,
+            stands_for: None,
         });
         self.set_members(id, members);
         id

@@ -22,7 +22,7 @@ const COMPUTE: Availability = since(310, 430).or(310, 420, &[ARB_compute_shader]
 const WORK_GROUP: &Availability = &COMPUTE.only(Stages::WORK_GROUP);
 const BARRIER: &Availability = &since(310, 150).only(Stages::WORK_GROUP.and(&[Stage::TessControl]));
 const SUBGROUP: Availability = extension(310, 140, &[KHR_shader_subgroup_basic]);
-const SPLIT: &Availability = &extension(310, 430, &[EXT_split_barrier]);
+const SPLIT: &Availability = &extension(310, 430, &[EXT_split_barrier]).only(Stages::WORK_GROUP);
 const CLOCK: &Availability = &extension(NEVER, 450, &[ARB_shader_clock]);
 const REALTIME: &Availability = &extension(NEVER, 450, &[EXT_shader_realtime_clock]);
 const INTERLOCK: &Availability = &since(NEVER, 450).only(Stages::FRAGMENT);
@@ -99,6 +99,7 @@ pub const ROWS: &[Builtin] = &[
     row("atomicCounterDecrement", "u(ref counter)", NONE, Instruction::Atomic(Decrement)).at(COUNTERS),
     counter("atomicCounterAdd", Add, COUNTER_OPS),
     counter("atomicCounterSubtract", Subtract, COUNTER_OPS),
+    row("atomicCounterSubtract", "u(inout u, u)", NONE, Instruction::Atomic(Subtract)).at(&since(NEVER, 460).api(Api::Relaxed)),
     counter("atomicCounterMin", Min, COUNTER_OPS),
     counter("atomicCounterMax", Max, COUNTER_OPS),
     counter("atomicCounterAnd", And, COUNTER_OPS),

@@ -36,13 +36,13 @@ impl Checker<'_> {
             return self.redeclare_block(name, qualifiers, members, instance);
         }
         self.check_not_reserved(name);
-        self.check_layout_storage(&qualifiers, span);
         if qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD) {
             qualifiers.layout.packing.get_or_insert(Packing::Std430);
         }
         if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
             qualifiers.layout.inherit(defaults);
         }
+        self.check_layout_storage(&qualifiers, span);
         let count = members.len();
         for (index, member) in members.iter_mut().enumerate() {
             self.check_not_reserved(Ident { name: member.name, token: member.span.start });
@@ -65,7 +65,7 @@ impl Checker<'_> {
         } else if instance.is_none() {
             return;
         }
-        self.declare_instance(id, qualifiers, instance, span);
+        self.on_line_of(name.token, |this| this.declare_instance(id, qualifiers, instance, span));
     }
 
     fn check_block_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
@@ -118,7 +118,6 @@ impl Checker<'_> {
                 "only inputs and outputs are interpolated",
             ),
             (contents.intersects(Contents::OPAQUE), "a block cannot hold an opaque type, such as a sampler"),
-            (storage.is_varying() && contents.intersects(Contents::BOOL), "an input or output cannot hold a 'bool'"),
             (own.has(Flags::NON_UNIFORM), "a member cannot be 'nonuniformEXT'"),
             (own.layout.packing.is_some(), "a member cannot have a packing of its own"),
             (
@@ -141,7 +140,6 @@ impl Checker<'_> {
             self.check_invariant(qualifiers, span);
             self.check_layout_storage(qualifiers, span);
             self.check_layout_type(ty, qualifiers, span);
-            self.require_flat(ty, own.flags | block.flags, storage, span);
         }
         if storage.is_varying() && contents.intersects(Contents::INT8) {
             self.check_small_storage(ty, storage, span);
@@ -261,6 +259,10 @@ impl Checker<'_> {
                 dimensions > usize::from(is_arrayed) && has_member_locations,
                 "the members of an array of blocks cannot have locations",
             ),
+            (
+                qualifiers.storage.is_varying() && self.program.types.contains(ty, Contents::BOOL),
+                "an input or output cannot hold a 'bool'",
+            ),
             (dimensions > 0 && qualifiers.has(Flags::PUSH_CONSTANT), "push constants cannot be an array"),
         ];
         self.enforce(&rules, block_span);
@@ -276,8 +278,8 @@ impl Checker<'_> {
         self.claim_locations(ty, &qualifiers, false, block_span);
 
         let mut variable = Variable::new(instance.map(|instance| instance.name.name), ty, qualifiers, span, self.unit);
-        if let Some(initializer) = instance.and_then(|instance| instance.initializer) {
-            self.initial_value(initializer, &mut variable.ty, &mut variable.qualifiers);
+        if let Some(instance) = instance.filter(|instance| instance.initializer.is_some()) {
+            self.initial_value(&instance, &mut variable.ty, &mut variable.qualifiers);
             self.forbid(qualifiers.storage == Storage::Uniform, span, "a uniform block cannot have an initialiser");
         }
         let variable = self.program.variables.alloc(variable);

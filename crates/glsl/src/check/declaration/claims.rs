@@ -25,6 +25,8 @@ pub(in crate::check) struct Claims {
     pub block_names: FxHashSet<(Name, Storage)>,
     /// The members of blocks without an instance name that have been used.
     pub used_members: FxHashSet<(VariableId, u32)>,
+    /// The blocks that `-R` has made, by their names.
+    pub gathering_blocks: FxHashMap<Name, VariableId>,
     /// The built-in variables that have been redeclared.
     pub redeclared: FxHashSet<Name>,
 }

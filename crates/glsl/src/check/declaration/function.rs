@@ -1,9 +1,10 @@
 //! Prototypes and definitions of functions.
 
 use smallvec::SmallVec;
+use spirv::FunctionControl;
 
 use super::qualifier::{Site, desktop};
-use crate::builtins::{NEVER, since};
+use crate::builtins::NEVER;
 use crate::check::scope::Symbol;
 use crate::check::statement::Attributed;
 use crate::check::{Body, Checker};
@@ -44,6 +45,12 @@ impl Checker<'_> {
             merged_into: None,
         };
         let function = self.declare_function(name, function, syntax.body.is_some());
+        let both = (FunctionControl::INLINE | FunctionControl::DONT_INLINE).bits();
+        self.forbid(
+            self.program.functions[function].control.mask & both == both,
+            span,
+            "a function cannot be both 'inline' and 'noinline'",
+        );
         if let Some(body) = syntax.body {
             self.function_body(function, body);
         }
@@ -83,6 +90,16 @@ impl Checker<'_> {
             qualifiers.precision = self.resolve_precision(qualifiers.precision, ty, self.tree[parameter.ty].span);
             self.check_parameter(ty, &qualifiers, span);
             parameter.name.inspect(|&name| self.check_not_reserved(name));
+            let mut parts = Vec::new();
+            if self.is_relaxed() {
+                parts = self.split_opaque_members(
+                    parameter.name.map(|name| name.name).unwrap_or_default(),
+                    ty,
+                    Storage::InParameter,
+                    span,
+                );
+                ty = self.without_opaque_members(ty);
+            }
             parameters.push(self.program.variables.alloc(Variable::new(
                 parameter.name.map(|name| name.name),
                 ty,
@@ -90,6 +107,7 @@ impl Checker<'_> {
                 span,
                 self.unit,
             )));
+            parameters.append(&mut parts);
         }
         parameters
     }
@@ -154,13 +172,11 @@ impl Checker<'_> {
         if is_redefined {
             return self.program.functions.alloc(function);
         }
+        let mask = known_mask | function.control.mask;
         if is_definition {
             self.program.functions[earlier] = function;
-            self.program.functions[earlier].control.mask |= known_mask;
-        } else if self.version.is_es() && !self.program.definitions.contains(&earlier) && !self.config.dialect.is_web()
-        {
-            self.require(&since(300, 0), "a second prototype", span);
         }
+        self.program.functions[earlier].control.mask = mask;
         earlier
     }
 

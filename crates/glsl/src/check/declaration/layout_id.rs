@@ -39,6 +39,15 @@ impl StageLayout {
         }
     }
 
+    fn overrides(self, earlier: StageLayout) -> bool {
+        match (self, earlier) {
+            (StageLayout::Choice(a, _), StageLayout::Choice(b, _)) => a == b,
+            (StageLayout::Count(a, _), StageLayout::Count(b, _)) => a == b,
+            (StageLayout::Primitive { .. }, StageLayout::Primitive { .. }) => true,
+            _ => false,
+        }
+    }
+
     /// Whether it stands with `in` or with `out`.
     pub fn storage(self) -> Storage {
         match self {
@@ -260,8 +269,11 @@ impl Checker<'_> {
                 qualifiers.layout.set(slot, value)
             }
             (Effect::Count(count), Some(value)) => {
-                self.check_count(name, count, value, span);
-                written.stage_layouts.push((StageLayout::Count(count, value), span));
+                let layout = StageLayout::Count(count, value);
+                if self.accepts_count(name, count, value, span) {
+                    written.stage_layouts.retain(|earlier| !layout.overrides(earlier.0));
+                    written.stage_layouts.push((layout, span));
+                }
             }
             (Effect::Slot(..) | Effect::Count(_), _) => {}
             (Effect::Packing(packing), _) if packing.is_explicit() => qualifiers.layout.packing = Some(packing),
@@ -280,7 +292,11 @@ impl Checker<'_> {
                     self.modes.features |= Features::BUFFER_REFERENCES | Features::STORAGE_BUFFER_CLASS;
                 }
             }
-            (Effect::Stage(layout), _) => written.stage_layouts.push((layout, span)),
+            (Effect::Stage(layout), _) => {
+                // Within one declaration the last layout of a kind holds.
+                written.stage_layouts.retain(|earlier| !layout.overrides(earlier.0));
+                written.stage_layouts.push((layout, span));
+            }
         }
     }
 
@@ -344,7 +360,7 @@ impl Checker<'_> {
         false
     }
 
-    fn check_count(&mut self, name: &str, count: Count, value: u32, span: Span) {
+    fn accepts_count(&mut self, name: &str, count: Count, value: u32, span: Span) -> bool {
         let stage = self.config.stage;
         let range = match count {
             Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ if stage == Stage::Compute => {
@@ -354,12 +370,13 @@ impl Checker<'_> {
             Count::Vertices if stage == Stage::Geometry => 0..=limit("gl_MaxGeometryOutputVertices"),
             Count::Vertices | Count::Primitives if stage == Stage::Mesh => 0..=MESH_OUTPUTS,
             Count::Vertices | Count::Invocations => 1..=u32::MAX,
-            _ => return,
+            _ => return true,
         };
         if value < *range.start() {
             self.error(span, format!("'{name}' must be at least {}", range.start()));
         } else if value > *range.end() {
             self.error(span, format!("'{name}' must be at most {}", range.end()));
         }
+        value >= *range.start()
     }
 }

@@ -71,11 +71,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports the first rule that is broken.
-    pub(super) fn enforce(&mut self, rules: &[(bool, &str)], span: Span) -> bool {
-        rules.iter().find(|rule| rule.0).map(|rule| self.error(span, rule.1)).is_none()
-    }
-
     /// The rules for a variable, a block or a member of one.
     pub(super) fn check_layout_type(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let (layout, base) = (&qualifiers.layout, self.program.types.base(ty));

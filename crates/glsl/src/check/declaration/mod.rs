@@ -94,16 +94,8 @@ impl Checker<'_> {
         None
     }
 
-    /// Reports a rule if it is broken, and gives whether it is.
-    pub(super) fn forbid(&mut self, is_broken: bool, span: Span, message: &str) -> bool {
-        if is_broken {
-            self.error(span, message);
-        }
-        is_broken
-    }
-
     /// Enters a name in the current scope, unless it is taken there.
-    fn declare(&mut self, name: Ident, symbol: Symbol) -> bool {
+    pub(super) fn declare(&mut self, name: Ident, symbol: Symbol) -> bool {
         let is_placeholder =
             |symbol| matches!(symbol, Symbol::Variable(id) if self.program.variables[id].ty == Ty::Error);
         if let Some(earlier) = self.scopes.in_current(name.name).filter(|entry| !is_placeholder(entry.symbol)) {

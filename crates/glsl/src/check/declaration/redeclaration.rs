@@ -45,7 +45,7 @@ const REDECLARABLE: [(&str, Availability); 16] = [
 ];
 
 /// The arrays that a shader sizes, each with the constant that bounds it.
-pub(in crate::check) const BOUNDED_ARRAYS: [(&str, &str); 3] = [
+const BOUNDED_ARRAYS: [(&str, &str); 3] = [
     ("gl_ClipDistance", "gl_MaxClipDistances"),
     ("gl_CullDistance", "gl_MaxCullDistances"),
     ("gl_TexCoord", "gl_MaxTextureCoords"),
@@ -78,12 +78,12 @@ impl Checker<'_> {
             (new.storage != own.storage, "a redeclaration cannot change a built-in's storage"),
             (
                 new.has(Flags::MEMORY | Flags::AUXILIARY)
-                    || carries_layouts && new.has(Flags::INTERPOLATION - Flags::SMOOTH),
+                    || text != "gl_Color" && new.has(Flags::INTERPOLATION - Flags::SMOOTH - own.flags),
                 "a redeclaration cannot add these qualifiers",
             ),
             (declarator.initializer.is_some(), "a built-in cannot have an initialiser"),
             (
-                carries_layouts && is_first && self.program.variables[variable].is_used,
+                carries_layouts && (is_first || text != "gl_FragCoord") && self.program.variables[variable].is_used,
                 "this built-in must be redeclared before it is used",
             ),
         ];
@@ -110,7 +110,8 @@ impl Checker<'_> {
         }
         if known.is_array() {
             self.resize(known, ty, span);
-            self.check_array_bound(name, self.program.types.length(ty).unwrap_or(0), span);
+            let name = self.text(name).to_owned();
+            self.check_array_bound(&name, self.program.types.length(ty).unwrap_or(0), span);
         } else if known != ty {
             self.error(
                 span,
@@ -119,10 +120,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::check) fn check_array_bound(&mut self, name: Name, size: u32, span: Span) {
-        if let Some((name, bound)) =
-            BOUNDED_ARRAYS.into_iter().find(|row| row.0 == self.text(name) && size > limit(row.1))
-        {
+    pub(in crate::check) fn check_array_bound(&mut self, name: &str, size: u32, span: Span) {
+        if let Some((name, bound)) = BOUNDED_ARRAYS.into_iter().find(|row| row.0 == name && size > limit(row.1)) {
             self.error(span, format!("'{name}' can have at most '{bound}' elements, which is {}", limit(bound)));
         }
     }
@@ -157,7 +156,7 @@ impl Checker<'_> {
         let Ty::Struct(id) = self.program.types.base(ty) else { return };
         if let Some(instance) = instance {
             let redeclared = self.declared_type(Ty::Struct(id), instance.sizes);
-            self.redeclare_type(key, ty, redeclared, instance.name.span());
+            self.on_line_of(name.token, |this| this.redeclare_type(key, ty, redeclared, instance.name.span()));
             self.size_arrayed_io(variable, span);
         }
         self.check_layout_storage(&qualifiers, span);
@@ -172,7 +171,9 @@ impl Checker<'_> {
             match kept.iter_mut().find(|known| known.name == member.name) {
                 Some(known) => self.redeclare_member(known, member, &qualifiers),
                 None => {
-                    _ = self.error(member.span, format!("'{}' has no member '{}'", block.name, self.text(member.name)))
+                    _ = self
+                        .error(member.span, format!("'{}' has no member '{}'", block.name, self.text(member.name)))
+                        .on_line_of(name.token)
                 }
             }
         }

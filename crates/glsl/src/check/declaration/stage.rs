@@ -4,7 +4,7 @@ use spirv::{BuiltIn, ExecutionMode as Mode};
 
 use super::layout_id::StageLayout;
 use super::qualifier::{Site, Written};
-use crate::builtins::constants::limit;
+use crate::builtins::constants::{Constant, limit};
 use crate::builtins::{Availability, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -33,7 +33,11 @@ impl Checker<'_> {
 
     /// `invariant a;` and `precise a;`
     fn requalify(&mut self, name: Ident, written: &Written) {
-        let (span, added) = (name.span(), written.qualifiers);
+        let (span, mut added) = (name.span(), written.qualifiers);
+        // A built-in constant takes an id, and stays the constant that it is.
+        if Constant::named(self.text(name.name)).is_some() {
+            added.layout.clear(Slot::ConstantId);
+        }
         let is_requalification = added.storage == Storage::Global
             && added.precision == Precision::None
             && added.layout.is_empty()
@@ -108,7 +112,9 @@ impl Checker<'_> {
             span,
             "these qualifiers need something to declare, and cannot be defaults",
         );
-        self.check_layout_storage(&qualifiers, span);
+        if !qualifiers.storage.is_resource() {
+            self.check_layout_storage(&qualifiers, span);
+        }
         let Some(defaults) = self.defaults.layout(qualifiers.storage) else { return };
         let mut updated = crate::types::Layout::default();
         updated.inherit(&layout);
@@ -216,6 +222,11 @@ impl Checker<'_> {
             _ => return,
         };
         let end = Span::token(self.tokens.list.len() as u32 - 1);
+        if self.config.stage == Stage::Compute && self.has(&[KHR_compute_shader_derivatives], end) {
+            let message =
+                "GL_KHR_compute_shader_derivatives needs 'derivative_group_quadsKHR' or 'derivative_group_linearKHR'";
+            self.forbid(self.modes.choice(Choice::DerivativeGroup).is_none(), end, message);
+        }
         if availability.is_known(self.config, self.version) && !self.tokens.abandoned {
             self.require(&availability, &format!("a {} shader", self.config.stage.name()), end);
         }

@@ -71,7 +71,7 @@ impl Checker<'_> {
         self.enforce(&rules, span)
     }
 
-    pub(super) fn require_flat(&mut self, ty: Ty, flags: Flags, storage: Storage, span: Span) {
+    fn require_flat(&mut self, ty: Ty, flags: Flags, storage: Storage, span: Span) {
         let is_interpolated = match (self.config.stage, storage) {
             (Stage::Fragment, Storage::In) => true,
             (Stage::Vertex, Storage::Out) => self.version.number == 300,
@@ -92,6 +92,7 @@ impl Checker<'_> {
         let rules = [
             (contents.intersects(Contents::BOOL), "an input or output cannot hold a 'bool'"),
             ((is_attribute || is_target) && base.is_struct(), "a vertex input or a fragment output cannot be a struct"),
+            (contents.intersects(Contents::REFERENCE), "an input or output cannot hold a buffer reference"),
             (is_target && base.is_matrix(), "a fragment output cannot be a matrix"),
             (is_target && contents.intersects(Contents::BITS64), "a fragment output cannot hold 64-bit values"),
             (

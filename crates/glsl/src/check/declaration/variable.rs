@@ -47,8 +47,16 @@ impl Checker<'_> {
             ty = Ty::Error;
         }
         let mut qualifiers = written.qualifiers;
-        let value =
-            declarator.initializer.and_then(|initializer| self.initial_value(initializer, &mut ty, &mut qualifiers));
+        if self.is_relaxed() && qualifiers.storage == Storage::Uniform && self.gather_uniform(name, ty, &qualifiers) {
+            if declarator.initializer.is_some() || qualifiers.layout.has(Slot::Location) {
+                self.diagnostics.warning(
+                    span,
+                    "with '-R' this uniform goes into a block, and its initialiser and location are ignored",
+                );
+            }
+            return None;
+        }
+        let value = self.initial_value(declarator, &mut ty, &mut qualifiers);
         if declarator.initializer.is_none() {
             if self.size_earlier_array(name, ty) {
                 return None;
@@ -152,10 +160,11 @@ impl Checker<'_> {
     /// Checks an initialiser, and takes the sizes that the type leaves out from it. `{}` has no value.
     pub(super) fn initial_value(
         &mut self,
-        initializer: ast::ExprId,
+        declarator: &Declarator,
         ty: &mut Ty,
         qualifiers: &mut Qualifiers,
     ) -> Option<ExprId> {
+        let (initializer, equals) = (declarator.initializer?, declarator.equals);
         let ast::Expr { kind, span } = self.tree[initializer];
         let is_private = matches!(qualifiers.storage, Storage::Local | Storage::Global);
         if matches!(kind, ast::ExprKind::InitializerList(items) if items.is_empty()) {
@@ -174,7 +183,7 @@ impl Checker<'_> {
             qualifiers.flags |= Flags::ZEROED;
             return None;
         }
-        let value = self.initializer(initializer, *ty);
+        let value = self.initializer(initializer, *ty, equals);
         if ty.is_array() {
             self.require(&since(300, 120), "an array's initialiser", span);
             let is_open = self.program.types.contains_unsized(*ty);

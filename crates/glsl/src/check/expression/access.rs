@@ -6,6 +6,7 @@ use crate::check::Checker;
 use crate::extension::Extension::*;
 use crate::fold::Values;
 use crate::hir::{BinaryOp, Expr, ExprId, ExprKind, Swizzle, Traits};
+use crate::name::Name;
 use crate::syntax::Ident;
 use crate::tokens::Span;
 use crate::types::{ArraySize, Contents, Flags, Storage, Ty};
@@ -38,6 +39,9 @@ impl Checker<'_> {
                 format!("cannot index a '{}', which is no array, matrix or vector", self.spell(ty)),
             );
         };
+        if !ty.is_array() {
+            self.require_arithmetic(ty, "indexing a vector of", Span::token(token));
+        }
         let Some(position) = self.program.constant_integer(index) else {
             self.check_dynamic_index(base, span, token);
             return self.access(ExprKind::Index(base, index), element, &[base, index], span, token);
@@ -50,6 +54,9 @@ impl Checker<'_> {
         }
         if let Some(slot) = self.program.types.open_slot(ty) {
             slot.used = slot.used.max(position as u32 + 1);
+            if let Some(id) = self.program.declared_qualifiers(base).and_then(|declared| declared.built_in) {
+                self.check_array_bound(id.row().name, position as u32 + 1, span);
+            }
         }
         let kind = match self.program.exprs[base].kind {
             ExprKind::Constant(values) => {
@@ -73,7 +80,6 @@ impl Checker<'_> {
     fn check_dynamic_index(&mut self, base: ExprId, span: Span, token: u32) {
         let (ty, at) = (self.program.ty(base), Span::token(token));
         if !ty.is_array() {
-            self.require_arithmetic(ty, "a variable index into", at);
             return;
         }
         let root = self.program.root(base);
@@ -96,7 +102,9 @@ impl Checker<'_> {
                 slot.runtime = true;
             }
         }
-        if self.program.types.is_block(ty) && storage == Some(Storage::Uniform) && self.version.is_es() {
+        if self.program.types.is_block(ty) && storage == Some(Storage::Buffer) && self.version.is_es() {
+            self.error(span, "in ESSL an array of buffer blocks needs a constant index").on_line_of(token);
+        } else if self.program.types.is_block(ty) && storage == Some(Storage::Uniform) && self.version.is_es() {
             self.require(&DYNAMIC_RESOURCES, "a variable index into an array of uniform blocks", at);
         } else if self.program.types.contains(element, Contents::SAMPLER)
             && element.is_opaque()
@@ -136,11 +144,16 @@ impl Checker<'_> {
                 }
                 Err(message) => self.refuse(field.span(), field.token, message),
             },
-            ty => match self.program.types.members(ty).iter().position(|member| member.name == field.name) {
+            ty => match self.program.types.members(ty).iter().position(|member| self.is_named(member.name, field.name))
+            {
                 Some(index) => self.member(base, index as u32, span),
                 None => self.refuse_member(ty, field, span),
             },
         }
+    }
+
+    fn is_named(&self, member: Name, wanted: Name) -> bool {
+        member == wanted || self.is_relaxed() && self.text(member).trim_matches(['/', '*']) == self.text(wanted)
     }
 
     #[cold]

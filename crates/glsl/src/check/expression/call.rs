@@ -31,6 +31,7 @@ impl Checker<'_> {
                 span.last(),
                 format!("'{}' is a variable here, so it cannot be called", self.text(callee.name)),
             ),
+            _ if self.is_relaxed() => self.relaxed_call(callee, &arguments, span),
             _ => self.call_function(callee.name, &mut arguments, callee.span(), span),
         }
     }
@@ -60,7 +61,10 @@ impl Checker<'_> {
         let call = match callee {
             Callee::Builtin(id) => self.call_builtin(id, name, &signature, arguments, span),
             Callee::Function(function) => {
-                arguments.iter().for_each(|&argument| self.require_whole_arithmetic(argument, "passing"));
+                for (index, &argument) in arguments.iter().enumerate() {
+                    self.require_whole_arithmetic(argument, "passing");
+                    self.check_opaque_argument(argument, self.program.functions[function].parameters[index]);
+                }
                 let list = self.program.expr_lists.add(arguments);
                 let call = self.add(ExprKind::Call(function, list), signature.result.ty, span, span.last());
                 self.program.exprs[call].precision = signature.result.precision;
@@ -141,6 +145,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let (row, ty) = (id.row(), signature.result.ty);
         self.require_named(row.availability, name, span);
+        self.on_line_of(span.last(), |this| this.check_built_in_call(row, arguments, span));
         if let Some(values) = self.fold_builtin(id, ty, arguments) {
             return self.constant(&values, ty, span);
         }

@@ -153,28 +153,19 @@ impl Checker<'_> {
         Ok(expr)
     }
 
-    /// A type that can only be stored is built at 32 bits and then narrowed.
+    /// A type that can only be stored is built at 32 bits and then narrowed, and converts only within its own kind.
     fn construct_small(&mut self, target: Numeric, arguments: &[ExprId], span: Span) -> Option<ExprId> {
-        let storage_only = |this: &Self, ty: Ty| {
-            this.program.types.contains(ty, Contents::SMALL) && this.program.types.contains(ty, this.storage_only(span))
-        };
-        let ty = Ty::Numeric(target);
-        let involved = arguments
-            .iter()
-            .map(|&argument| self.program.ty(argument))
-            .chain([ty])
-            .find(|&ty| storage_only(self, ty))?;
-        let from = self.program.ty(arguments[0]).numeric()?;
-        let is_plain =
-            arguments.len() == 1 && from.same_shape(target) && from.scalar.is_float() == target.scalar.is_float();
-        if !is_plain || [from.scalar, target.scalar].contains(&Scalar::Bool) {
-            self.require_arithmetic(involved, "this constructor, with", Span::token(span.last()));
+        let types = arguments.iter().map(|&argument| self.program.ty(argument));
+        let crosses = |from: Scalar| from.is_float() != target.scalar.is_float() || target.scalar == Scalar::Bool;
+        if let Some(small) = types.filter_map(Ty::component).find(|&from| from.bits() < 32 && crosses(from)) {
+            self.require_arithmetic(Ty::scalar(small), "this conversion of", Span::token(span.last()));
         }
-        if !is_plain || !storage_only(self, ty) {
+        if target.scalar.bits() >= 32 || !self.program.types.contains(Ty::Numeric(target), self.storage_only(span)) {
             return None;
         }
-        let wide = if target.scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, target.scalar.is_signed()) };
-        let widened = self.convert(arguments[0], wide);
+        let scalar =
+            if target.scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, target.scalar.is_signed()) };
+        let widened = self.construct_numeric(Numeric { scalar, ..target }, arguments, span).ok()?;
         Some(self.convert(widened, target.scalar))
     }
 
@@ -247,7 +238,7 @@ impl Checker<'_> {
     }
 
     /// An expression, or a list that constructs the type.
-    pub(in crate::check) fn initializer(&mut self, id: ast::ExprId, ty: Ty) -> ExprId {
+    pub(in crate::check) fn initializer(&mut self, id: ast::ExprId, ty: Ty, equals: u32) -> ExprId {
         let ast::Expr { kind: ast::ExprKind::InitializerList(items), span } = self.tree[id] else {
             return self.value(id);
         };
@@ -259,7 +250,7 @@ impl Checker<'_> {
         let mut parts = Arguments::new();
         for (index, &item) in self.tree[items].iter().enumerate() {
             let part = self.part_type(ty, index).filter(|_| !ty.is_reference());
-            let value = self.initializer(item, part.unwrap_or(Ty::Error));
+            let value = self.initializer(item, part.unwrap_or(Ty::Error), equals);
             // A constructor of a vector or matrix would convert more freely than a list may.
             parts.push(match part.filter(|_| ty.numeric().is_some()) {
                 Some(part) => self.coerce(
@@ -267,15 +258,19 @@ impl Checker<'_> {
                     part,
                     |from, to| format!("this part must be '{to}', not '{from}'"),
                     self.tree[item].span,
-                    span.start,
+                    equals,
                 ),
                 None => value,
             });
         }
+        self.on_line_of(equals, |this| this.construct_from_list(ty, &parts, span))
+    }
+
+    fn construct_from_list(&mut self, ty: Ty, parts: &[ExprId], span: Span) -> ExprId {
         match (ty, self.program.types.element_count(ty)) {
-            (Ty::Error | Ty::Array(_) | Ty::Struct(_), _) => self.construct(ty, &parts, span),
+            (Ty::Error | Ty::Array(_) | Ty::Struct(_), _) => self.construct(ty, parts, span),
             (Ty::Numeric(numeric), Some(count)) if !numeric.is_scalar() && count as usize == parts.len() => {
-                self.construct(ty, &parts, span)
+                self.construct(ty, parts, span)
             }
             _ => self.refuse(
                 span,

@@ -119,6 +119,11 @@ impl Checker<'_> {
 
     /// Reinterprets a handle as a number, or the reverse.
     pub(super) fn cast(&mut self, expr: ExprId, to: Ty, span: Span) -> ExprId {
-        self.add(ExprKind::Convert(expr), to, span, span.last())
+        let is_address = |ty: Ty| ty.is_reference() || ty.is_scalar();
+        let kind = match self.program.exprs[expr].kind {
+            constant @ ExprKind::Constant(_) if is_address(to) && is_address(self.program.ty(expr)) => constant,
+            _ => ExprKind::Convert(expr),
+        };
+        self.add(kind, to, span, span.last())
     }
 }

@@ -1,9 +1,12 @@
 //! Expressions. This file holds the recursion; the others build one node each, from operands already checked.
 
 mod access;
+mod built_in_rules;
 mod call;
 mod constructor;
 mod conversion;
+mod image_rules;
+mod memory_semantics;
 mod name;
 mod operator;
 mod overload;
@@ -51,6 +54,7 @@ impl Checker<'_> {
             }
             Kind::Comma { left, right, token } => {
                 let (left, right) = (self.expression(left), self.expression(right));
+                self.forbid_combined_sampler(right);
                 self.comma(&[left, right], span, token)
             }
             Kind::Conditional { condition, then, otherwise, token } => {
@@ -59,11 +63,13 @@ impl Checker<'_> {
             }
             Kind::Index { base, index, token } => {
                 let (base, index) = (self.expression(base), self.value(index));
-                self.index(base, index, span, token)
+                let element = self.index(base, index, span, token);
+                if self.is_relaxed() { self.redirect_to_opaque(element) } else { element }
             }
             Kind::Field { base, field } => {
                 let base = self.expression(base);
-                self.field(base, field, span)
+                let member = self.field(base, field, span);
+                if self.is_relaxed() { self.redirect_to_opaque(member) } else { member }
             }
             Kind::Method { base, method, arguments } => {
                 let base = self.expression(base);

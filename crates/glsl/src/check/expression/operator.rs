@@ -93,7 +93,14 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span, token: u32) -> ExprId {
+    pub(in crate::check) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+        token: u32,
+    ) -> ExprId {
         if self.is_poisoned(&[left, right]) {
             return self.poison(span);
         }

@@ -1,0 +1,135 @@
+//! What a call of a texture or image function must satisfy beyond its signature.
+
+use spirv::ImageFormat;
+
+use crate::builtins::constants::limit;
+use crate::builtins::image::{Access, ImageForm, Options, Role};
+use crate::builtins::{Atomic, Availability, NEVER, Stages, since};
+use crate::check::Checker;
+use crate::config::Stage;
+use crate::extension::Extension::*;
+use crate::hir::ExprId;
+use crate::tokens::Span;
+use crate::types::{Dim, Flags, Image, ImageClass, Scalar};
+
+const SIMPLE_GATHER: Availability = since(310, 400).or(310, 0, &[ARB_texture_gather, ARB_gpu_shader5]);
+const FULL_GATHER: Availability = since(310, 400).or(310, 0, &[ARB_gpu_shader5]);
+const FREE_OFFSETS: Availability = since(320, 400).or(310, 0, &[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]);
+
+impl Checker<'_> {
+    pub(super) fn check_image_call(&mut self, form: ImageForm, arguments: &[ExprId], span: Span) {
+        let Some(image) = self.program.ty(arguments[0]).image() else { return };
+        let address = arguments.get(1).and_then(|&coordinate| self.program.ty(coordinate).component());
+        let (roles, _) = form.roles(image, address.unwrap_or(Scalar::F32));
+        for (&role, &argument) in roles.iter().zip(arguments) {
+            self.check_image_argument(form, image, role, argument);
+        }
+        if image.class == ImageClass::Texture && !(image.dim == Dim::Buffer && form.access == Access::Fetch) {
+            self.require_extension(&[EXT_samplerless_texture_functions], "using a texture without a sampler", span);
+        }
+        match form.access {
+            Access::Gather => {
+                let has_component = roles[..arguments.len()].contains(&Role::Component);
+                let is_simple =
+                    !image.shadow && image.dim != Dim::Rect && !has_component && !form.has(Options::OFFSETS);
+                self.require(if is_simple { &SIMPLE_GATHER } else { &FULL_GATHER }, "this form of gathering", span);
+            }
+            Access::QueryLod => self.require_derivatives(span),
+            Access::Atomic(atomic) => self.check_image_atomic(atomic, form, image, arguments, span),
+            _ => {}
+        }
+        let flags = self.program.memory_flags(arguments[0]);
+        let rules = [
+            (
+                matches!(form.access, Access::Load | Access::Atomic(_))
+                    && form.access != Access::Atomic(Atomic::Store)
+                    && flags.contains(Flags::WRITE_ONLY),
+                "cannot read a 'writeonly' image",
+            ),
+            (
+                matches!(form.access, Access::Store | Access::Atomic(_))
+                    && form.access != Access::Atomic(Atomic::Load)
+                    && flags.contains(Flags::READ_ONLY),
+                "cannot write a 'readonly' image",
+            ),
+        ];
+        self.enforce(&rules, self.program.exprs[arguments[0]].span);
+    }
+
+    fn check_image_argument(&mut self, form: ImageForm, image: Image, role: Role, argument: ExprId) {
+        let (span, is_constant) = (self.program.exprs[argument].span, self.program.is_constant(argument));
+        match role {
+            Role::Offset if form.access == Access::Gather && !is_constant => {
+                _ = self.require(&FREE_OFFSETS, "an offset that is not constant", span)
+            }
+            Role::Offset if !is_constant => {
+                _ = self.require_extension(&[EXT_texture_offset_non_const], "an offset that is not constant", span)
+            }
+            Role::Offset if form.access != Access::Gather => {
+                let range =
+                    i64::from(limit("gl_MinProgramTexelOffset") as i32)..=limit("gl_MaxProgramTexelOffset").into();
+                if self
+                    .program
+                    .constant(argument)
+                    .unwrap_or_default()
+                    .iter()
+                    .any(|offset| !range.contains(&offset.int()))
+                {
+                    self.error(span, format!("an offset must be from {} to {}", range.start(), range.end()));
+                }
+            }
+            Role::Offsets => {
+                _ = self.require(&FREE_OFFSETS, "gathering with four offsets", span)
+                    && self.forbid(!is_constant, span, "the offsets must be constant")
+            }
+            Role::Component => {
+                let is_valid =
+                    self.program.constant_integer(argument).is_some_and(|component| (0..4).contains(&component));
+                self.forbid(!is_valid, span, "the component must be a constant from 0 to 3");
+            }
+            Role::Bias if !Stages::WORK_GROUP.and(&[Stage::Fragment]).contains(self.config.stage) => {
+                self.error(
+                    span,
+                    format!("a {} shader has no derivatives, so it cannot give a bias", self.config.stage.name()),
+                );
+            }
+            Role::Bias if form.access == Access::Gather => {
+                self.require(
+                    &crate::builtins::extension(NEVER, 450, &[AMD_texture_gather_bias_lod]),
+                    "gathering with a bias",
+                    span,
+                );
+            }
+            Role::Bias | Role::Lod
+                if form.access == Access::Sample
+                    && ImageForm::is_wide_shadow(image)
+                    && (role == Role::Lod || image.arrayed) =>
+            {
+                self.require_extension(&[EXT_texture_shadow_lod], "choosing the level of this shadow sampler", span);
+            }
+            _ => {}
+        }
+    }
+
+    fn check_image_atomic(&mut self, atomic: Atomic, form: ImageForm, image: Image, arguments: &[ExprId], span: Span) {
+        let (wanted, name) = match image.scalar {
+            Scalar::I32 => (ImageFormat::R32i, "r32i"),
+            Scalar::U32 => (ImageFormat::R32ui, "r32ui"),
+            Scalar::I64 => (ImageFormat::R64i, "r64i"),
+            Scalar::U64 => (ImageFormat::R64ui, "r64ui"),
+            _ => (ImageFormat::R32f, "r32f"),
+        };
+        if self.program.declared_qualifiers(arguments[0]).and_then(|declared| declared.layout.format) != Some(wanted) {
+            self.error(
+                self.program.exprs[arguments[0]].span,
+                format!("an atomic function needs this image to have the format '{name}'"),
+            );
+        }
+        if image.scalar.is_float() && atomic != Atomic::Exchange {
+            self.require_atomic_type(atomic, image.scalar, span);
+        }
+        if form.has(Options::SCOPED) {
+            self.check_atomic_semantics(atomic, arguments, span);
+        }
+    }
+}
