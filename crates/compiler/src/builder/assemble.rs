@@ -80,6 +80,7 @@ impl Builder {
         let head = [header.model as u32, header.entry_point].into_iter().chain(string_words(header.name));
         out.push(Op::EntryPoint, &head.collect::<SmallVec<[u32; 8]>>(), header.interface, NOWHERE);
         out.append(&self.execution_modes);
+        out.append(&self.strings);
         out.append(&self.sources);
         if !header.is_stripped {
             out.append(&self.names);

@@ -224,6 +224,9 @@ impl Builder {
 
     pub fn extended(&mut self, set: Id, number: u32, ty: Id, arguments: &[Id]) -> Id {
         let operands: SmallVec<[u32; 8]> = [set, number].iter().chain(arguments).copied().collect();
+        if self.narrow.is_present {
+            self.note_narrow_use(Op::ExtInst, ty, arguments);
+        }
         self.op_with(Op::ExtInst, ty, &operands, 0)
     }
 

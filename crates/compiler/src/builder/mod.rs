@@ -60,12 +60,13 @@ pub struct Builder {
     /// Whether a composite of equal parts names the part once.
     pub replicates: bool,
     pub execution_modes: Section,
-    /// Strings and the source's text.
+    /// What is said of the source.
     pub sources: Section,
     definitions: Vec<Definition>,
     capabilities: Vec<u32>,
     extensions: Vec<&'static str>,
     instruction_sets: Vec<(&'static str, Id)>,
+    strings: Section,
     names: Section,
     annotations: Vec<Annotation>,
     globals: Section,
@@ -97,6 +98,7 @@ impl Builder {
             capabilities: Vec::new(),
             extensions: Vec::new(),
             instruction_sets: Vec::new(),
+            strings: section(0),
             names: section(128),
             annotations: Vec::with_capacity(32),
             globals: section(256),
@@ -172,7 +174,7 @@ impl Builder {
 
     pub fn string(&mut self, text: &str) -> Id {
         let id = self.fresh_id();
-        self.sources.push_text(Op::String, &[id], text, self.origin);
+        self.strings.push_text(Op::String, &[id], text, self.origin);
         id
     }
 

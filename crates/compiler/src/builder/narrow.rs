@@ -69,7 +69,7 @@ impl Builder {
                     true
                 }
                 Op::AccessChain => self.op_of(ty) == Op::TypePointer,
-                _ => matches!(op, Op::CopyObject | Op::ExtInst),
+                _ => op == Op::CopyObject,
             };
             if !is_excused {
                 self.require(capability);

@@ -135,14 +135,6 @@ impl Builder {
         StorageClass::from_u32(self.operand(self.type_of(pointer), 0)).unwrap_or(StorageClass::Function)
     }
 
-    /// Whether it is a pointer into physical storage, or an array of them.
-    pub fn is_reference_type(&self, ty: Id) -> bool {
-        match self.op_of(ty) {
-            Op::TypeArray => self.is_reference_type(self.operand(ty, 0)),
-            op => op == Op::TypePointer && self.operand(ty, 0) == StorageClass::PhysicalStorageBuffer as u32,
-        }
-    }
-
     pub fn pointee(&self, pointer: Id) -> Id {
         self.part_type(self.type_of(pointer), 0)
     }
@@ -212,9 +204,9 @@ impl Builder {
         }
     }
 
-    pub fn holds_bool(&self, ty: Id) -> bool {
+    pub fn holds(&self, ty: Id, leaf_type: Op) -> bool {
         let mut found = false;
-        self.visit_leaves(ty, &mut |leaf| found |= self.op_of(leaf) == Op::TypeBool);
+        self.visit_leaves(ty, &mut |leaf| found |= self.op_of(leaf) == leaf_type);
         found
     }
 }

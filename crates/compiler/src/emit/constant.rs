@@ -19,6 +19,9 @@ impl Emitter<'_> {
     pub(super) fn constant(&mut self, values: &mut &[Value], ty: Ty) -> Id {
         let (id, types) = (self.ty(ty), &self.program.types);
         if let Some(scalar) = ty.component().filter(|_| ty.is_scalar()) {
+            if scalar.bits() < 32 {
+                self.module.require_arithmetic(id);
+            }
             let value = values.split_off_first().copied().unwrap_or(Value::zero(scalar));
             return self.module.scalar_constant(id, value.bits(scalar), false);
         }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirv::{FunctionControl, Op, StorageClass};
-use triptych_glsl::hir::{Expr, ExprId, Function, FunctionId, Traits, Variable};
+use triptych_glsl::hir::{Expr, ExprId, Features, Function, FunctionId, Traits, Variable};
 use triptych_glsl::types::{Contents, Flags, Storage, Ty};
 
 use super::Emitter;
@@ -65,10 +65,8 @@ impl Emitter<'_> {
         self.module.relax(id, qualifiers.precision.is_relaxed());
         if self.program.types.base(parameter.ty).is_reference() {
             self.decorate_aliasing(id, qualifiers, !self.is_passed_by_value(parameter));
-            self.decorate_flags(id.into(), qualifiers.flags & (Flags::MEMORY - Flags::RESTRICT));
-        } else {
-            self.decorate_flags(id.into(), qualifiers.flags & Flags::MEMORY);
         }
+        self.decorate_flags(id.into(), qualifiers.flags & Flags::MEMORY);
         if self.program.types.contains(parameter.ty, Contents::SMALL) {
             let ty = self.ty(parameter.ty);
             self.module.require_arithmetic(ty);
@@ -135,7 +133,7 @@ impl Emitter<'_> {
         if let Some(name) = name {
             self.module.name(variable, name);
         }
-        if self.module.is_reference_type(ty) {
+        if self.has(Features::BUFFER_REFERENCES) && self.module.holds(ty, Op::TypePointer) {
             self.module.decorate(variable, spirv::Decoration::AliasedPointer);
         }
         self.module.relax(variable, relaxed)

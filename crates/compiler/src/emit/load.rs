@@ -147,7 +147,7 @@ impl Emitter<'_> {
         operands: &mut SmallVec<[u32; 4]>,
     ) {
         use StorageClass::*;
-        if place.alignment == 0 && !place.flags.intersects(Flags::MEMORY) {
+        if !self.has(Features::BUFFER_REFERENCES) && !place.flags.intersects(Flags::MEMORY) {
             return;
         }
         let (class, flags) = (self.module.storage_class(place.base), place.flags);
@@ -166,13 +166,22 @@ impl Emitter<'_> {
     }
 
     /// The largest power of two that divides every offset and stride on the way.
-    pub(super) fn alignment(&self, place: &Place) -> u32 {
+    fn alignment(&self, place: &Place) -> u32 {
         let (mut bits, mut ty) = (place.alignment, self.module.pointee(place.base));
         for &index in &place.indices {
             let member =
                 self.module.known_value(index).filter(|_| self.module.op_of(ty) == Op::TypeStruct).unwrap_or(0);
             bits |= self.layout_bits.get(&(ty, member)).copied().unwrap_or(0);
             ty = self.module.part_type(ty, member);
+        }
+        // A place that is only a part of another has no alignment of its own, and then its widest scalar counts.
+        if bits == 0 || self.module.op_of(ty) == Op::TypePointer {
+            let mut widest = 1;
+            self.module.visit_leaves(ty, &mut |leaf| {
+                let is_pointer = self.module.op_of(leaf) == Op::TypePointer;
+                widest = widest.max(if is_pointer { 8 } else { self.module.width(leaf) / 8 });
+            });
+            bits |= widest;
         }
         bits & bits.wrapping_neg()
     }

@@ -51,7 +51,7 @@ impl Emitter<'_> {
                     Op::FunctionParameter => self.is_passed_by_value(&self.program.variables[variable]),
                     _ => true,
                 };
-                Place { base, is_value, ..Place::default() }
+                Place { base, is_value, flags: self.volatility(variable), ..Place::default() }
             }
             ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
                 self.mark_line(expr.anchor);

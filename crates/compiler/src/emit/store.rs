@@ -1,7 +1,8 @@
 //! Writing a place.
 
 use smallvec::SmallVec;
-use spirv::{MemoryAccess, Op};
+use spirv::{MemoryAccess, Op, StorageClass};
+use triptych_glsl::config::Stage;
 use triptych_glsl::hir::Swizzle;
 use triptych_glsl::types::{Flags, Scalar, Ty};
 
@@ -26,7 +27,9 @@ impl Emitter<'_> {
         let swizzle = place.swizzle;
         let size = self.module.part_count(self.indexed_type(place)) as usize;
         // Writing the whole vector back could race with an invocation that writes its other components.
-        if (1..size).contains(&swizzle.components().len()) && place.component.is_none() {
+        let is_shared =
+            self.input.config.stage == Stage::Mesh && self.module.storage_class(place.base) == StorageClass::Output;
+        if (1..size + usize::from(is_shared)).contains(&swizzle.components().len()) && place.component.is_none() {
             for (index, &component) in (0..).zip(swizzle.components()) {
                 let mut part = Place { swizzle: Swizzle::default(), pointer: None, ..place.clone() };
                 part.indices.push(self.module.uint(component.into()));
@@ -72,7 +75,8 @@ impl Emitter<'_> {
         if stored == given {
             return self.store_pointer(pointer, value, place);
         }
-        if self.module.version >= 4 && self.module.holds_bool(stored) == self.module.holds_bool(given) {
+        if self.module.version >= 4 && self.module.holds(stored, Op::TypeBool) == self.module.holds(given, Op::TypeBool)
+        {
             let copy = self.module.op(Op::CopyLogical, stored, &[value]);
             return self.store_pointer(pointer, copy, place);
         }
@@ -81,7 +85,7 @@ impl Emitter<'_> {
             let part_type = types.element(ty).unwrap_or_else(|| types.members(ty)[index as usize].ty);
             let part = self.module.extract(value, &[index]);
             let flags = place.flags - Flags::NON_UNIFORM;
-            let mut target = Place { flags, alignment: self.alignment(place), ..Place::pointer(pointer) };
+            let mut target = Place { flags, ..Place::pointer(pointer) };
             target.indices.push(self.module.int(index));
             self.store(&mut target, part, part_type);
         }

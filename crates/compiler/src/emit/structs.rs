@@ -6,11 +6,11 @@ use triptych_glsl::hir::Features;
 use triptych_glsl::types::{Flags, MatrixOrder, Member, Packing, Qualifiers, Slot, Storage, StructId, Ty};
 
 use super::Emitter;
-use super::types::Setting;
+use super::types::{Role, Setting};
 use super::variable::Target;
 use crate::builder::Id;
 
-pub(super) type StructKey = (StructId, Option<Packing>, Option<MatrixOrder>);
+pub(super) type StructKey = (StructId, Option<Packing>, Option<MatrixOrder>, Option<StructId>);
 
 const INHERITED: Flags = (Flags::INTERPOLATION.union(Flags::CENTROID).union(Flags::SAMPLE).union(Flags::PATCH))
     .union(Flags::PER_PRIMITIVE.union(Flags::INVARIANT).union(Flags::MEMORY).union(Flags::NON_UNIFORM));
@@ -25,16 +25,20 @@ fn inherit(member: &Member, outer: &Qualifiers) -> Qualifiers {
 impl Emitter<'_> {
     pub(super) fn struct_type(&mut self, id: StructId, setting: Setting<'_>) -> Id {
         let declared = &self.program.types.structs[id];
-        let key = (id, setting.packing, setting.qualifiers.layout.matrix);
+        let key = (id, setting.packing, setting.qualifiers.layout.matrix, setting.referent);
         // An invariant struct has decorations that its other uses must not get.
         let is_shared = !setting.qualifiers.has(Flags::INVARIANT);
         if let Some(&known) = self.structs.get(&key).filter(|_| is_shared) {
             return known;
         }
-        let mut members = SmallVec::<[Id; 16]>::new();
+        let (mut members, mut announced) = (SmallVec::<[Id; 16]>::new(), Vec::new());
         for member in &declared.members {
+            if matches!(self.program.types.base(member.ty), Ty::Reference(block) if !self.references.contains_key(&block))
+            {
+                announced.push(member);
+            }
             let qualifiers = &inherit(member, setting.qualifiers);
-            members.push(self.type_in(member.ty, Setting { qualifiers, is_member: true, ..setting }));
+            members.push(self.type_in(member.ty, Setting { qualifiers, role: Role::Member, ..setting }));
         }
         let ty = self.at(declared.span, |this| {
             let ty = this.module.declare(Op::TypeStruct, 0, &members);
@@ -48,10 +52,10 @@ impl Emitter<'_> {
         if let Some(block) = &declared.block {
             self.decorate_block(ty, block);
         }
-        for member in &declared.members {
-            if let Ty::Reference(block) = self.program.types.base(member.ty) {
-                self.reference_type(block, false);
-            }
+        // This completes the pointers. It also declares an array of them a second time.
+        for member in announced {
+            let qualifiers = &inherit(member, setting.qualifiers);
+            self.type_in(member.ty, Setting { qualifiers, role: Role::SettledMember, ..setting });
         }
         ty
     }

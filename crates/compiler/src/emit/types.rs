@@ -2,7 +2,7 @@
 
 use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
 use triptych_glsl::types::{
-    ArraySize, Dim, Flags, Image, ImageClass, Numeric, Packing, Qualifiers, Scalar, ScalarKind, StructId, Ty,
+    ArraySize, Dim, Image, ImageClass, Numeric, Packing, Qualifiers, Scalar, ScalarKind, Storage, StructId, Ty,
 };
 
 use super::Emitter;
@@ -14,7 +14,19 @@ pub(super) struct Setting<'a> {
     pub qualifiers: &'a Qualifiers,
     /// Present if offsets and strides are to be given.
     pub packing: Option<Packing>,
-    pub is_member: bool,
+    pub role: Role,
+    /// The block behind a reference that it is part of. Each of those has its own copies of structs.
+    pub referent: Option<StructId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Whole,
+
+    /// A member of a struct that is still being declared.
+    Member,
+    /// A member of a struct that has been.
+    SettledMember,
 }
 
 impl Emitter<'_> {
@@ -28,9 +40,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn declared_type(&mut self, ty: Ty, qualifiers: &Qualifiers) -> Id {
+        self.whole_type(ty, qualifiers, None)
+    }
+
+    fn whole_type(&mut self, ty: Ty, qualifiers: &Qualifiers, referent: Option<StructId>) -> Id {
         let block = self.program.types.as_struct(self.program.types.base(ty)).and_then(|found| found.block.as_ref());
         let packing = block.and_then(|block| block.layout.packing).filter(|packing| packing.is_explicit());
-        self.type_in(ty, Setting { qualifiers, packing, is_member: false })
+        self.type_in(ty, Setting { qualifiers, packing, role: Role::Whole, referent })
     }
 
     pub(super) fn type_in(&mut self, ty: Ty, setting: Setting<'_>) -> Id {
@@ -59,7 +75,7 @@ impl Emitter<'_> {
             }
             Ty::Array(_) => self.array_type(ty, setting),
             Ty::Struct(id) => self.struct_type(id, setting),
-            Ty::Reference(block) => self.reference_type(block, setting.is_member),
+            Ty::Reference(block) => self.reference_type(block, setting.role == Role::Member),
         }
     }
 
@@ -105,7 +121,7 @@ impl Emitter<'_> {
             (Some(length), Some(_)) => self.module.declare(Op::TypeArray, 0, &[element, length]),
             (None, _) => self.module.declare(Op::TypeRuntimeArray, 0, &[element]),
         };
-        if length.is_none() && !setting.is_member {
+        if length.is_none() && setting.role == Role::Whole {
             self.module.require(Capability::RuntimeDescriptorArray);
             self.module.extend_before(5, "SPV_EXT_descriptor_indexing");
         }
@@ -117,13 +133,13 @@ impl Emitter<'_> {
     }
 
     /// A member only announces the pointer, because the block behind it may hold the struct that is being declared.
-    pub(super) fn reference_type(&mut self, block: StructId, only_announce: bool) -> Id {
+    fn reference_type(&mut self, block: StructId, only_announce: bool) -> Id {
         let class = StorageClass::PhysicalStorageBuffer;
         let pointer = *self.references.entry(block).or_insert_with(|| self.module.forward_pointer(class));
         if !only_announce {
-            let mut qualifiers = self.program.types.structs[block].block.unwrap_or_default();
-            qualifiers.flags |= Flags::BUFFER_REFERENCE;
-            let pointee = self.declared_type(Ty::Struct(block), &qualifiers);
+            let (ty, qualifiers) = (Ty::Struct(block), self.program.types.structs[block].block.unwrap_or_default());
+            let pointee = self.whole_type(ty, &qualifiers, Some(block));
+            self.require_narrow_storage(ty, Storage::Buffer, StorageClass::StorageBuffer, pointee);
             self.module.complete_pointer(pointer, pointee);
         }
         pointer
@@ -162,7 +178,9 @@ impl Emitter<'_> {
         let [depth, arrayed, multisampled] = [image.shadow, image.arrayed, image.multisampled].map(u32::from);
         let operands = [texel, dim as u32, depth, arrayed, multisampled, if is_sampled { 1 } else { 2 }, format as u32];
         let id = self.module.share(Op::TypeImage, 0, &operands);
-        if image.class == ImageClass::Combined { self.module.share(Op::TypeSampledImage, 0, &[id]) } else { id }
+        // SPIR-V 1.6 has no sampled buffers.
+        let is_combined = image.class == ImageClass::Combined && (image.dim != Dim::Buffer || self.module.version < 6);
+        if is_combined { self.module.share(Op::TypeSampledImage, 0, &[id]) } else { id }
     }
 }
 

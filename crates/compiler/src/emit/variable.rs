@@ -87,7 +87,7 @@ impl Emitter<'_> {
 
     fn declare_variable(&mut self, variable_id: VariableId) -> Id {
         let variable = &self.program.variables[variable_id];
-        let id = match variable.merged_into {
+        let id = match variable.merged_into.or_else(|| self.declared_synonym(variable)) {
             Some(earlier) => self.variable(earlier),
             None => self.at_unit(variable.unit, variable.span, |this| {
                 let id = match variable.storage() {
@@ -102,15 +102,24 @@ impl Emitter<'_> {
         id
     }
 
+    /// Ray tracing has several names for some built-ins, which share a variable.
+    fn declared_synonym(&self, variable: &Variable) -> Option<VariableId> {
+        let built_in = |variable: &Variable| variable.qualifiers.built_in?.row().decoration;
+        let wanted = built_in(variable).filter(|_| Stages::RAY_TRACING.contains(self.input.config.stage))?;
+        let declared = self.program.variables.iter().zip(&self.variables).filter(|(_, id)| **id != 0);
+        declared.map(|(other, _)| other).find(|other| built_in(other.1) == Some(wanted)).map(|other| other.0)
+    }
+
     fn allocate(&mut self, variable: &Variable) -> Id {
         let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
         let class = self.storage_class(variable.ty, qualifiers);
         let ty = match qualifiers.built_in.and_then(|id| super::load::stored_type(id.row())) {
+            Some(stored) if stored.is_matrix() => [stored, variable.ty].map(|ty| self.ty(ty))[0],
             Some(stored) => self.ty(stored),
             None => self.declared_type(variable.ty, qualifiers),
         };
         if types.contains(variable.ty, Contents::SMALL) {
-            self.require_narrow_storage(variable, class, ty);
+            self.require_narrow_storage(variable.ty, qualifiers.storage, class, ty);
         }
         let initializer = match variable.value {
             _ if qualifiers.has(Flags::ZEROED) => Some(self.module.share(spirv::Op::ConstantNull, ty, &[])),
@@ -167,17 +176,17 @@ impl Emitter<'_> {
     }
 
     #[cold]
-    fn require_narrow_storage(&mut self, variable: &Variable, class: StorageClass, ty: Id) {
+    pub(super) fn require_narrow_storage(&mut self, ty: Ty, storage: Storage, class: StorageClass, id: Id) {
         use {Capability::*, StorageClass as Class};
         let types = &self.program.types;
-        let is_buffer = variable.storage() == Storage::Buffer;
+        let is_buffer = storage == Storage::Buffer;
         let (bits16, bits8) = match class {
             Class::Input | Class::Output => (Some(StorageInputOutput16), None),
             Class::PushConstant => (Some(StoragePushConstant16), Some(StoragePushConstant8)),
             Class::Uniform if is_buffer => (Some(StorageBuffer16BitAccess), Some(UniformAndStorageBuffer8BitAccess)),
             Class::Uniform => (Some(UniformAndStorageBuffer16BitAccess), Some(UniformAndStorageBuffer8BitAccess)),
             Class::StorageBuffer => (Some(StorageBuffer16BitAccess), Some(StorageBuffer8BitAccess)),
-            Class::Workgroup if types.is_block(variable.ty) => {
+            Class::Workgroup if types.is_block(ty) => {
                 (Some(WorkgroupMemoryExplicitLayout16BitAccessKHR), Some(WorkgroupMemoryExplicitLayout8BitAccessKHR))
             }
             _ => (None, None),
@@ -188,9 +197,9 @@ impl Emitter<'_> {
         ];
         for (contents, capability, core, extension) in widths {
             match capability {
-                _ if !types.contains(variable.ty, contents) => {}
+                _ if !types.contains(ty, contents) => {}
                 None if bits16.is_some() => self.module.require(Int8),
-                None => self.module.require_arithmetic(ty),
+                None => self.module.require_arithmetic(id),
                 Some(capability) => {
                     self.module.require(capability);
                     self.module.extend_before(if class == Class::Workgroup { 0 } else { core }, extension);
@@ -203,23 +212,27 @@ impl Emitter<'_> {
         let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
         let (target, layout, base) = (Target::from(id), &qualifiers.layout, types.base(variable.ty));
         self.module.relax(id, qualifiers.precision.is_relaxed());
-        if base.is_reference() {
+        let is_local = matches!(variable.storage(), Storage::Local | Storage::ReadOnly);
+        if base.is_reference() || is_local && types.contains(base, Contents::REFERENCE) {
             self.decorate_aliasing(id, qualifiers, true);
         }
-        if matches!(variable.storage(), Storage::Local | Storage::ReadOnly | Storage::Global) {
-            return;
+        if is_local || variable.storage() == Storage::Global {
+            return self.decorate_flags(target, qualifiers.flags & Flags::MEMORY);
         }
         let row = qualifiers.built_in.map(|built_in| built_in.row());
         let mut flags = qualifiers.flags;
-        // A volatile built-in is not also coherent, and a block leaves `patch` to its members.
-        flags.remove(if row.is_some() { Flags::VOLATILE } else { Flags::empty() });
-        flags.remove(if types.is_block(base) { Flags::PATCH } else { Flags::empty() });
+        // The volatile built-ins of subgroups are not also coherent.
+        if row.is_some_and(|row| row.decoration != Some(BuiltIn::RayTmaxKHR)) {
+            flags -= Flags::VOLATILE;
+        }
+        if types.is_block(base) {
+            flags -= Flags::PATCH | Flags::PER_PRIMITIVE;
+        }
         self.decorate_flags(target, flags);
         if let Some(row) = row {
             self.decorate_built_in(target, row);
             self.satisfy(row.needs);
-            let helper = row.decoration == Some(BuiltIn::HelperInvocation) && self.module.version >= 6;
-            if (qualifiers.has(Flags::VOLATILE) || helper) && !self.has(Features::VULKAN_MEMORY_MODEL) {
+            if self.is_volatile_built_in(qualifiers) && !self.has(Features::VULKAN_MEMORY_MODEL) {
                 self.module.decorate(id, Decoration::Volatile);
             }
         }
@@ -244,6 +257,21 @@ impl Emitter<'_> {
             }
         }
         self.default_binding(id, variable);
+    }
+
+    fn is_volatile_built_in(&self, qualifiers: &Qualifiers) -> bool {
+        qualifiers.built_in.is_some_and(|id| {
+            // From SPIR-V 1.6 on, `discard` demotes, which changes it.
+            let is_helper = id.row().decoration == Some(BuiltIn::HelperInvocation);
+            qualifiers.has(Flags::VOLATILE) || is_helper && self.module.version >= 6
+        })
+    }
+
+    /// Vulkan's memory model says at each load that a built-in is volatile.
+    pub(super) fn volatility(&self, variable: VariableId) -> Flags {
+        let qualifiers = &self.program.variables[variable].qualifiers;
+        let is_said = self.has(Features::VULKAN_MEMORY_MODEL) && self.is_volatile_built_in(qualifiers);
+        if is_said { Flags::VOLATILE } else { Flags::empty() }
     }
 
     /// A resource always has a set and a binding.

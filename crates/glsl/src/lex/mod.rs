@@ -202,7 +202,7 @@ pub fn string_value(spelling: &str) -> String {
     let mut rest = spelling.get(1..spelling.len().saturating_sub(1)).unwrap_or("");
     while let Some((plain, escape)) = rest.split_once('\\') {
         value.push_str(plain);
-        let (radix, digits, most) = escape.strip_prefix('x').map_or((8, escape, 3), |digits| (16, digits, 2));
+        let (radix, digits, most) = escape.strip_prefix('x').map_or((8, escape, 3), |digits| (16, digits, 8));
         let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
         if let Ok(code) = u32::from_str_radix(&digits[..count], radix) {
             value.push(char::from(code as u8));

@@ -5,7 +5,7 @@ use spirv::{Capability, ImageFormat, ImageOperands as Operands, Op, StorageClass
 use triptych_glsl::builtins::Atomic;
 use triptych_glsl::builtins::image::{Access, ImageForm, Options, Role};
 use triptych_glsl::hir::{Expr, ExprId, Features};
-use triptych_glsl::types::{Flags, Image, ImageClass, Scalar, ScalarKind, Ty};
+use triptych_glsl::types::{Flags, Image, Scalar, Ty};
 
 use crate::builder::Id;
 use crate::emit::Emitter;
@@ -92,7 +92,7 @@ impl Emitter<'_> {
     /// The image without its sampler.
     pub(super) fn bare_image(&mut self, call: &ImageCall<'_>) -> Id {
         let image = call.the(Role::Image);
-        if call.image.class != ImageClass::Combined {
+        if self.module.op_of(self.module.type_of(image)) != Op::TypeSampledImage {
             return image;
         }
         let bare = self.module.image_op(Op::Image, self.module.part_type(self.module.type_of(image), 0), &[image]);
@@ -159,14 +159,14 @@ impl Emitter<'_> {
 
     /// The operands that are only bits: what the image's qualifiers say, and how integers widen.
     pub(super) fn add_texel_flags(&mut self, call: &ImageCall<'_>, extras: &mut Extras) {
-        let (flags, kind, version) = (self.memory_flags(call.argument), call.image.scalar.kind(), self.module.version);
+        let (flags, scalar, version) = (self.memory_flags(call.argument), call.image.scalar, self.module.version);
         let has_model = self.has(Features::VULKAN_MEMORY_MODEL);
         let is_shared = flags.intersects(Flags::ANY_COHERENT | Flags::VOLATILE | Flags::NON_PRIVATE);
         let bits = [
             (Operands::NON_PRIVATE_TEXEL, has_model && is_shared),
             (Operands::VOLATILE_TEXEL, has_model && flags.contains(Flags::VOLATILE)),
-            (Operands::SIGN_EXTEND, version >= 4 && kind == ScalarKind::Signed),
-            (Operands::ZERO_EXTEND, version >= 4 && kind == ScalarKind::Unsigned),
+            (Operands::SIGN_EXTEND, version >= 4 && scalar == Scalar::I32),
+            (Operands::ZERO_EXTEND, version >= 4 && scalar == Scalar::U32),
             (Operands::NONTEMPORAL, version >= 6 && flags.contains(Flags::NON_TEMPORAL)),
         ];
         extras.mask |= bits.into_iter().filter(|bit| bit.1).fold(0, |mask, bit| mask | bit.0.bits());

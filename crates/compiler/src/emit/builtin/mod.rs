@@ -10,7 +10,7 @@ mod stage;
 use spirv::{Capability, GlslStd450Op, Op};
 use triptych_glsl::builtins::{Builtin, Form, Instruction, Mode, Special};
 use triptych_glsl::hir::{Expr, ExprId, ExprKind};
-use triptych_glsl::types::{Scalar, ScalarKind, Ty};
+use triptych_glsl::types::{Flags, Scalar, ScalarKind, Ty};
 
 use super::Emitter;
 use super::expression::{Marks, Values};
@@ -52,6 +52,8 @@ impl Emitter<'_> {
             let operand = match (generic.mode(index), row.instruction) {
                 (mode, _) if mode.is_pointer() => Some(self.out_argument(argument, &mut write_backs)),
                 (Mode::Const, Instruction::Special(special)) => {
+                    // The constant is declared even where something else takes its place.
+                    self.value(argument);
                     self.program.constant(argument).and_then(|values| self.special_argument(special, values))
                 }
                 _ => None,
@@ -70,6 +72,8 @@ impl Emitter<'_> {
     fn out_argument(&mut self, argument: ExprId, write_backs: &mut Vec<WriteBack>) -> Id {
         let (mut place, ty) = (self.place(argument), self.program.ty(argument));
         if place.swizzle.components().len() < 2 || place.component.is_some() {
+            // glslang does not mark such a pointer as non-uniform.
+            place.flags -= Flags::NON_UNIFORM;
             return self.pointer(&mut place);
         }
         let stored = self.place_type(&place);
@@ -94,7 +98,7 @@ impl Emitter<'_> {
             self.widen_operands(call);
         }
         let result = match row.instruction {
-            Instruction::Core(ops) => self.module.op(ops.of(kind), ty, &call.operands),
+            Instruction::Core(ops) => self.core(ops.of(kind), ty, call),
             Instruction::Std(ops) => self.std(ops.of(kind), ty, &call.operands),
             Instruction::Vendor(set, numbers) => self.vendor(set, numbers.of(kind), ty, &call.operands),
             Instruction::Group(ops, operation) => return self.group(ops.of(kind), operation, ty, &call.operands),
@@ -120,12 +124,24 @@ impl Emitter<'_> {
         }
     }
 
+    fn core(&mut self, op: Op, ty: Id, call: &Call<'_>) -> Id {
+        let is_derivative = (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32));
+        if is_derivative && call.scalar == Scalar::F16 {
+            self.module.extend("SPV_AMD_gpu_shader_half_float");
+        }
+        // These take no scope, but glslang declares one.
+        if matches!(op, Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR) {
+            self.module.uint(spirv::Scope::Subgroup as u32);
+        }
+        self.module.op(op, ty, &call.operands)
+    }
+
     fn std(&mut self, op: GlslStd450Op, ty: Id, operands: &[Id]) -> Id {
         self.module.extended(self.glsl_set, op as u32, ty, operands)
     }
 
     fn vendor(&mut self, name: &'static str, number: u8, ty: Id, operands: &[Id]) -> Id {
-        self.module.extend(name);
+        self.module.extend_before(3, name);
         let set = self.module.instruction_set(name);
         self.module.extended(set, number.into(), ty, operands)
     }

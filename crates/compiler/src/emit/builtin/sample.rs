@@ -5,7 +5,7 @@ use triptych_glsl::builtins::image::{Access, Options, Role};
 use triptych_glsl::config::Stage;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::Choice;
-use triptych_glsl::types::Scalar;
+use triptych_glsl::types::{Dim, Scalar};
 
 use super::image::{Extras, ImageCall};
 use crate::builder::Id;
@@ -67,7 +67,9 @@ impl Emitter<'_> {
             self.module.require(Capability::ImageGatherBiasLodAMD);
             self.module.extend("SPV_AMD_texture_gather_bias_lod");
         }
-        extras.add(Operands::BIAS, call.get(Role::Bias));
+        // glslang drops the bias that follows a separate depth to compare with.
+        let is_full = call.image.shadow && call.image.dim == Dim::Cube && call.image.arrayed;
+        extras.add(Operands::BIAS, call.get(Role::Bias).filter(|_| !is_full));
         extras.add(Operands::LOD, level);
         extras.add(Operands::GRAD, call.all(Role::Gradient));
         let (fixed, varying) = match call.get(Role::Offset) {

@@ -125,12 +125,13 @@ impl Emitter<'_> {
     #[inline(never)]
     pub(super) fn assign(&mut self, expr: &Expr, op: Option<BinaryOp>, target: ExprId, value: ExprId) -> Id {
         let mut place = self.place(target);
+        let non_uniform = Marks::of(expr).non_uniform || Marks::of(&self.program.exprs[value]).non_uniform;
         let mut value = self.value(value);
         self.mark_line(expr.anchor);
         if let Some(op) = op {
             // The access chain is emitted again for the store.
             let (old, ty) = (self.load(&mut place.clone(), target), self.ty(expr.ty));
-            value = self.arithmetic(op, ty, scalar_of(expr.ty), [old, value], Marks::of(expr));
+            value = self.arithmetic(op, ty, scalar_of(expr.ty), [old, value], Marks { non_uniform, ..Marks::of(expr) });
         }
         self.qualify(&mut place, target);
         self.store(&mut place, value, expr.ty);

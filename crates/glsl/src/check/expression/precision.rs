@@ -28,10 +28,9 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn propagate_precision(&mut self, expr: ExprId, precision: Precision) {
-        if precision == Precision::None
-            || self.program.exprs[expr].precision != Precision::None
-            || !self.takes_precision(expr)
-        {
+        // A half takes no precision from below, but does from above.
+        let takes = self.takes_precision(expr) || self.program.ty(expr).component() == Some(Scalar::F16);
+        if precision == Precision::None || self.program.exprs[expr].precision != Precision::None || !takes {
             return;
         }
         self.program.exprs[expr].precision = precision;
