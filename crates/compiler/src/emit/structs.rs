@@ -1,7 +1,8 @@
 //! Structs and blocks, with the names and decorations of their members.
 
 use smallvec::SmallVec;
-use spirv::{Decoration, Op};
+use spirv::{BuiltIn, Decoration, Op};
+use triptych_glsl::extension::Extension::EXT_fragment_shading_rate;
 use triptych_glsl::hir::Features;
 use triptych_glsl::types::{Flags, MatrixOrder, Member, Packing, Qualifiers, Slot, Storage, StructId, Ty};
 
@@ -22,7 +23,16 @@ fn inherit(member: &Member, outer: &Qualifiers) -> Qualifiers {
     qualifiers
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    /// The shading rate, which ends the block of a mesh's primitives, is left out unless its extension was asked for.
+    fn visible_members(&self, id: StructId) -> &'a [Member] {
+        let members = &self.program.types.structs[id].members[..];
+        let last = members.last().and_then(|last| last.qualifiers.built_in?.row().decoration);
+        let is_hidden = last == Some(BuiltIn::PrimitiveShadingRateKHR)
+            && !self.program.extensions.contains(EXT_fragment_shading_rate);
+        &members[..members.len() - usize::from(is_hidden)]
+    }
+
     pub(super) fn struct_type(&mut self, id: StructId, setting: Setting<'_>) -> Id {
         let declared = &self.program.types.structs[id];
         let key = (id, setting.packing, setting.qualifiers.layout.matrix, setting.referent);
@@ -32,7 +42,7 @@ impl Emitter<'_> {
             return known;
         }
         let (mut members, mut announced) = (SmallVec::<[Id; 16]>::new(), Vec::new());
-        for member in &declared.members {
+        for member in self.visible_members(id) {
             if matches!(self.program.types.base(member.ty), Ty::Reference(block) if !self.references.contains_key(&block))
             {
                 announced.push(member);
@@ -79,7 +89,7 @@ impl Emitter<'_> {
         let (declared, outer) = (&types.structs[id], setting.qualifiers);
         let mut places =
             setting.packing.map(|packing| types.member_offsets(Ty::Struct(id), packing, outer.layout.matrix));
-        for (index, member) in (0..).zip(&declared.members) {
+        for (index, member) in (0..).zip(self.visible_members(id)) {
             self.at(member.span, |this| this.module.name_member(ty, index, this.input.names.text(member.name)));
             let (qualifiers, target) = (inherit(member, outer), Target { id: ty, member: Some(index) });
             let (layout, base) = (&qualifiers.layout, types.base(member.ty));

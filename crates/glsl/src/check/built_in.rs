@@ -128,13 +128,7 @@ impl Checker<'_> {
         }
         let mut members = Vec::new();
         for id in BuiltinVariableId::all() {
-            // This one member is left out unless its extension is asked for.
-            let is_hidden = id.row().decoration == Some(BuiltIn::PrimitiveShadingRateKHR)
-                && !self.tokens.requested.contains(crate::extension::Extension::EXT_fragment_shading_rate);
-            if id.row().member_of == Some(block.members)
-                && !is_hidden
-                && id.row().availability.is_known(self.config, self.version)
-            {
+            if id.row().member_of == Some(block.members) && id.row().availability.is_known(self.config, self.version) {
                 let (ty, qualifiers) = self.built_in_declaration(id, block.storage);
                 members.push(Member { name: self.names.intern(id.row().name), ty, qualifiers, span });
             }
