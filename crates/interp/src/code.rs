@@ -1,0 +1,260 @@
+//! A module in the form that the machine runs.
+//!
+//! Each scalar of each value and local variable has a register of its own, which SPIR-V's ban on recursion allows. A
+//! register is a row with one lane for each pixel of a tile. Each instruction becomes a few simple operations on runs
+//! of registers, so that types and operands are looked at only once.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use triptych_spirv::reflect::Image;
+use triptych_spirv::{Id, Scalar};
+
+use crate::kernel::{LaneKernel, RowKernel, Types};
+use crate::trace::Rule;
+
+/// The pixels that run together: four quads, each on four lanes in reading order.
+pub const LANES: usize = 16;
+pub type Row = [u64; LANES];
+/// One bit for each lane.
+pub type Mask = u16;
+
+pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// A pointer is the number of a register or, with this bit, of a scalar in the uniforms and buffers.
+pub const BUFFER: u64 = 1 << 32;
+/// With this bit, a pointer is to a channel of a texel.
+pub const TEXEL: u64 = 1 << 63;
+
+/// A run of registers, never empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Span {
+    /// The register of a component. The last one stands for any beyond it, which is how a scalar meets a vector.
+    pub fn at(self, index: usize) -> usize {
+        self.start as usize + index.min(self.len as usize - 1)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}
+
+/// Registers with the type of their scalars. For a struct or a pointer, the type means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    pub span: Span,
+    pub scalar: Scalar,
+}
+
+impl Operand {
+    pub fn len(self) -> u32 {
+        self.span.len
+    }
+
+    /// Stays inside the operand, whatever a malformed module asks for.
+    pub fn part(self, first: u32, count: u32) -> Operand {
+        let first = first.min(self.span.len - 1);
+        Operand { span: Span { start: self.span.start + first, len: count.clamp(1, self.span.len - first) }, ..self }
+    }
+
+    pub fn component(self, index: u32) -> Operand {
+        self.part(index, 1)
+    }
+
+    pub fn cast(self, scalar: Scalar) -> Operand {
+        Operand { scalar, ..self }
+    }
+}
+
+pub struct Operation {
+    pub action: Action,
+    /// The registers that it writes, if it writes any.
+    pub result: Span,
+    /// The instruction that it completes, as an index into [`Code::sites`].
+    pub completes: Option<u32>,
+}
+
+pub enum Action {
+    Nothing,
+    Zero,
+    /// Fills with zeros that count as never set.
+    Forget,
+    Copy(Span),
+    /// A component-wise function that is cheap enough to compute for idle lanes too.
+    Rows(RowKernel, [Span; 3]),
+    Lanes(LaneKernel, Types, [Span; 4]),
+    Select([Span; 3]),
+    /// A pointer to an element. An index out of range gives the last one, as on WebGPU.
+    Index {
+        base: Span,
+        index: Operand,
+        stride: u32,
+        length: u32,
+    },
+    Load {
+        pointer: Span,
+    },
+    Store {
+        pointer: Span,
+        value: Span,
+    },
+    Derivative {
+        value: Operand,
+        vertical: bool,
+        coarse: bool,
+    },
+    /// A stage input's value at an offset from the pixel's centre, or else at a sample.
+    Interpolate {
+        pointer: Span,
+        place: Operand,
+    },
+    Image(Box<ImageAccess>),
+    /// The quad's running lanes in which a condition holds, as four bits.
+    Ballot(Span),
+    /// The value in another lane of the quad.
+    Shuffle {
+        value: Span,
+        lane: Span,
+    },
+    /// The number of the lane in its quad.
+    LaneIndex,
+    Demote,
+    IsHelper,
+    /// An index into [`Code::functions`].
+    Call(u32),
+}
+
+/// Coordinates, levels and offsets are 32 bits wide.
+pub struct ImageAccess {
+    pub kind: ImageAction,
+    pub image: Image,
+    /// The type of the result's scalars, or of those written.
+    pub scalar: Scalar,
+    pub handle: Span,
+    pub coordinate: Option<Span>,
+    pub reference: Option<Span>,
+    /// The level, or with gradients its bias.
+    pub lod: Option<Span>,
+    pub min_lod: Option<Span>,
+    pub gradients: Option<[Span; 2]>,
+    /// One offset, or four for a gather.
+    pub offset: Option<Span>,
+    pub sample: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ImageAction {
+    Sample,
+    Gather { channel: Span },
+    Fetch,
+    Write { texel: Span },
+    TexelPointer,
+    Size,
+    Levels,
+    Samples,
+    Lod,
+}
+
+pub struct Block {
+    pub operations: Range<usize>,
+    /// What running it takes from the step budget.
+    pub cost: u64,
+    pub exit: Exit,
+}
+
+/// Targets are indices into [`Code::blocks`].
+pub enum Exit {
+    Jump(u32),
+    Branch { condition: Span, targets: [u32; 2] },
+    Switch { selector: Span, default: u32, cases: Vec<(u64, u32)> },
+    Return,
+    Discard,
+}
+
+/// An instruction, as the recorder sees it.
+pub struct Site {
+    pub instruction: u32,
+    pub result: Option<Id>,
+    /// An index into [`Code::functions`].
+    pub function: u32,
+    /// What stands beside it: its result, or what it stores, returns or branches on.
+    pub shown: Option<(Span, Id)>,
+    /// What it computes with. What it only moves is not among them, because moving an unset value is harmless.
+    pub operands: Vec<Operand>,
+    pub role: Role,
+}
+
+pub enum Role {
+    Plain,
+    /// Its result is undefined when its operands break the rule.
+    Partial(Rule),
+    /// It picks among values, so its operands say nothing of its result.
+    Choice,
+    Load {
+        pointer: Span,
+    },
+    Printf(String),
+    /// A call, before the function runs.
+    Call,
+    /// The same call, once it has its result.
+    Returned,
+}
+
+pub struct Variable {
+    pub id: Id,
+    /// The index of its declaration.
+    pub instruction: u32,
+    pub name: String,
+    pub ty: Id,
+    pub address: u64,
+    pub len: u32,
+}
+
+#[derive(Default)]
+pub struct Function {
+    pub name: String,
+    pub entry: u32,
+    /// The indices of the functions that it calls.
+    pub callees: Vec<u32>,
+    /// Its parameters and its variables. One whose type is a pointer stands for what it points to.
+    pub locals: Vec<Variable>,
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub operations: Vec<Operation>,
+    pub blocks: Vec<Block>,
+    /// The entry point is the first.
+    pub functions: Vec<Function>,
+    pub sites: Vec<Site>,
+    /// The value of each register that holds a number or an address that never changes.
+    pub constants: Vec<(u32, u64)>,
+    /// Runs once, to make the constants that depend on others.
+    pub prologue: Range<usize>,
+    /// Runs before each invocation, to reset the globals.
+    pub reset: Range<usize>,
+    pub globals: Vec<Variable>,
+    /// The registers and the type of each id that has a value.
+    pub values: HashMap<Id, (Span, Id)>,
+    pub register_count: u32,
+    pub buffer_size: u32,
+    /// Whether a pixel depends on the others of its quad.
+    pub needs_quads: bool,
+}
+
+impl Code {
+    pub fn global(&self, id: Id) -> Option<&Variable> {
+        self.globals.iter().find(|global| global.id == id)
+    }
+}

@@ -1,0 +1,293 @@
+//! The component-wise functions. Each is written once, for any width; the common ones also get a 32-bit form that
+//! works on a whole row. Where SPIR-V leaves a result undefined, it is what WebGPU gives.
+
+use triptych_spirv::{GlslStd450Op as Glsl, Op, Scalar, ScalarKind};
+
+use crate::code::Row;
+
+/// The types of the first operand and of the result.
+#[derive(Clone, Copy)]
+pub struct Types {
+    pub from: Scalar,
+    pub to: Scalar,
+}
+
+/// May leave bits set beyond the result's width.
+pub type LaneKernel = fn(Types, [u64; 4]) -> u64;
+pub type RowKernel = fn(&Row, &Row, &Row) -> Row;
+
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    pub lanes: LaneKernel,
+    /// For operands and a result of 32 bits.
+    pub rows: Option<RowKernel>,
+}
+
+pub const HALF: Scalar = Scalar { kind: ScalarKind::Float, width: 16 };
+
+/// A 32-bit result, as a register holds it.
+trait Narrow {
+    fn bits(self) -> u64;
+}
+
+impl Narrow for f32 {
+    fn bits(self) -> u64 {
+        self.to_bits().into()
+    }
+}
+
+impl Narrow for bool {
+    fn bits(self) -> u64 {
+        self.into()
+    }
+}
+
+/// A result that was computed in 64 bits, rounded to its type.
+trait Wide {
+    fn round_to(self, to: Scalar) -> u64;
+}
+
+impl Wide for f64 {
+    fn round_to(self, to: Scalar) -> u64 {
+        to.from_f64(self)
+    }
+}
+
+impl Wide for bool {
+    fn round_to(self, _: Scalar) -> u64 {
+        self.into()
+    }
+}
+
+/// A function of floats that is computed in `f64`, which rounds to the nearest narrower float.
+macro_rules! precise {
+    (|$($name:ident),+| $body:expr) => {
+        Kernel {
+            lanes: |types, [$($name,)+ ..]| {
+                $(let $name = types.from.to_f64($name);)+
+                $body.round_to(types.to)
+            },
+            rows: None,
+        }
+    };
+}
+
+/// A function of floats that is also computed in `f32`, a row at a time.
+macro_rules! float {
+    (|$($name:ident),+| $body:expr) => {
+        Kernel {
+            rows: Some(|x, y, z| std::array::from_fn(|lane| {
+                let [$($name,)+ ..] = [x[lane], y[lane], z[lane]];
+                $(let $name = f32::from_bits($name as u32);)+
+                $body.bits()
+            })),
+            ..precise!(|$($name),+| $body)
+        }
+    };
+}
+
+/// A function of integers that are extended with their sign (`i64`) or with zeros (`u64`).
+macro_rules! integer {
+    ($wide:ident, |$($name:ident),+| $body:expr) => {
+        Kernel {
+            lanes: |_types, [$($name,)+ ..]| {
+                $(let $name = integer!(@extend $wide, _types.from, $name);)+
+                $body as u64
+            },
+            rows: Some(|x, y, z| std::array::from_fn(|lane| {
+                let [$($name,)+ ..] = [x[lane], y[lane], z[lane]];
+                $(let $name = integer!(@extend $wide, Scalar::I32, $name);)+
+                u64::from($body as u32)
+            })),
+        }
+    };
+    (@extend i64, $scalar:expr, $bits:ident) => { $scalar.to_i64($bits) };
+    (@extend u64, $scalar:expr, $bits:ident) => { $bits };
+}
+
+const fn bits(lanes: LaneKernel) -> Kernel {
+    Kernel { lanes, rows: None }
+}
+
+fn shift(types: Types, amount: u64) -> u64 {
+    amount % u64::from(types.from.width)
+}
+
+/// The mask and the offset of a bit field, kept inside the type.
+fn field(types: Types, offset: u64, count: u64) -> (u64, u32) {
+    let width = u64::from(types.from.width);
+    let count = count.min(width - offset.min(width));
+    (u64::MAX.checked_shr(64 - count as u32).unwrap_or(0), offset.min(63) as u32)
+}
+
+fn floored_remainder(a: i64, b: i64) -> i64 {
+    let remainder = a.checked_rem(b).unwrap_or(0);
+    if remainder != 0 && (remainder < 0) != (b < 0) { remainder + b } else { remainder }
+}
+
+fn highest_bit(bits: u64) -> u64 {
+    bits.checked_ilog2().map_or(u64::MAX, u64::from)
+}
+
+pub const UNSIGNED_HIGH_PRODUCT: Kernel =
+    bits(|t, [a, b, ..]| ((u128::from(a) * u128::from(b)) >> t.from.width) as u64);
+pub const SIGNED_HIGH_PRODUCT: Kernel =
+    bits(|t, [a, b, ..]| ((i128::from(t.from.to_i64(a)) * i128::from(t.from.to_i64(b))) >> t.from.width) as u64);
+pub const UNSIGNED_SATURATING_SUM: Kernel = bits(|t, [a, b, ..]| a.saturating_add(b).min(t.to.mask()));
+pub const SIGNED_SATURATING_SUM: Kernel = bits(|t, [a, b, ..]| {
+    let most = (t.to.mask() >> 1) as i64;
+    t.from.to_i64(a).saturating_add(t.from.to_i64(b)).clamp(-most - 1, most) as u64
+});
+pub const SIGNIFICAND: Kernel = precise!(|x| libm::frexp(x).0);
+pub const EXPONENT: Kernel = bits(|t, [x, ..]| i64::from(libm::frexp(t.from.to_f64(x)).1) as u64);
+
+// A negated comparison is how an unordered one is true of a NaN.
+#[expect(clippy::neg_cmp_op_on_partial_ord, clippy::double_comparisons)]
+pub fn core(op: Op) -> Option<Kernel> {
+    Some(match op {
+        Op::FNegate => float!(|a| (-a)),
+        Op::FAdd => float!(|a, b| (a + b)),
+        Op::FSub => float!(|a, b| (a - b)),
+        Op::FMul | Op::VectorTimesScalar | Op::MatrixTimesScalar => float!(|a, b| (a * b)),
+        Op::FDiv => float!(|a, b| (a / b)),
+        Op::FRem => precise!(|a, b| libm::fmod(a, b)),
+        Op::FMod => float!(|a, b| (a - b * (a / b).floor())),
+        Op::FOrdEqual => float!(|a, b| (a == b)),
+        Op::FOrdNotEqual => precise!(|a, b| (a < b || a > b)),
+        Op::FOrdLessThan => float!(|a, b| (a < b)),
+        Op::FOrdGreaterThan => float!(|a, b| (a > b)),
+        Op::FOrdLessThanEqual => float!(|a, b| (a <= b)),
+        Op::FOrdGreaterThanEqual => float!(|a, b| (a >= b)),
+        Op::FUnordEqual => precise!(|a, b| !(a < b || a > b)),
+        Op::FUnordNotEqual => float!(|a, b| (a != b)),
+        Op::FUnordLessThan => precise!(|a, b| !(a >= b)),
+        Op::FUnordGreaterThan => precise!(|a, b| !(a <= b)),
+        Op::FUnordLessThanEqual => precise!(|a, b| !(a > b)),
+        Op::FUnordGreaterThanEqual => precise!(|a, b| !(a < b)),
+        Op::IsNan => precise!(|a| a.is_nan()),
+        Op::IsInf => precise!(|a| a.is_infinite()),
+
+        Op::SNegate => integer!(i64, |a| a.wrapping_neg()),
+        Op::IAdd => integer!(u64, |a, b| a.wrapping_add(b)),
+        Op::ISub => integer!(u64, |a, b| a.wrapping_sub(b)),
+        Op::IMul => integer!(u64, |a, b| a.wrapping_mul(b)),
+        Op::UDiv => integer!(u64, |a, b| a.checked_div(b).unwrap_or(a)),
+        Op::SDiv => integer!(i64, |a, b| a.checked_div(b).unwrap_or(a)),
+        Op::UMod => integer!(u64, |a, b| a.checked_rem(b).unwrap_or(0)),
+        Op::SRem => integer!(i64, |a, b| a.checked_rem(b).unwrap_or(0)),
+        Op::SMod => integer!(i64, |a, b| floored_remainder(a, b)),
+        Op::IEqual | Op::LogicalEqual => integer!(u64, |a, b| (a == b)),
+        Op::INotEqual | Op::LogicalNotEqual => integer!(u64, |a, b| (a != b)),
+        Op::ULessThan => integer!(u64, |a, b| (a < b)),
+        Op::SLessThan => integer!(i64, |a, b| (a < b)),
+        Op::UGreaterThan => integer!(u64, |a, b| (a > b)),
+        Op::SGreaterThan => integer!(i64, |a, b| (a > b)),
+        Op::ULessThanEqual => integer!(u64, |a, b| (a <= b)),
+        Op::SLessThanEqual => integer!(i64, |a, b| (a <= b)),
+        Op::UGreaterThanEqual => integer!(u64, |a, b| (a >= b)),
+        Op::SGreaterThanEqual => integer!(i64, |a, b| (a >= b)),
+
+        Op::BitwiseOr | Op::LogicalOr => integer!(u64, |a, b| (a | b)),
+        Op::BitwiseAnd | Op::LogicalAnd => integer!(u64, |a, b| (a & b)),
+        Op::BitwiseXor => integer!(u64, |a, b| (a ^ b)),
+        Op::Not => integer!(u64, |a| (!a)),
+        Op::LogicalNot => integer!(u64, |a| (a == 0)),
+        Op::ShiftLeftLogical => bits(|t, [a, b, ..]| a << shift(t, b)),
+        Op::ShiftRightLogical => bits(|t, [a, b, ..]| a >> shift(t, b)),
+        Op::ShiftRightArithmetic => bits(|t, [a, b, ..]| (t.from.to_i64(a) >> shift(t, b)) as u64),
+        Op::BitReverse => bits(|t, [a, ..]| a.reverse_bits() >> (64 - t.from.width)),
+        Op::BitCount => bits(|_, [a, ..]| a.count_ones().into()),
+        Op::BitFieldInsert => bits(|t, [base, insert, offset, count]| {
+            let (mask, offset) = field(t, offset, count);
+            base & !(mask << offset) | (insert & mask) << offset
+        }),
+        Op::BitFieldUExtract => bits(|t, [base, offset, count, _]| {
+            let (mask, offset) = field(t, offset, count);
+            base >> offset & mask
+        }),
+        Op::BitFieldSExtract => bits(|t, [base, offset, count, _]| {
+            let (mask, offset) = field(t, offset, count);
+            let sign = mask ^ mask >> 1;
+            (base >> offset & mask ^ sign).wrapping_sub(sign)
+        }),
+
+        Op::ConvertFToU => bits(|t, [a, ..]| Scalar { kind: ScalarKind::Uint, ..t.to }.from_f64(t.from.to_f64(a))),
+        Op::ConvertFToS => bits(|t, [a, ..]| Scalar { kind: ScalarKind::Int, ..t.to }.from_f64(t.from.to_f64(a))),
+        // Going through `f64` would round a 64-bit integer twice.
+        Op::ConvertSToF => bits(|t, [a, ..]| match t.from.to_i64(a) {
+            a if t.to.width == 32 => (a as f32).bits(),
+            a => t.to.from_f64(a as f64),
+        }),
+        Op::ConvertUToF => {
+            bits(|t, [a, ..]| if t.to.width == 32 { (a as f32).bits() } else { t.to.from_f64(a as f64) })
+        }
+        Op::UConvert => bits(|_, [a, ..]| a),
+        Op::SConvert => bits(|t, [a, ..]| t.from.to_i64(a) as u64),
+        Op::FConvert => precise!(|a| a),
+        Op::QuantizeToF16 => precise!(|a| match HALF.to_f64(HALF.from_f64(a)) {
+            subnormal if subnormal.abs() < 1.0 / 16384.0 => 0f64.copysign(a),
+            normal => normal,
+        }),
+        _ => return None,
+    })
+}
+
+pub fn glsl(op: Glsl) -> Option<Kernel> {
+    Some(match op {
+        Glsl::Round | Glsl::RoundEven => precise!(|x| x.round_ties_even()),
+        Glsl::Trunc => precise!(|x| x.trunc()),
+        Glsl::Floor => float!(|x| x.floor()),
+        Glsl::Ceil => precise!(|x| x.ceil()),
+        Glsl::Fract => float!(|x| (x - x.floor())),
+        Glsl::FAbs => float!(|x| x.abs()),
+        Glsl::FSign => precise!(|x| (if x == 0.0 { x } else { x.signum() })),
+        Glsl::Radians => precise!(|x| x.to_radians()),
+        Glsl::Degrees => precise!(|x| x.to_degrees()),
+        Glsl::Sin => precise!(|x| libm::sin(x)),
+        Glsl::Cos => precise!(|x| libm::cos(x)),
+        Glsl::Tan => precise!(|x| libm::tan(x)),
+        Glsl::Asin => precise!(|x| libm::asin(x)),
+        Glsl::Acos => precise!(|x| libm::acos(x)),
+        Glsl::Atan => precise!(|x| libm::atan(x)),
+        Glsl::Sinh => precise!(|x| libm::sinh(x)),
+        Glsl::Cosh => precise!(|x| libm::cosh(x)),
+        Glsl::Tanh => precise!(|x| libm::tanh(x)),
+        Glsl::Asinh => precise!(|x| libm::asinh(x)),
+        Glsl::Acosh => precise!(|x| libm::acosh(x)),
+        Glsl::Atanh => precise!(|x| libm::atanh(x)),
+        Glsl::Atan2 => precise!(|y, x| libm::atan2(y, x)),
+        // GPUs take the base's logarithm, so a negative one has no power, not even a whole one.
+        Glsl::Pow => precise!(|x, y| (if x < 0.0 { f64::NAN } else { libm::pow(x, y) })),
+        Glsl::Exp => precise!(|x| libm::exp(x)),
+        Glsl::Log => precise!(|x| libm::log(x)),
+        Glsl::Exp2 => precise!(|x| libm::exp2(x)),
+        Glsl::Log2 => precise!(|x| libm::log2(x)),
+        Glsl::Sqrt => float!(|x| x.sqrt()),
+        Glsl::InverseSqrt => precise!(|x| x.sqrt().recip()),
+        Glsl::FMin | Glsl::NMin => float!(|x, y| x.min(y)),
+        Glsl::FMax | Glsl::NMax => float!(|x, y| x.max(y)),
+        Glsl::FClamp | Glsl::NClamp => float!(|x, low, high| x.max(low).min(high)),
+        Glsl::FMix => float!(|x, y, a| (x * (1.0 - a) + y * a)),
+        Glsl::Step => float!(|edge, x| (if x < edge { 0.0 } else { 1.0 })),
+        Glsl::SmoothStep => float!(|low, high, x| {
+            let t = (x - low) / (high - low);
+            let t = if t > 0.0 { t.min(1.0) } else { 0.0 };
+            t * t * (3.0 - 2.0 * t)
+        }),
+        Glsl::Fma => precise!(|a, b, c| libm::fma(a, b, c)),
+        Glsl::Ldexp => bits(|t, [x, exponent, ..]| t.to.from_f64(libm::ldexp(t.from.to_f64(x), exponent as i32))),
+
+        Glsl::SAbs => integer!(i64, |x| x.wrapping_abs()),
+        Glsl::SSign => integer!(i64, |x| x.signum()),
+        Glsl::UMin => integer!(u64, |x, y| x.min(y)),
+        Glsl::SMin => integer!(i64, |x, y| x.min(y)),
+        Glsl::UMax => integer!(u64, |x, y| x.max(y)),
+        Glsl::SMax => integer!(i64, |x, y| x.max(y)),
+        Glsl::UClamp => integer!(u64, |x, low, high| x.max(low).min(high)),
+        Glsl::SClamp => integer!(i64, |x, low, high| x.max(low).min(high)),
+        Glsl::FindILsb => bits(|_, [x, ..]| highest_bit(x & x.wrapping_neg())),
+        Glsl::FindUMsb => bits(|_, [x, ..]| highest_bit(x)),
+        Glsl::FindSMsb => bits(|t, [x, ..]| highest_bit(t.from.to_i64(x).max(!t.from.to_i64(x)) as u64)),
+        _ => return None,
+    })
+}

@@ -1,0 +1,92 @@
+//! Runs a fragment shader's SPIR-V on the CPU, as it is listed and on the same inputs as the picture. It knows no GLSL
+//! and no GPU.
+//!
+//! A module is decoded once into [`code`]. One machine then runs it for a tile of pixels in lockstep, to paint; or for
+//! one quad, with a recorder that watches one pixel, to trace.
+
+mod code;
+mod decode;
+mod fragment;
+mod kernel;
+mod machine;
+mod paint;
+mod shape;
+mod texture;
+mod trace;
+
+use std::fmt;
+
+use triptych_inputs::{Plan, spec_value};
+use triptych_scene::Inputs;
+use triptych_spirv::{ExecutionModel, Module, Reflection};
+
+pub use paint::{Band, Painter};
+pub use trace::{Executed, Finding, FindingKind, Output, Scope, Snapshot, Trace, Value};
+pub use triptych_inputs::Frame;
+
+/// The most instructions that one pixel may run. One that moves a large array counts as several.
+pub const STEP_BUDGET: u64 = 1 << 24;
+/// The most steps that a trace keeps.
+pub const TRACE_LIMIT: usize = 1 << 20;
+
+/// A fragment shader with its inputs, ready to run for any frame.
+pub struct Shader {
+    /// Whether globals and outputs count as set from the start, as in WebGL. They hold zero either way.
+    pub zeroed_globals: bool,
+    /// [`STEP_BUDGET`] unless it is changed.
+    pub step_budget: u64,
+    reflection: Reflection,
+    plan: Plan,
+    code: code::Code,
+    textures: texture::Textures,
+    stage_inputs: fragment::StageInputs,
+    targets: Vec<fragment::Target>,
+}
+
+/// Why a module cannot be run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// The index of the instruction at fault.
+    pub instruction: Option<u32>,
+    pub message: String,
+}
+
+impl Error {
+    fn of_module(cause: impl ToString) -> Error {
+        Error { instruction: None, message: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Shader {
+    pub fn new(words: &[u32], inputs: &Inputs) -> Result<Shader, Error> {
+        let module = Module::parse(words).map_err(Error::of_module)?;
+        let reflection = Reflection::specialized(&module, &|constant| spec_value(inputs, constant));
+        let reflection = reflection.map_err(Error::of_module)?;
+        if reflection.entry_point.model != ExecutionModel::Fragment {
+            return Err(Error::of_module("only a fragment shader has pixels to run, and this is another stage"));
+        }
+        let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
+        let code = decode::decode(&module, &reflection, inputs)?;
+        let textures = texture::Textures::new(&plan);
+        let stage_inputs = fragment::StageInputs::new(&code, &reflection, &plan);
+        let targets = fragment::targets(&code, &reflection);
+        Ok(Shader {
+            zeroed_globals: false,
+            step_budget: STEP_BUDGET,
+            reflection,
+            plan,
+            code,
+            textures,
+            stage_inputs,
+            targets,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Control flow. Of the lanes that wait in a function, those at its earliest block run next. A construct's blocks come
+//! before its merge block, so lanes that have parted meet again there.
+
+use std::ops::ControlFlow;
+
+use super::{Active, Machine, Observer};
+use crate::code::{Action, Block, Exit, Mask, Span, lanes};
+
+/// Lanes that wait at the same place.
+#[derive(Clone, Copy)]
+struct Strand {
+    block: u32,
+    mask: Mask,
+    /// The operation to go on with after a call.
+    resume: Option<usize>,
+}
+
+/// The waiting strands of every function that is running, with the next to run last.
+#[derive(Default)]
+struct Schedule {
+    strands: Vec<Strand>,
+    /// For each call, where the callee's strands start.
+    bases: Vec<usize>,
+}
+
+impl Schedule {
+    fn add(&mut self, block: u32, mask: Mask) {
+        if mask == 0 {
+            return;
+        }
+        let (base, mut at) = (self.bases.last().copied().unwrap_or(0), self.strands.len());
+        while at > base && self.strands[at - 1].block < block {
+            at -= 1;
+        }
+        match self.strands[base..at].last_mut() {
+            Some(waiting) if waiting.block == block => waiting.mask |= mask,
+            _ => self.strands.insert(at, Strand { block, mask, resume: None }),
+        }
+    }
+
+    fn call(&mut self, caller: Strand, entry: u32) {
+        self.strands.push(caller);
+        self.bases.push(self.strands.len());
+        self.add(entry, caller.mask);
+    }
+
+    fn next(&mut self) -> Option<Strand> {
+        if self.bases.last() == Some(&self.strands.len()) {
+            self.bases.pop();
+        }
+        self.strands.pop()
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn run_entry_point(&mut self, budget: u64, observer: &mut impl Observer) -> ControlFlow<()> {
+        let code = &self.shader.code;
+        let mut schedule = Schedule::default();
+        schedule.add(code.functions[0].entry, self.alive);
+        // No lane has spent more than all blocks together cost.
+        let mut total = 0;
+        'strands: while let Some(strand) = schedule.next() {
+            let block = &code.blocks[strand.block as usize];
+            if strand.resume.is_none() {
+                total += block.cost;
+                self.charge(block, strand.mask, (total > budget).then_some(budget));
+            }
+            let active = Active::new(strand.mask & self.alive, self.alive);
+            if active.mask == 0 {
+                continue;
+            }
+            let first = strand.resume.unwrap_or(block.operations.start);
+            for (index, operation) in (first..).zip(&code.operations[first..block.operations.end]) {
+                if let Action::Call(function) = operation.action {
+                    let caller = Strand { mask: active.mask, resume: Some(index + 1), ..strand };
+                    schedule.call(caller, code.functions[function as usize].entry);
+                    continue 'strands;
+                }
+                self.operate(operation, &active);
+                observer.after(self, operation, active.mask)?;
+            }
+            self.leave(block, active.mask, &mut schedule);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn charge(&mut self, block: &Block, mask: Mask, budget: Option<u64>) {
+        for (lane, spent) in self.spent.iter_mut().enumerate() {
+            *spent += block.cost * u64::from(mask >> lane & 1);
+        }
+        if let Some(budget) = budget {
+            self.starve(lanes(mask).filter(|lane| self.spent[*lane] > budget).fold(0, |all, lane| all | 1 << lane));
+        }
+    }
+
+    /// The lanes in which a condition holds, running or not.
+    pub(super) fn holds(&self, condition: Span) -> Mask {
+        self.registers[condition.at(0)].iter().rev().fold(0, |mask, bits| mask << 1 | Mask::from(*bits != 0))
+    }
+
+    fn leave(&mut self, block: &Block, mask: Mask, schedule: &mut Schedule) {
+        match &block.exit {
+            Exit::Jump(target) => schedule.add(*target, mask),
+            Exit::Branch { condition, targets: [yes, no] } => {
+                let taken = self.holds(*condition);
+                schedule.add(*no, mask & !taken);
+                schedule.add(*yes, mask & taken);
+            }
+            Exit::Switch { selector, default, cases } => {
+                for lane in lanes(mask) {
+                    let case = cases.binary_search_by_key(&self.registers[selector.at(0)][lane], |case| case.0);
+                    schedule.add(case.map_or(*default, |case| cases[case].1), 1 << lane);
+                }
+            }
+            Exit::Return => {}
+            Exit::Discard => {
+                self.discarded |= mask;
+                self.alive &= !mask;
+            }
+        }
+    }
+}

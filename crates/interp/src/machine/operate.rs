@@ -1,0 +1,110 @@
+//! What each operation does to the registers.
+
+use std::array::from_fn;
+
+use super::{Active, Machine};
+use crate::code::{Action, Mask, Operand, Operation, Row, Span, lanes};
+
+/// The two lanes whose difference is a lane's derivative, the lower first. SPIR-V leaves it undefined unless the whole
+/// quad runs; here the quad's other row or column stands in, if that does.
+fn derivative_pair(lane: usize, vertical: bool, coarse: bool, mask: Mask) -> Option<[usize; 2]> {
+    let (along, across) = if vertical { (2, 1) } else { (1, 2) };
+    let own = if coarse { lane & !3 } else { lane & !along };
+    [own, own ^ across]
+        .into_iter()
+        .map(|low| [low, low | along])
+        .find(|[low, high]| mask >> low & mask >> high & 1 != 0)
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn write(&mut self, register: usize, row: &Row, active: &Active) {
+        let target = &mut self.registers[register];
+        *target = match &active.blend {
+            None => *row,
+            Some(blend) => from_fn(|lane| target[lane] ^ (target[lane] ^ row[lane]) & blend[lane]),
+        };
+    }
+
+    /// Writes a whole row for each component.
+    #[inline(always)]
+    fn by_rows(&mut self, result: Span, active: &Active, row: impl Fn(&[Row], usize) -> Row) {
+        for (component, register) in result.range().enumerate() {
+            let row = row(&self.registers, component);
+            self.write(register, &row, active);
+        }
+    }
+
+    /// Computes each component in the running lanes alone.
+    #[inline(always)]
+    pub(super) fn by_lanes(&mut self, result: Span, mask: Mask, value: impl Fn(&Self, usize, usize) -> u64) {
+        for (component, register) in result.range().enumerate() {
+            for lane in lanes(mask) {
+                self.registers[register][lane] = value(self, component, lane);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn operate(&mut self, operation: &Operation, active: &Active) {
+        let result = operation.result;
+        match operation.action {
+            Action::Nothing => {}
+            Action::Copy(from) => self.by_rows(result, active, |registers, at| registers[from.start as usize + at]),
+            Action::Rows(kernel, [a, b, c]) => {
+                self.by_rows(result, active, |rows, at| kernel(&rows[a.at(at)], &rows[b.at(at)], &rows[c.at(at)]));
+            }
+            Action::Zero | Action::Forget => self.by_rows(result, active, |_, _| Row::default()),
+            _ => self.operate_rarely(operation, active),
+        }
+    }
+
+    #[inline(never)]
+    fn operate_rarely(&mut self, operation: &Operation, active: &Active) {
+        let (result, mask) = (operation.result, active.mask);
+        match operation.action {
+            Action::Lanes(kernel, types, operands) => self.by_lanes(result, mask, |machine, at, lane| {
+                kernel(types, operands.map(|operand| machine.registers[operand.at(at)][lane])) & types.to.mask()
+            }),
+            Action::Select(operands) => self.by_rows(result, active, |registers, at| {
+                let [condition, yes, no] = operands.map(|operand| &registers[operand.at(at)]);
+                from_fn(|lane| if condition[lane] != 0 { yes[lane] } else { no[lane] })
+            }),
+            Action::Index { base, index, stride, length } => self.by_rows(result, active, |registers, _| {
+                let (base, index) = (&registers[base.at(0)], &registers[index.span.at(0)]);
+                let last = u64::from(length.saturating_sub(1));
+                from_fn(|lane| base[lane].wrapping_add(index[lane].min(last) * u64::from(stride)))
+            }),
+            Action::Load { pointer } => self.load_all(pointer, result, active),
+            Action::Store { pointer, value } => self.store_all(pointer, value, mask),
+            Action::Derivative { value: Operand { span, scalar }, vertical, coarse } => {
+                self.by_lanes(result, mask, |machine, at, lane| {
+                    let Some(pair) = derivative_pair(lane, vertical, coarse, mask) else { return 0 };
+                    let [low, high] = pair.map(|lane| scalar.to_f64(machine.registers[span.at(at)][lane]));
+                    scalar.from_f64(high - low)
+                });
+            }
+            Action::Interpolate { pointer, place } => self.by_lanes(result, mask, |machine, at, lane| {
+                let input = machine.registers[pointer.at(0)][lane].wrapping_add(at as u64);
+                let place =
+                    [0, 1].map(|axis| machine.registers[place.span.at(axis)][lane]).map(|bits| (place.scalar, bits));
+                machine.shader.stage_inputs.interpolate(input, &machine.tile, lane, place)
+            }),
+            Action::Image(ref access) => self.access_image(access, result, mask),
+            Action::Ballot(condition) => {
+                let votes = self.holds(condition) & mask;
+                self.by_lanes(result, mask, |_, _, lane| u64::from(votes >> (lane & !3) & 0xf));
+            }
+            Action::Shuffle { value, lane: source } => self.by_lanes(result, mask, |machine, at, lane| {
+                let source = lane & !3 | machine.registers[source.at(0)][lane] as usize & 3;
+                if mask >> source & 1 != 0 { machine.registers[value.at(at)][source] } else { 0 }
+            }),
+            Action::LaneIndex => self.by_lanes(result, mask, |_, _, lane| lane as u64 & 3),
+            Action::Demote => self.discarded |= mask,
+            Action::IsHelper => {
+                self.by_lanes(result, mask, |machine, _, lane| u64::from(machine.discarded >> lane & 1))
+            }
+            Action::Nothing | Action::Copy(_) | Action::Rows(..) | Action::Zero | Action::Forget | Action::Call(_) => {}
+        }
+    }
+}

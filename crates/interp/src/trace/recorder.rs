@@ -1,0 +1,231 @@
+//! Watches one lane: its steps, the latest value of each instruction, and what is worth telling.
+
+use std::ops::ControlFlow;
+
+use triptych_spirv::reflect::Type;
+use triptych_spirv::{Scalar, ScalarKind};
+
+use super::unset::{Origin, Unset};
+use super::value::{MAX_SHOWN, Printer};
+use super::{Finding, FindingKind, printf};
+use crate::code::{Action, Mask, Operand, Operation, Role, Site, Span};
+use crate::machine::{Machine, Observer};
+use crate::{Shader, TRACE_LIMIT};
+
+/// The most messages that `debugPrintfEXT` gives for a pixel.
+const MAX_PRINTED: usize = 1000;
+
+/// How far from an ordinary number a value is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Oddness {
+    Finite,
+    Infinite,
+    NotANumber,
+}
+
+/// What is known of a site.
+#[derive(Clone, Default)]
+pub struct Record {
+    pub times: u32,
+    /// The first scalars of what it last showed. `None` was never set.
+    pub latest: Vec<Option<u64>>,
+    /// The type of those, if it is a float.
+    float: Option<Scalar>,
+    /// The step and the pointer of its first load of something that was never set.
+    unset_read: Option<(u32, u64)>,
+    /// Each kind of finding is told once for a site.
+    told: [bool; 2],
+}
+
+pub struct Recorder<'a> {
+    pub shader: &'a Shader,
+    pub lane: usize,
+    pub records: Vec<Record>,
+    pub unset: Unset,
+    /// The functions that wait for a call to return, and the one that ran the latest step.
+    pub callers: Vec<u32>,
+    pub function: u32,
+    pub step_count: u64,
+    last_step: u64,
+    steps: Vec<u32>,
+    findings: Vec<Finding>,
+    printed: usize,
+    oddest: Oddness,
+    /// What is undefined about the instruction under way.
+    fault: Option<String>,
+    latest_site: usize,
+}
+
+impl Observer for Recorder<'_> {
+    fn after(&mut self, machine: &Machine<'_>, operation: &Operation, mask: Mask) -> ControlFlow<()> {
+        if mask >> self.lane & 1 == 0 {
+            return ControlFlow::Continue(());
+        }
+        self.unset.follow(operation, |span, at| machine.registers[span.at(at)][self.lane]);
+        self.check_operation(machine, &operation.action, mask);
+        if let Some(site) = operation.completes {
+            self.step(machine, site as usize);
+        }
+        if self.step_count > self.last_step { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(shader: &'a Shader, lane: usize, last_step: Option<u32>) -> Recorder<'a> {
+        let float = |site: &Site| match *shader.reflection.ty(shader.reflection.innermost(site.shown?.1)) {
+            Type::Scalar(scalar) | Type::Vector { scalar, .. } | Type::Matrix { scalar, .. } => {
+                Some(scalar).filter(|scalar| scalar.kind == ScalarKind::Float)
+            }
+            _ => None,
+        };
+        Recorder {
+            shader,
+            lane,
+            records: shader.code.sites.iter().map(|site| Record { float: float(site), ..Record::default() }).collect(),
+            unset: Unset::new(shader),
+            callers: Vec::new(),
+            function: 0,
+            step_count: 0,
+            last_step: last_step.map_or(u64::MAX, u64::from),
+            steps: Vec::new(),
+            findings: Vec::new(),
+            printed: 0,
+            oddest: Oddness::Finite,
+            fault: None,
+            latest_site: 0,
+        }
+    }
+
+    /// Comes before each run of the entry point.
+    pub fn start(&mut self) {
+        self.callers.clear();
+        self.unset.start(self.shader);
+    }
+
+    pub fn finish(mut self) -> (Vec<u32>, Vec<Finding>) {
+        self.findings.sort_by_key(|finding| finding.step);
+        (self.steps, self.findings)
+    }
+
+    fn latest_step(&self) -> u32 {
+        self.steps.len().saturating_sub(1) as u32
+    }
+
+    fn tell(&mut self, kind: FindingKind, site: usize, step: u32, message: impl FnOnce(&Self) -> String) {
+        if self.records[site].told.get_mut(kind as usize).is_none_or(|told| !std::mem::replace(told, true)) {
+            let instruction = self.shader.code.sites[site].instruction;
+            self.findings.push(Finding { kind, step, instruction, message: message(self) });
+        }
+    }
+
+    fn check_operation(&mut self, machine: &Machine<'_>, action: &Action, mask: Mask) {
+        match *action {
+            Action::Index { index, length, .. } if machine.registers[index.span.at(0)][self.lane] >= length.into() => {
+                let index = index.scalar.format(machine.registers[index.span.at(0)][self.lane]);
+                self.fault = Some(format!("index {index} is out of range for a length of {length}"));
+            }
+            Action::Image(_) if machine.outside >> self.lane & 1 != 0 => {
+                self.fault = Some("the texel is outside the image".into());
+            }
+            Action::Derivative { vertical, .. } if mask >> (self.lane ^ if vertical { 2 } else { 1 }) & 1 == 0 => {
+                self.fault = Some("a derivative needs the next pixel, which does not come here".into());
+            }
+            _ => {}
+        }
+    }
+
+    fn step(&mut self, machine: &Machine<'_>, index: usize) {
+        let (site, lane) = (&self.shader.code.sites[index], self.lane);
+        (self.step_count, self.function, self.latest_site) = (self.step_count + 1, site.function, index);
+        if self.steps.len() < TRACE_LIMIT {
+            self.steps.push(site.instruction);
+        }
+        let (step, bits) = (self.latest_step(), |span: Span, at| machine.registers[span.at(at)][lane]);
+
+        match site.role {
+            Role::Plain | Role::Choice => {}
+            Role::Call => self.callers.push(site.function),
+            Role::Returned => _ = self.callers.pop(),
+            Role::Partial(rule) => self.fault = self.fault.take().or_else(|| rule.broken_by(&site.operands, bits)),
+            Role::Load { pointer } => {
+                if let Some(at) = site.shown.and_then(|(result, _)| self.unset.attribute(result, index as u32)) {
+                    self.records[index].unset_read.get_or_insert((step, bits(pointer, 0).wrapping_add(at)));
+                }
+            }
+            Role::Printf(ref format) if self.printed < MAX_PRINTED => {
+                self.printed += 1;
+                let argument =
+                    |each: &Operand| (each.scalar, each.span.range().map(|at| machine.registers[at][lane]).collect());
+                self.tell(FindingKind::Printed, index, step, |_| {
+                    printf::format(format, site.operands.iter().map(argument))
+                });
+            }
+            Role::Printf(_) => {}
+        }
+        for operand in &site.operands {
+            self.check_set(operand.span, || "this computes with a value that was never set".into());
+        }
+        if let Some(fault) = self.fault.take() {
+            self.tell(FindingKind::Undefined, index, step, |_| fault);
+        }
+
+        let record = &mut self.records[index];
+        record.times = record.times.saturating_add(u32::from(!matches!(site.role, Role::Returned)));
+        let Some((shown, _)) = site.shown else { return };
+        record.latest.clear();
+        let registers = shown.range().take(MAX_SHOWN);
+        record.latest.extend(registers.map(|at| self.unset.is_set(at).then_some(machine.registers[at][lane])));
+        if let Some(scalar) = record.float {
+            self.check_finite(machine, index, Operand { span: shown, scalar });
+        }
+    }
+
+    /// Tells of the first NaN and the first infinity, and of each instruction that makes one out of something better.
+    fn check_finite(&mut self, machine: &Machine<'_>, index: usize, result: Operand) {
+        let oddness = |value: &Operand| {
+            let numbers = machine.registers[value.span.range()].iter().map(|row| value.scalar.to_f64(row[self.lane]));
+            let odd = numbers.filter(|number| !number.is_finite());
+            odd.map(|number| if number.is_nan() { Oddness::NotANumber } else { Oddness::Infinite })
+                .max()
+                .unwrap_or(Oddness::Finite)
+        };
+        let made = oddness(&result);
+        if made == Oddness::Finite {
+            return;
+        }
+        let site = &self.shader.code.sites[index];
+        let given = site.operands.iter().map(oddness).max().filter(|_| !matches!(site.role, Role::Choice));
+        if made > self.oddest || given.is_some_and(|given| made > given) {
+            self.oddest = self.oddest.max(made);
+            let what = if made == Oddness::NotANumber { "NaN" } else { "infinity" };
+            self.tell(FindingKind::NotFinite, index, self.latest_step(), |_| format!("{what} appears here"));
+        }
+    }
+
+    /// Blames the load that fetched an unset value, or else the latest step.
+    fn check_set(&mut self, span: Span, otherwise: impl FnOnce() -> String) {
+        match self.unset.first(span) {
+            None => {}
+            Some(Origin::Unread) => {
+                self.tell(FindingKind::Undefined, self.latest_site, self.latest_step(), |_| otherwise())
+            }
+            Some(Origin::Load(site)) => {
+                let (step, pointer) = self.records[site as usize].unset_read.unwrap_or_default();
+                self.tell(FindingKind::Undefined, site as usize, step, |recorder| {
+                    format!("`{}` is read before it is set", Printer::new(recorder.shader).place(pointer, 1))
+                });
+            }
+        }
+    }
+
+    /// An output that is wholly unset is no fault, unless it is the first.
+    pub fn check_outputs(&mut self) {
+        for (index, target) in self.shader.targets.iter().enumerate() {
+            let is_untouched = target.span.range().all(|at| self.unset.origin(at) == Some(Origin::Unread));
+            if index == 0 || !is_untouched {
+                let fault = if is_untouched { "is never set" } else { "is only partly set" };
+                self.check_set(target.span, || format!("the output `{}` {fault}", target.name));
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Follows the values that were never set, in one lane. Moving one is harmless, and compilers do it all the time, so
+//! it is a fault only once it is computed with or reaches an output.
+
+use crate::Shader;
+use crate::code::{Action, BUFFER, Operation, Span};
+
+/// How an unset value came to a register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// It is a variable's own, or an `OpUndef`.
+    Unread,
+    /// By way of the load at this site.
+    Load(u32),
+}
+
+pub struct Unset {
+    /// For each register; `None` if it is set.
+    origins: Vec<Option<Origin>>,
+    /// The registers below this one belong to constants and globals.
+    zeroed_below: u32,
+}
+
+impl Unset {
+    pub fn new(shader: &Shader) -> Unset {
+        let globals = shader.code.globals.iter().filter(|global| shader.zeroed_globals && global.address < BUFFER);
+        let zeroed_below = globals.map(|global| global.address as u32 + global.len).max().unwrap_or(0);
+        Unset { origins: vec![None; shader.code.register_count as usize], zeroed_below }
+    }
+
+    pub fn start(&mut self, shader: &Shader) {
+        self.origins.fill(None);
+        for operation in &shader.code.operations[shader.code.prologue.clone()] {
+            if matches!(operation.action, Action::Forget | Action::Copy(_)) {
+                self.follow(operation, |_, _| 0);
+            }
+        }
+    }
+
+    pub fn origin(&self, register: usize) -> Option<Origin> {
+        self.origins.get(register).copied().flatten()
+    }
+
+    pub fn is_set(&self, register: usize) -> bool {
+        self.origin(register).is_none()
+    }
+
+    pub fn first(&self, span: Span) -> Option<Origin> {
+        self.origins[span.range()].iter().find_map(|origin| *origin)
+    }
+
+    /// `bits` reads a component of an operand.
+    pub fn follow(&mut self, operation: &Operation, bits: impl Fn(Span, usize) -> u64) {
+        let result = operation.result;
+        let through =
+            |pointer, at: usize| usize::try_from(bits(pointer, 0)).map_or(usize::MAX, |start| start.saturating_add(at));
+        if let Action::Store { pointer, value } = operation.action {
+            for (at, register) in value.range().enumerate() {
+                let origin = self.origins[register];
+                if let Some(target) = self.origins.get_mut(through(pointer, at)) {
+                    *target = origin;
+                }
+            }
+            return;
+        }
+        for (at, register) in result.range().enumerate() {
+            self.origins[register] = match operation.action {
+                Action::Forget if result.start >= self.zeroed_below => Some(Origin::Unread),
+                Action::Copy(from) => self.origins[from.at(at)],
+                Action::Select([condition, yes, no]) => {
+                    self.origins[if bits(condition, at) != 0 { yes } else { no }.at(at)]
+                }
+                Action::Load { pointer } => self.origin(through(pointer, at)),
+                _ => None,
+            };
+        }
+    }
+
+    /// Marks what a load is the first to fetch, and gives the place of the first such scalar in its result.
+    pub fn attribute(&mut self, result: Span, site: u32) -> Option<u64> {
+        let fetched =
+            (0..).zip(&mut self.origins[result.range()]).filter(|(_, origin)| **origin == Some(Origin::Unread));
+        fetched.fold(None, |first, (at, origin)| {
+            *origin = Some(Origin::Load(site));
+            first.or(Some(at))
+        })
+    }
+}
