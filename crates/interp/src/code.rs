@@ -225,6 +225,8 @@ pub struct Variable {
 pub struct Function {
     pub name: String,
     pub entry: u32,
+    /// The indices of its first instruction and its last, which are no steps.
+    pub bounds: [u32; 2],
     /// The indices of the functions that it calls.
     pub callees: Vec<u32>,
     /// Its parameters and its variables. One whose type is a pointer stands for what it points to.

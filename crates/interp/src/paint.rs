@@ -161,12 +161,12 @@ impl Painter<'_> {
     }
 
     /// A row, and the next too if it is of the same quads.
-    fn strip_rows(&self, first: u32) -> Range<u32> {
+    pub fn strip_rows(&self, first: u32) -> Range<u32> {
         let rows = first..self.machine.tile.picture[1];
         first..first + rows.take(2).filter(|row| self.oriented(*row) / 2 == self.oriented(first) / 2).count() as u32
     }
 
-    /// One or two rows from this one on, or none below the picture.
+    /// Paints the [`Self::strip_rows`], of which there are none below the picture.
     pub fn strip(&mut self, first_row: u32) -> Band {
         let (rows, picture) = (self.strip_rows(first_row), self.machine.tile.picture);
         let mut band = Band { rgba: vec![0; rows.len() * picture[0] as usize * 4], ..Band::default() };

@@ -98,3 +98,10 @@ impl Program {
         self.files.iter().skip(1).find(|file| file.name == name)
     }
 }
+
+impl Options {
+    /// Whether the dialect promises that globals and outputs start at zero, as WebGL does.
+    pub fn zeroes_globals(&self) -> bool {
+        matches!(self.dialect.as_deref(), Some("webgl" | "shadertoy"))
+    }
+}

@@ -17,6 +17,7 @@ pub use listing::*;
 pub use picture::*;
 pub use text::*;
 pub use triptych_inputs::{Control, Controls, TextureControl};
+pub use triptych_interp::{Band, Executed, Finding, FindingKind, Scope, Snapshot, Trace, Value};
 pub use triptych_spirv::{ScalarKind, is_binary};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};

@@ -38,16 +38,9 @@ pub struct Refusal {
     pub try_cpu: bool,
 }
 
-/// Draws on the CPU, from `first_row` on, for as long as it can without holding up other questions.
+/// Draws on the CPU, from `first_row` on, for as long as it can without holding up other questions: at least one row.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Paint {
     pub run: Run,
     pub first_row: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Band {
-    /// At least one whole row.
-    pub rgba: Vec<u8>,
-    pub budget_hit: bool,
 }

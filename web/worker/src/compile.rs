@@ -83,7 +83,7 @@ fn module(words: &[u32], built: &Built, places: &Places) -> Result<Module, spirv
         constants: constants(&module),
         parameters: built.parameters.clone(),
         spec_constants: spec_constants.map(|each| each.path.clone()).collect(),
-        zeroed_globals: matches!(built.resolved.dialect.as_deref(), Some("webgl" | "shadertoy")),
+        zeroed_globals: built.resolved.zeroes_globals(),
         has_inputs: !controls.values.is_empty() || !controls.textures.is_empty(),
         reads_time: follows("time"),
         reads_pointer: follows("pointer"),

@@ -1,6 +1,8 @@
 //! Answers the page's questions, away from its thread, so that no shader can freeze it. It knows no DOM and no GPU.
 
+mod compare;
 mod compile;
+mod interpret;
 mod listing;
 mod lower;
 mod places;
@@ -27,7 +29,10 @@ pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Describe(question) => reply(question, listing::describe),
         Request::Disassemble(question) => reply(question, listing::disassemble),
         Request::Lower(question) => reply(question, lower::lower),
-        Request::Compare(_) | Request::Inspect(_) | Request::Seek(_) | Request::Paint(_) => Ok(Vec::new()),
+        Request::Compare(question) => reply(question, compare::compare),
+        Request::Inspect(question) => reply(question, interpret::inspect),
+        Request::Seek(question) => reply(question, interpret::seek),
+        Request::Paint(question) => reply(question, interpret::paint),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use triptych_interp::{Frame, Shader};
 use triptych_pipeline::{Built, Location, Severity, compiler_options, describe_location, gather_includes};
 use triptych_scene::{File, Image, Moment, Program, STAGES, Scene, TextureSource, link, parse_numbers, parse_size};
 use triptych_spirv::{Module, Reflection};
@@ -60,11 +61,23 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// The message, after the place in the source that gave an instruction.
+    /// The place in the source that gave an instruction.
+    pub fn place(&self, instruction: usize) -> Option<String> {
+        describe_location(&self.scene.program, (*self.source_map.get(instruction)?)?)
+    }
+
+    /// The message, after the instruction's place.
     pub fn at_instruction(&self, instruction: Option<usize>, message: &str) -> String {
-        let location = instruction.and_then(|index| *self.source_map.get(index)?);
-        let place = location.and_then(|location| describe_location(&self.scene.program, location));
-        place.map_or(message.into(), |place| format!("{place}: {message}"))
+        instruction.and_then(|index| self.place(index)).map_or(message.into(), |place| format!("{place}: {message}"))
+    }
+
+    pub fn interpreter(&self) -> Result<(Shader, Frame), String> {
+        let locate = |error: triptych_interp::Error| {
+            self.at_instruction(error.instruction.map(|at| at as usize), &error.message)
+        };
+        let mut shader = Shader::new(&self.words, &self.scene.inputs).map_err(locate)?;
+        shader.zeroed_globals = self.scene.program.options.zeroes_globals();
+        Ok((shader, Frame { size: self.size, moment: self.scene.view.moment }))
     }
 }
 

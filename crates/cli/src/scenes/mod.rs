@@ -1,6 +1,7 @@
 //! The subcommands that work on a scene.
 
 mod input;
+mod inspect;
 mod link;
 mod render;
 
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 #[command(name = "triptych", disable_help_subcommand = true)]
 enum Command {
     Render(render::Render),
+    Inspect(inspect::Inspect),
     Link(link::Link),
 }
 
@@ -22,6 +24,7 @@ pub fn is_subcommand(argument: &OsStr) -> bool {
 pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(render) => render.run(),
+        Command::Inspect(inspect) => inspect.run(),
         Command::Link(link) => link.run(),
     };
     match result {

@@ -52,7 +52,9 @@ impl<'a> Decoder<'a> {
             instructions.split_at(instructions.iter().take_while(|each| !each.is(Op::Label)).count());
         let blocks = order::structured(self.module, &rest.chunk_by(|_, next| !next.is(Op::Label)).collect::<Vec<_>>());
         let labels = blocks.iter().map(|block| block[0].result().unwrap_or(0));
-        let function = Function { name: self.name(id), entry, ..Function::default() };
+        let first = self.module.definition(id).map_or(0, |definition| definition.index as u32);
+        let bounds = [first, first + instructions.len() as u32 + 1];
+        let function = Function { name: self.name(id), entry, bounds, ..Function::default() };
         let mut body = Body { function, blocks: labels.zip(entry..).collect(), ..Body::default() };
         for phi in self.inside(id).filter(|instruction| instruction.is(Op::Phi)) {
             let size = self.size(phi.result_type().unwrap_or(0));
@@ -68,7 +70,7 @@ impl<'a> Decoder<'a> {
             self.checked(instruction, outcome)?;
         }
         if body.open.is_some() || body.blocks.is_empty() {
-            let instruction = self.module.definition(id).map(|definition| definition.index as u32);
+            let instruction = Some(first);
             return Err(Error {
                 instruction,
                 message: "this function has no body, or its last block does not end".into(),

@@ -80,6 +80,15 @@ impl Reader<'_> {
             times: 1,
             value: None,
         }));
+        for function in &code.functions {
+            let label = code.operations[code.blocks[function.entry as usize].operations.start].completes;
+            let times = label.map_or(0, |site| self.recorder.records[site as usize].times);
+            executed.extend(function.bounds.into_iter().filter(|_| times > 0).map(|instruction| Executed {
+                instruction,
+                times,
+                value: None,
+            }));
+        }
         executed.sort_by_key(|each| each.instruction);
         for variable in code.functions.iter().flat_map(|function| &function.locals).chain(&code.globals) {
             if let Ok(at) = executed.binary_search_by_key(&variable.instruction, |each| each.instruction) {

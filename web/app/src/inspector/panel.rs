@@ -61,11 +61,11 @@ fn fact(name: &str, values: &[f64]) -> Html {
 
 fn colours(bench: &Workbench, trace: &Trace) -> Html {
     let shown = bench.output().map(|output| &output.name);
-    let output = trace.outputs.iter().find(|output| Some(&output.0) == shown).or(trace.outputs.first());
-    let cpu = output.map(|output| &output.1[..]).or(trace.discarded.then_some(&[][..]));
+    let output = trace.outputs.iter().find(|output| Some(&output.name) == shown).or(trace.outputs.first());
+    let cpu = output.map(|output| &output.numbers[..]).or(trace.discarded.then_some(&[][..]));
     let probed = bench.drawing.drawn().and_then(|drawn| drawn.probed.as_deref());
     let gpu = probed.filter(|_| bench.scene().view.drawn_id.is_none() && bench.output().is_some());
-    let gpu = gpu.map(|gpu| &gpu[..gpu.len().min(output.map_or(4, |output| output.1.len()))]);
+    let gpu = gpu.map(|gpu| &gpu[..gpu.len().min(output.map_or(4, |output| output.numbers.len()))]);
     let differ = bench.trace.fresh && bench.drawing.settled && gpu.zip(cpu).is_some_and(|(gpu, cpu)| !agree(gpu, cpu));
     let cause = if trace.findings.iter().any(|finding| finding.kind != FindingKind::Printed) {
         "This pixel meets an undefined or non-finite value, and a GPU may then give anything."

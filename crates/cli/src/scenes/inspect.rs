@@ -1,0 +1,161 @@
+//! `triptych inspect`.
+
+use super::input::{Opened, SceneArgs};
+use serde_json::{Map, Value as Json, json};
+use std::fmt::Write as _;
+use std::io::{ErrorKind, Write as _};
+use triptych_interp::{Finding, FindingKind, Output, Snapshot, Trace};
+use triptych_spirv::listing::Listing;
+use triptych_spirv::{Module, Op, Scalar, ScalarKind};
+
+/// Where values start, unless the row is longer.
+const VALUE_COLUMN: usize = 64;
+
+/// Print the listing with the value that each instruction has at one pixel
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// The pixel, counted from 0,0 at the top left. A link may bring its own
+    #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
+    pixel: Option<[u32; 2]>,
+    /// Print the outputs, the values and the findings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let parse = |(x, y): (&str, &str)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("expected a pixel such as 10,20")
+}
+
+impl Inspect {
+    pub fn run(self) -> Result<(), String> {
+        let opened = self.scene.open()?;
+        let [x, y] = self.pixel.or(opened.scene.view.pixel).ok_or("say which pixel with --pixel X,Y")?;
+        let [width, height] = opened.size;
+        if x >= width || y >= height {
+            return Err(format!("pixel {x},{y} is outside the picture, whose --size is {width}x{height}"));
+        }
+        let (shader, frame) = opened.interpreter()?;
+        let (trace, end) = shader.trace(&frame, [x, y]);
+        let module = Module::split(&opened.words).map_err(|error| error.to_string())?;
+        let report = Report { opened: &opened, module, trace, end };
+        let text = if self.json { format!("{}\n", report.json()) } else { report.listing() + &report.summary([x, y]) };
+        match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Report<'a> {
+    opened: &'a Opened,
+    module: Module<'a>,
+    trace: Trace,
+    end: Snapshot,
+}
+
+/// JSON has no NaN or infinity, so they are the strings that JavaScript and Python read them from.
+fn number(scalar: Scalar, bits: u64) -> Json {
+    match scalar.to_f64(bits) {
+        _ if scalar.kind == ScalarKind::Bool => json!(bits != 0),
+        f64::INFINITY => json!("Infinity"),
+        f64::NEG_INFINITY => json!("-Infinity"),
+        _ => scalar.format(bits).parse().unwrap_or_else(|_| json!("NaN")),
+    }
+}
+
+fn bits(output: &Output) -> impl Iterator<Item = u64> {
+    output.numbers.iter().map(|number| output.scalar.from_f64(*number))
+}
+
+fn outputs_json(outputs: &[Output]) -> Json {
+    outputs
+        .iter()
+        .map(|output| (&output.name, Json::from_iter(bits(output).map(|bits| number(output.scalar, bits)))))
+        .collect()
+}
+
+fn kind_name(kind: FindingKind) -> &'static str {
+    match kind {
+        FindingKind::NotFinite => "not finite",
+        FindingKind::Undefined => "undefined",
+        FindingKind::Printed => "printed",
+    }
+}
+
+impl Report<'_> {
+    fn json(&self) -> Json {
+        let value = |executed: &triptych_interp::Executed| {
+            let (id, value) =
+                (self.module.instruction(executed.instruction as usize)?.result()?, executed.value.as_ref()?);
+            let mut numbers: Vec<Json> =
+                value.numbers.iter().map(|&(scalar, bits)| json!(bits.map(|bits| number(scalar, bits)))).collect();
+            let value = match numbers.len() {
+                0 => json!(value.exact),
+                1 => numbers.remove(0),
+                _ => json!(numbers),
+            };
+            Some((id.to_string(), value))
+        };
+        let finding = |&Finding { kind, instruction, ref message, .. }: &Finding| {
+            let id = self.module.instruction(instruction as usize).and_then(|instruction| instruction.result());
+            json!({ "kind": kind_name(kind), "message": message, "id": id, "place": self.opened.place(instruction as usize) })
+        };
+        json!({
+            "discarded": self.trace.discarded,
+            "outputs": outputs_json(&self.trace.outputs),
+            "samples": Json::from_iter(self.trace.samples.iter().map(|outputs| outputs_json(outputs))),
+            "values": Map::from_iter(self.end.executed.iter().filter_map(value)),
+            "findings": Json::from_iter(self.trace.findings.iter().map(finding)),
+            "cut_short": self.trace.cut_short,
+        })
+    }
+
+    /// Each row of code starts with how often it ran, or a dash, and ends in its latest value.
+    fn listing(&self) -> String {
+        let listing = Listing::numbered(&self.module);
+        let code = self.module.instructions().take_while(|instruction| !instruction.is(Op::Function)).count() as u32;
+        let mut text = String::new();
+        for rows in listing.rows.chunk_by(|row, next| row.instruction == next.instruction) {
+            let executed = rows[0].instruction.and_then(|instruction| self.end.of(instruction));
+            let times = executed.map_or("-".into(), |executed| executed.times.to_string());
+            let times = if rows[0].instruction >= Some(code) { &times } else { "" };
+            let mut lines: Vec<String> =
+                rows.iter().map(|row| format!("{times:>7} {}", listing.row_text(*row))).collect();
+            if let Some((last, value)) = lines.last_mut().zip(executed.and_then(|executed| executed.value.as_ref())) {
+                *last = format!(
+                    "{last:<VALUE_COLUMN$} = {}",
+                    if value.numbers.len() > 16 { &value.brief } else { &value.exact }
+                );
+            }
+            let faults = self.trace.findings.iter().filter(|finding| finding.kind != FindingKind::Printed);
+            let faults = faults.filter(|finding| Some(finding.instruction) == rows[0].instruction);
+            lines.extend(faults.map(|finding| format!("{:VALUE_COLUMN$} ^ {}", "", finding.message)));
+            text.extend(lines.iter().flat_map(|line| [line.trim_end(), "\n"]));
+        }
+        text
+    }
+
+    fn summary(&self, [x, y]: [u32; 2]) -> String {
+        let describe = |outputs: &[Output]| {
+            let one = |output: &Output| {
+                let numbers: Vec<String> = bits(output).map(|bits| output.scalar.format(bits)).collect();
+                format!("{} = ({})", output.name, numbers.join(", "))
+            };
+            outputs.iter().map(one).reduce(|all, next| all + ", " + &next)
+        };
+        let nothing = if self.trace.discarded { "discarded" } else { "the shader has no output" };
+        let mut text = format!("\nPixel {x},{y}: {}\n", describe(&self.trace.outputs).as_deref().unwrap_or(nothing));
+        for (sample, outputs) in self.trace.samples.iter().enumerate() {
+            _ = writeln!(text, "  sample {sample}: {}", describe(outputs).as_deref().unwrap_or("discarded"));
+        }
+        for Finding { kind, instruction, message, .. } in &self.trace.findings {
+            let message = format!("{}: {message}", kind_name(*kind));
+            _ = writeln!(text, "{}", self.opened.at_instruction(Some(*instruction as usize), &message));
+        }
+        text.extend(self.trace.cut_short.iter().flat_map(|reason| ["warning: ", reason, "\n"]));
+        text
+    }
+}
