@@ -1,0 +1,125 @@
+//! Compares the two compilers' answers, and shrinks a shader on which they differ.
+
+use similar::TextDiff;
+use triptych_spirv::listing;
+
+use crate::case::{Answer, Case};
+use crate::glslang::Glslang;
+use crate::mutate::pieces;
+
+pub enum Outcome {
+    SameModule,
+    SameRefusal,
+    /// glslang crashed, or the shader asks for an extension that we do not support yet.
+    Unjudged,
+    Differs(Difference),
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Difference {
+    what: &'static str,
+    message: String,
+}
+
+impl Difference {
+    /// Words that are the same for all shaders with this fault: the message loses its names, types and numbers.
+    pub fn kind(&self) -> String {
+        let unquoted: String = self.message.split('\'').step_by(2).collect();
+        let words = unquoted.split_whitespace().filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic()));
+        format!("{}: {}", self.what, words.take(7).collect::<Vec<_>>().join(" "))
+    }
+}
+
+pub fn compare(case: &Case, glslang: &mut Glslang) -> Outcome {
+    use Answer::*;
+    let (what, message) = match (case.our_answer(), glslang.answer(case)) {
+        (Crashed(message), _) => ("we crash", message),
+        (_, Crashed(_)) => return Outcome::Unjudged,
+        (Refused { message, .. }, _) if message.ends_with("is not supported yet") => return Outcome::Unjudged,
+        // The third word names the generator.
+        (Module(ours), Module(theirs)) if ours[..2] == theirs[..2] && ours[3..] == theirs[3..] => {
+            return Outcome::SameModule;
+        }
+        (Module(_), Module(_)) => ("the modules differ", String::new()),
+        (Module(_), Refused { message, .. }) => ("only glslang refuses", message),
+        (Refused { message, .. }, Module(_)) => ("only we refuse", message),
+        (Refused { failure, line, message }, Refused { failure: their_failure, line: their_line, message: theirs }) => {
+            if failure == their_failure && (line == their_line || their_line.is_none()) {
+                return Outcome::SameRefusal;
+            } else if line.unwrap_or(u32::MAX) < their_line.unwrap_or(u32::MAX) {
+                ("we refuse sooner", message)
+            } else {
+                ("glslang refuses sooner", theirs)
+            }
+        }
+    };
+    Outcome::Differs(Difference { what, message })
+}
+
+/// Both answers, or the difference between their listings.
+pub fn explain(case: &Case, glslang: &mut Glslang) -> String {
+    match (case.our_answer(), glslang.answer(case)) {
+        (Answer::Module(ours), Answer::Module(theirs)) => {
+            let [ours, theirs] = [ours, theirs].map(|mut words| {
+                words[2] = 0;
+                listing::text(&words).unwrap_or_else(|error| error.to_string())
+            });
+            TextDiff::from_lines(&theirs, &ours).unified_diff().context_radius(2).header("glslang", "ours").to_string()
+        }
+        answers => {
+            let [ours, theirs] = <[Answer; 2]>::from(answers).map(|answer| match answer {
+                Answer::Module(_) => "accepted".into(),
+                Answer::Refused { line: Some(line), message, .. } => format!("{line}: {message}"),
+                Answer::Refused { message, .. } | Answer::Crashed(message) => message,
+            });
+            format!("glslang: {theirs}\nours:    {ours}\n")
+        }
+    }
+}
+
+/// Drops lines, and then tokens, for as long as the same difference stays.
+pub fn shrink(case: &Case, difference: &Difference, glslang: &mut Glslang) -> Case {
+    let mut differs = |text: String| matches!(compare(&case.with_text(text), glslang), Outcome::Differs(found) if found == *difference);
+    let mut text = case.text.clone();
+    loop {
+        let lines = drop_runs(text.split_inclusive('\n').collect(), &mut differs);
+        let shorter = drop_runs(pieces(&lines), &mut differs);
+        if shorter.len() == text.len() {
+            return case.with_text(text);
+        }
+        text = shorter;
+    }
+}
+
+/// Tries, at each part, to drop the runs that start there and leave the brackets balanced, the longest first.
+fn drop_runs(mut parts: Vec<&str>, differs: &mut dyn FnMut(String) -> bool) -> String {
+    const RUNS: usize = 4;
+    let balance =
+        |part: &str| part.matches(['(', '[', '{']).count() as isize - part.matches([')', ']', '}']).count() as isize;
+    let mut try_without = |parts: &mut Vec<&str>, dropped: &dyn Fn(usize) -> bool| {
+        let kept: Vec<_> = (0..parts.len()).filter(|&index| !dropped(index)).map(|index| parts[index]).collect();
+        let works = differs(kept.concat());
+        if works {
+            *parts = kept;
+        }
+        works
+    };
+    // Going backwards drops the uses of a name before its declaration.
+    for start in (0..parts.len()).rev() {
+        let mut depth = 0;
+        let depths = (start..parts.len()).map(|index| {
+            depth += balance(parts[index]);
+            (index, depth)
+        });
+        let ends = depths.take_while(|step| step.1 >= 0).filter(|step| step.1 == 0).take(RUNS);
+        let ends: Vec<usize> = ends.map(|step| step.0).collect();
+        if !ends.iter().rev().any(|&end| try_without(&mut parts, &|index| (start..=end).contains(&index))) {
+            // Unwraps `f(x)` or `if (c) { … }`.
+            _ = ends.iter().take(2).filter(|&&end| end > start + 1).any(|&end| {
+                let open = (start..end).find(|&index| balance(parts[index]) > 0).unwrap_or(start);
+                try_without(&mut parts, &|index| (start..=open).contains(&index) || index == end)
+            });
+        }
+    }
+    parts.concat()
+}

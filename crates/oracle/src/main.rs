@@ -1,0 +1,139 @@
+//! Holds the compiler against glslang: the same words, or a refusal on the same line.
+
+mod builtins;
+mod case;
+mod compare;
+mod generate;
+mod glslang;
+mod mutate;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use fastrand::Rng;
+
+use case::Case;
+use compare::Outcome;
+use glslang::Glslang;
+
+#[derive(Parser)]
+#[command(about)]
+struct Arguments {
+    #[command(subcommand)]
+    shaders: Shaders,
+    /// The first seed
+    #[arg(long, global = true, default_value_t = 0)]
+    seed: u64,
+    /// How many seeds
+    #[arg(long, global = true, default_value_t = 100)]
+    count: u64,
+    /// How many shaders to shrink and show for each kind of difference
+    #[arg(long, global = true, default_value_t = 1)]
+    show: usize,
+    /// Show them whole
+    #[arg(long, global = true)]
+    whole: bool,
+    /// Also write them to this folder
+    #[arg(long, global = true)]
+    out: Option<PathBuf>,
+    /// Compile with -g
+    #[arg(short = 'g', global = true)]
+    lines: bool,
+    /// Compile with -R, where the client is Vulkan
+    #[arg(short = 'R', global = true)]
+    relaxed: bool,
+}
+
+#[derive(Subcommand)]
+enum Shaders {
+    /// Random well-typed shaders
+    Generate,
+    /// Shaders with one token changed: generated ones, or the valid ones of a conformance corpus
+    Mutate {
+        /// The folder that holds cases.tsv
+        corpus: Option<PathBuf>,
+    },
+    /// A use of each built-in function and variable that glslang declares, where it does and where it does not
+    Builtins {
+        /// Only names that contain this
+        #[arg(default_value = "")]
+        name: String,
+        /// Take one use in this many
+        #[arg(long, default_value_t = 1)]
+        every: usize,
+    },
+    /// The given shaders, under -V or the flags in a last line "// flags: …"
+    Files { files: Vec<PathBuf> },
+}
+
+type Cases = Box<dyn Iterator<Item = (String, Case)>>;
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let arguments = Arguments::parse();
+    let mut glslang = Glslang::start()?;
+    let (mut modules, mut refusals, mut unjudged) = (0, 0, 0);
+    let mut differences = BTreeMap::<String, usize>::new();
+    for (label, mut case) in cases(&arguments)? {
+        case.lines |= arguments.lines;
+        case.relaxed |= arguments.relaxed && case.dialect.is_vulkan();
+        match compare::compare(&case, &mut glslang) {
+            Outcome::SameModule => modules += 1,
+            Outcome::SameRefusal => refusals += 1,
+            Outcome::Unjudged => unjudged += 1,
+            Outcome::Differs(difference) => {
+                let count = differences.entry(difference.kind()).or_default();
+                *count += 1;
+                if *count <= arguments.show {
+                    let case = if arguments.whole { case } else { compare::shrink(&case, &difference, &mut glslang) };
+                    if let Some(folder) = &arguments.out {
+                        let name = format!("{}.{}", label.replace([' ', '/'], "-"), case.stage.suffix());
+                        std::fs::write(folder.join(name), case.to_string())?;
+                    }
+                    println!(
+                        "== {label} ({}): {}\n{case}{}",
+                        case.stage.suffix(),
+                        difference.kind(),
+                        compare::explain(&case, &mut glslang)
+                    );
+                }
+            }
+        }
+    }
+    differences.iter().for_each(|(difference, count)| println!("{count:6} {difference}"));
+    let differing: usize = differences.values().sum();
+    println!("{modules} same modules, {refusals} same refusals, {unjudged} unjudged, {differing} differences");
+    Ok(if differing > 0 || modules + refusals == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn cases(arguments: &Arguments) -> Result<Cases, Box<dyn Error>> {
+    let seeds = arguments.seed..arguments.seed + arguments.count;
+    Ok(match &arguments.shaders {
+        Shaders::Generate => Box::new(seeds.map(|seed| (format!("seed {seed}"), generate::shader(seed)))),
+        Shaders::Mutate { corpus } => {
+            let originals = corpus.as_deref().map(read_corpus).transpose()?.unwrap_or_default();
+            Box::new(seeds.map(move |seed| {
+                let mut rng = Rng::with_seed(!seed);
+                let original = rng.choice(&originals).cloned().unwrap_or_else(|| generate::shader(seed));
+                (format!("seed {seed}"), original.with_text(mutate::mutate(&original.text, &mut rng)))
+            }))
+        }
+        Shaders::Builtins { name, every } => Box::new(builtins::uses(name, arguments.seed)?.step_by(*every)),
+        Shaders::Files { files } => {
+            let read = |path: &PathBuf| Case::read(path, "").map(|case| (path.display().to_string(), case));
+            Box::new(files.iter().map(read).collect::<Result<Vec<_>, _>>()?.into_iter())
+        }
+    })
+}
+
+fn read_corpus(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
+    let mut cases = Vec::new();
+    for row in std::fs::read_to_string(folder.join("cases.tsv"))?.lines() {
+        if let [shader, "core" | "khronos", flags, _] = row.split('\t').collect::<Vec<_>>()[..] {
+            cases.push(Case::read(&folder.join("shaders").join(shader), flags)?);
+        }
+    }
+    Ok(cases)
+}
