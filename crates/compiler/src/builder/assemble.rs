@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 use spirv::{AddressingModel, ExecutionModel, MemoryModel, Op, StorageClass};
 use triptych_glsl::tokens::Span;
 
-use super::code::{BlockId, Function};
+use super::code::Function;
 use super::order::{Placed, Visit, place_blocks};
-use super::{Annotation, Builder, Home, Id, Section, string_words};
+use super::{Annotation, Builder, Definition, Home, Id, Section, string_words};
 
 /// What is said once of the whole module.
 pub struct Header<'a> {
@@ -48,12 +48,14 @@ impl Builder {
         let sections = [&self.sources, &self.names, &self.globals, &self.code];
         let size = sections.iter().map(|section| section.words.len()).sum::<usize>();
         let mut out = Section::new(size + size / 4 + 5 * self.annotations.len() + 64, self.code.origins.is_some());
+        let bound =
+            if header.is_stripped { self.last_written(&order, &visits) + 1 } else { self.definitions.len() as Id };
         let version = 0x1_0000 | u32::from(self.version) << 8;
-        out.words.extend([spirv::MAGIC_NUMBER, version, GENERATOR, self.definitions.len() as u32, 0]);
+        out.words.extend([spirv::MAGIC_NUMBER, version, GENERATOR, bound, 0]);
         self.write_preamble(header, &mut out);
         for annotation in &self.annotations {
             let definition = &self.definitions[annotation.target as usize];
-            if !matches!(definition.home, Home::Block(block) if !visits[block.0 as usize].is_reached) {
+            if !definition.is_dropped(&visits) {
                 annotation.write(definition.origin, &mut out);
             }
         }
@@ -64,6 +66,16 @@ impl Builder {
             start = end;
         }
         out
+    }
+
+    /// glslang strips a module by reading it back, which forgets the ids that were spent after this one.
+    fn last_written(&self, order: &[Placed], visits: &[Visit]) -> Id {
+        let labels = order.iter().map(|placed| self.label(placed.block()));
+        let other = self
+            .definitions
+            .iter()
+            .rposition(|definition| definition.op != Op::Label && !definition.is_dropped(visits));
+        labels.chain(other.map(|id| id as Id)).max().unwrap_or(0)
     }
 
     fn write_preamble(&self, header: &Header<'_>, out: &mut Section) {
@@ -95,15 +107,15 @@ impl Builder {
             let definition = &self.definitions[id as usize];
             out.push(definition.op, &[definition.ty, id][usize::from(definition.ty == 0)..], tail, definition.origin);
         };
-        let label = |block: BlockId| self.blocks[block.0 as usize].label;
+
         if let Some(line) = &function.line {
             out.push(Op::Line, line, &[], NOWHERE);
         }
         write(out, function.id, &[function.control, function.ty]);
         function.parameters.clone().for_each(|parameter| write(out, parameter, &[]));
         for &placed in order {
-            let (Placed::Whole(block) | Placed::DeadMerge(block) | Placed::DeadContinue { block, .. }) = placed;
-            write(out, label(block), &[]);
+            let block = placed.block();
+            write(out, self.label(block), &[]);
             if block == function.entry {
                 for &(local, initializer) in &function.locals {
                     let tail = [StorageClass::Function as u32, initializer.unwrap_or_default()];
@@ -113,10 +125,16 @@ impl Builder {
             match placed {
                 Placed::Whole(_) => out.append_part(&self.code, self.blocks[block.0 as usize].code.clone()),
                 Placed::DeadMerge(_) => out.push(Op::Unreachable, &[], &[], NOWHERE),
-                Placed::DeadContinue { header, .. } => out.push(Op::Branch, &[label(header)], &[], NOWHERE),
+                Placed::DeadContinue { header, .. } => out.push(Op::Branch, &[self.label(header)], &[], NOWHERE),
             }
         }
         out.push(Op::FunctionEnd, &[], &[], self.definitions[function.id as usize].origin);
+    }
+}
+
+impl Definition {
+    fn is_dropped(&self, visits: &[Visit]) -> bool {
+        matches!(self.home, Home::Block(block) if !visits[block.0 as usize].is_reached)
     }
 }
 

@@ -133,6 +133,7 @@ impl Builder {
 
     /// The block before must have ended.
     pub fn enter_block(&mut self, block: BlockId) {
+        self.line = self.line.map(|line| (line.0, true));
         self.block = block;
         self.blocks[block.0 as usize].code.start = self.code.mark();
     }
@@ -156,7 +157,10 @@ impl Builder {
     }
 
     pub(super) fn write(&mut self, op: Op, head: &[u32], tail: &[u32]) {
-        self.write_line();
+        // Nothing may come before the `OpPhi` of a block.
+        if op != Op::Phi {
+            self.write_line();
+        }
         self.code.push(op, head, tail, self.origin);
     }
 

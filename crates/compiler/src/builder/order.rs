@@ -22,6 +22,13 @@ pub(super) enum Placed {
     },
 }
 
+impl Placed {
+    pub fn block(self) -> BlockId {
+        let (Placed::Whole(block) | Placed::DeadMerge(block) | Placed::DeadContinue { block, .. }) = self;
+        block
+    }
+}
+
 enum Step {
     Arrive(BlockId),
     /// The construct's body is done. Says what becomes of the block if nothing reached it.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirv::{FunctionControl, Op, StorageClass};
-use triptych_glsl::hir::{Expr, ExprId, Features, Function, FunctionId, Traits, Variable};
+use triptych_glsl::hir::{Expr, ExprId, Features, Function, FunctionId, StmtKind, Traits, Variable};
 use triptych_glsl::types::{Contents, Flags, Storage, Ty};
 
 use super::Emitter;
@@ -89,15 +89,19 @@ impl Emitter<'_> {
         for &id in &program.definitions {
             self.function = Some(id);
             self.module.enter_function(self.index_of(id));
-            self.define_function(&program.functions[id], id == entry_point);
+            self.define_function(&program.functions[id]);
         }
     }
 
-    fn define_function(&mut self, function: &Function, is_entry_point: bool) {
+    fn define_function(&mut self, function: &Function) {
         self.enter_unit(function.unit);
-        self.optional_statement(function.body);
-        if is_entry_point {
-            self.mark_closing_line(function.span);
+        self.mark_closing_line(function.span, ["(", ")"]);
+        if let Some(body) = function
+            .body
+            .filter(|&body| !matches!(self.program.stmts[body].kind, StmtKind::Block(list) if list.is_empty()))
+        {
+            self.statement(body);
+            self.mark_closing_line(function.span, ["{", "}"]);
         }
         self.at(function.span, |this| {
             if function.result == Ty::Void {

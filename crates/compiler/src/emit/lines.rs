@@ -2,11 +2,12 @@
 
 use spirv::Op;
 use triptych_glsl::extension::Extension;
+use triptych_glsl::hir::Features;
 use triptych_glsl::tokens::Span;
 
 use super::Emitter;
-use crate::DebugInfo;
 use crate::builder::{Id, Line};
+use crate::{DebugInfo, Target};
 
 /// The strings that name files.
 #[derive(Default)]
@@ -14,6 +15,11 @@ pub(super) struct Lines(Vec<(String, Id)>);
 
 /// The most text that one `OpSource` holds.
 const CHUNK_BYTES: usize = 4 * (u16::MAX as usize - 4) - 1;
+
+const PRAGMAS: [(Features, &str); 2] = [
+    (Features::VULKAN_MEMORY_MODEL, "use-vulkan-memory-model"),
+    (Features::VARIABLE_POINTERS, "use-variable-pointers"),
+];
 
 impl Emitter<'_> {
     /// Gives the steps for `OpModuleProcessed`.
@@ -35,24 +41,20 @@ impl Emitter<'_> {
 
     fn processes(&self, entry_point: &str) -> Vec<String> {
         let (config, options) = (self.input.config, self.input.options);
-        let is_vulkan = config.dialect.is_vulkan();
-        let steps = [
-            Some(format!("client {}100", if is_vulkan { "vulkan" } else { "opengl" })),
-            (config.target.spirv > 0).then(|| format!("target-env spirv1.{}", config.target.spirv)),
-            Some(if is_vulkan {
-                format!("target-env vulkan1.{}", config.target.vulkan)
-            } else {
-                "target-env opengl".into()
-            }),
-            Some(format!("entry-point {entry_point}")),
-        ];
-        let mapping =
-            [(config.auto_map_bindings, "auto-map-bindings"), (config.auto_map_locations, "auto-map-locations")];
-        let mapping = mapping.into_iter().filter(|step| step.0).map(|step| step.1.into());
-        let named = options.entry_point.iter().map(|name| format!("entry-point {name}"));
-        let renamed = options.source_entry_point.iter().map(|name| format!("source-entrypoint {name}"));
-        let early = named.chain(renamed).chain(options.processes.iter().cloned()).chain(mapping);
-        early.chain(steps.into_iter().flatten().take(if options.entry_point.is_some() { 3 } else { 4 })).collect()
+        let (is_vulkan, Target { vulkan, spirv }) = (config.dialect.is_vulkan(), config.target);
+        let mut steps: Vec<String> = options.entry_point.iter().map(|name| format!("entry-point {name}")).collect();
+        steps.extend_from_slice(&options.processes);
+        steps.extend(config.auto_map_bindings.then(|| "auto-map-bindings".into()));
+        steps.extend(config.auto_map_locations.then(|| "auto-map-locations".into()));
+        steps.push(if is_vulkan { "client vulkan100" } else { "client opengl100" }.into());
+        steps.extend((spirv > 0).then(|| format!("target-env spirv1.{spirv}")));
+        steps.push(if is_vulkan { format!("target-env vulkan1.{vulkan}") } else { "target-env opengl".into() });
+        steps.push(match &options.source_entry_point {
+            Some(name) => format!("source-entrypoint {name}"),
+            None => format!("entry-point {entry_point}"),
+        });
+        steps.extend(PRAGMAS.iter().filter(|pragma| self.has(pragma.0)).map(|pragma| pragma.1.into()));
+        steps
     }
 
     fn embed_sources(&mut self, entry_point: &str) -> Vec<String> {
@@ -120,9 +122,9 @@ impl Emitter<'_> {
         })
     }
 
-    /// Marks the line of the `}` that ends the function with this name.
-    pub(super) fn mark_closing_line(&mut self, name: Span) {
-        if let Some(brace) = self.lines.as_ref().and_then(|_| self.closing(name.end, ["{", "}"])) {
+    /// Marks the line on which the parameters or the body of the function with this name end.
+    pub(super) fn mark_closing_line(&mut self, name: Span, brackets: [&str; 2]) {
+        if let Some(brace) = self.lines.as_ref().and_then(|_| self.closing(name.end, brackets)) {
             self.mark_line(brace);
         }
     }

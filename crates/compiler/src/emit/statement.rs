@@ -76,7 +76,9 @@ impl Emitter<'_> {
         let [header, start, merge, next] = [(); 4].map(|()| self.module.add_block());
         self.module.branch(header);
         self.module.enter_block(header);
-        self.mark_line(keyword);
+        // A `do` loop is on the line of its `while`, two tokens before the condition.
+        let late_test = condition.filter(|_| !test_first);
+        self.mark_line(late_test.map_or(keyword, |test| self.program.exprs[test].span.start.saturating_sub(2)));
         let operands = [control.mask].into_iter().chain(control.operands.iter().map(|operand| operand.1));
         self.module.loop_merge(merge, next, &operands.collect::<SmallVec<[u32; 4]>>());
         match condition.filter(|_| test_first) {
@@ -99,7 +101,7 @@ impl Emitter<'_> {
 
         self.module.enter_block(next);
         step.map(|step| self.place(step));
-        match condition.filter(|_| !test_first) {
+        match late_test {
             Some(condition) => {
                 let condition = self.value(condition);
                 self.module.branch_if(condition, header, merge);

@@ -71,7 +71,6 @@ impl Emitter<'_> {
             return self.short_circuit(op, left, right);
         }
         let operands = [self.value(left), self.value(right)];
-        self.mark_line(expr.anchor);
         let (ty, operand_type) = (self.ty(expr.ty), self.program.ty(left));
         if op.is_equality() && !operand_type.is_scalar() {
             let result = self.compare(op, operands, Marks::of(expr).relaxed);
