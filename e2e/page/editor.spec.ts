@@ -93,7 +93,7 @@ test("search and replace", async ({ play, page }) => {
   await page.keyboard.type("0.0");
   await expect(play.source.root.locator(".cm-searchMatch")).toHaveCount(2);
   await page.getByRole("textbox", { name: "Replace" }).pressSequentially("0.4");
-  await play.button("replace all").click();
+  await play.button("Replace all").click();
   await play.expectPixel(0, 0, [255, 102, 102]);
 });
 
@@ -123,10 +123,13 @@ test("a file opens with the stage of its name, and is saved as edited", async ({
   expect([name, bytes.toString()]).toEqual(["sky.comp", "#version 450\nvoid main() {}\n// é"]);
 });
 
-test("a file with a byte-order mark and Windows line ends maps to the right text", async ({ play }) => {
-  await play.open("windows.frag", `\ufeff${vulkan("/* é😀 */ colour = missing;").replaceAll("\n", "\r\n")}`);
-  await expect(play.source.root.locator(".cm-lintRange-error")).toHaveText("missing");
-  await expect(play.problems).toHaveCount(1);
+test("a file as Windows saves it maps to the right text", async ({ play }) => {
+  for (const encoding of ["utf8", "utf16le"] as const) {
+    const text = vulkan(`/* é😀 */ colour = ${encoding};`).replaceAll("\n", "\r\n");
+    await play.open("windows.frag", Buffer.from(`\ufeff${text}`, encoding));
+    await expect(play.problems).toHaveText([new RegExp(encoding)]);
+    await expect(play.source.root.locator(".cm-lintRange-error")).toHaveText(encoding);
+  }
 });
 
 test("a file that cannot be opened is named, and the source is kept", async ({ play, page }) => {

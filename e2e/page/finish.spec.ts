@@ -109,7 +109,7 @@ test("a first visit shows that it is loading, and then an example that moves and
   const picture = () => play.canvas.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
   const first = await picture();
   await expect.poll(picture).not.toBe(first);
-  await expect(play.source.content).toContainText(/Point at any expression.*Click the picture/);
+  await expect(play.source.content).toContainText(/Point at an expression.*Click the picture/);
   await expect(play.listing.rows("band").first()).toBeVisible();
   await context.close();
 });

@@ -3,10 +3,12 @@
 import { expect, test } from "../support/playground.ts";
 import { RED, vulkan } from "./shaders.ts";
 
-const NESTED = vulkan(
-  "colour = vec4(lamps[1].tintColour * (lit ? 1.0 : 0.0), 1.0);\ncolour.b = gain;",
-  "struct Lamp { vec3 tintColour; };\nlayout(binding = 0) uniform Frame { float gain; bool lit; Lamp lamps[2]; };",
-);
+const NESTED = `#version 330
+struct Lamp { vec3 tintColour; };
+layout(std140) uniform Frame { float gain; Lamp lamps[2]; };
+uniform bool lit;
+out vec4 colour;
+void main() { colour = vec4(lit ? lamps[1].tintColour : vec3(0), 1); colour.b = gain; }`;
 const SAMPLING = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iResolution.xy * vec2(2, 1)); }";
 const TIMED = "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime / 10.0); }";
 
@@ -129,6 +131,13 @@ test("the size is fixed or fitted, and the picture saves as PNG", async ({ play 
   await play.drawn();
   const { name, bytes } = await play.downloaded(() => play.button("Save as PNG").click());
   expect([name, bytes.toString("latin1", 1, 4), bytes.readUInt32BE(16), bytes.readUInt32BE(20)]).toEqual(["shader.png", "PNG", 24, 10]);
+});
+
+test("the picture fills the screen", async ({ play, page }) => {
+  await play.load(RED);
+  await play.button("Full screen").click();
+  await expect(play.canvas).toHaveJSProperty("clientWidth", page.viewportSize().width);
+  await page.evaluate(() => document.exitFullscreen());
 });
 
 test("the output, its range and its alpha can be chosen", async ({ play }) => {

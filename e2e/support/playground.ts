@@ -33,7 +33,7 @@ export class Code {
           scroller.scrollTop = scrollTop + clientHeight >= scrollHeight - 1 ? 0 : scrollTop + clientHeight;
         });
       }
-      await row.scrollIntoViewIfNeeded({ timeout: 500 });
+      await row.evaluate((element) => element.scrollIntoView({ block: "nearest", inline: "start" }), null, { timeout: 500 });
     }).toPass({ intervals: [50], timeout: 60_000 });
     return row;
   }

@@ -9,7 +9,7 @@ import { Annotation, type ChangeSpec, EditorState, type Extension, type Text } f
 import { drawSelection, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { completing, hovering, signatureHelp } from "./assist.ts";
 import { Sections } from "./folding.ts";
-import { type Fold, type Guide, offsetOf, type Problem } from "./guide.ts";
+import { type Fold, type Guide, offsetOf, type Position, type Problem } from "./guide.ts";
 import { languages } from "./languages.ts";
 import { painting, repaint } from "./paint.ts";
 import { pointing } from "./pointing.ts";
@@ -22,12 +22,21 @@ const fromOutside = Annotation.define<true>();
 
 const commands = { search: openSearchPanel, foldAll, unfoldAll };
 
+/** The search panel's labels, capitalised as all others are. */
+const PHRASES = Object.fromEntries(
+  ["next", "previous", "all", "match case", "regexp", "by word", "replace", "replace all"].map((phrase): [string, string] => [
+    phrase,
+    phrase.replace(/./, (initial): string => initial.toUpperCase()),
+  ]),
+);
+
 function editing(guide: Guide): Extension {
   return [
     history(),
     completing(guide),
     signatureHelp(guide),
     closeBrackets(),
+    EditorView.lineWrapping,
     bracketMatching(),
     indentOnInput(),
     indentUnit.of("    "),
@@ -60,6 +69,8 @@ export class CodeView {
   private readonly sections = new Sections();
   /** Each file keeps its own selection, history and scroll position. */
   private readonly parked = new Map<string, { state: EditorState; scrollTop: number }>();
+  /** What was to be revealed while the view was hidden. */
+  private awaited: Position | undefined;
   private scene: number | undefined;
   private file: string | undefined;
 
@@ -76,9 +87,13 @@ export class CodeView {
       pointing(guide, editable),
       editable ? editing(guide) : [EditorState.readOnly.of(true), keymap.of(standardKeymap)],
       painting(guide),
+      EditorView.updateListener.of(({ geometryChanged }): void => {
+        if (geometryChanged && this.awaited) this.scrollTo(this.awaited);
+      }),
       hovering(guide),
       drawSelection(),
       search({ top: true }),
+      EditorState.phrases.of(PHRASES),
       keymap.of(searchKeymap),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(editable ? {} : { inputmode: "none" }) }),
     ];
@@ -133,23 +148,32 @@ export class CodeView {
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
-  /** Scrolls this view alone: CodeMirror's own scrolling would also move the page around an embed. */
   reveal(line: number, column: number, takeCaret: boolean): void {
-    const { view } = this;
-    const anchor = offsetOf(view.state.doc, { line, column });
     if (takeCaret) {
-      view.dispatch({ selection: { anchor } });
-      view.focus();
+      this.view.dispatch({ selection: { anchor: offsetOf(this.view.state.doc, { line, column }) } });
+      this.view.focus();
     }
+    this.scrollTo({ line, column });
+  }
+
+  /** Scrolls this view alone: CodeMirror's own scrolling would also move the page around an embed. */
+  private scrollTo(position: Position): void {
+    const { view } = this;
+    this.awaited = position;
     view.requestMeasure({
       key: this,
       read: (): number | null => {
-        const { top, bottom } = view.lineBlockAt(Math.min(anchor, view.state.doc.length));
         const { scrollTop, clientHeight } = view.scrollDOM;
-        return top >= scrollTop && bottom + 24 <= scrollTop + clientHeight ? null : top - clientHeight / 3;
+        if (clientHeight === 0) return null;
+        this.awaited = undefined;
+        const { top, bottom } = view.lineBlockAt(offsetOf(view.state.doc, position));
+        if (top >= scrollTop && bottom + 24 <= scrollTop + clientHeight) return null;
+        // Whole lines, so that none is cut in half at the top.
+        const above = Math.floor(clientHeight / 4 / view.defaultLineHeight) * view.defaultLineHeight;
+        return top > above ? top + view.documentPadding.top - above : 0;
       },
       write: (top): void => {
-        if (top !== null) requestAnimationFrame((): void => { view.scrollDOM.scrollTo({ top }); });
+        if (top !== null) requestAnimationFrame((): void => view.scrollDOM.scrollTo({ top }));
       },
     });
   }

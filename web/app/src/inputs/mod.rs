@@ -29,7 +29,7 @@ pub fn InputsPanel(BenchProps { bench }: &BenchProps) -> Html {
             <p class="hint">
                 {Icon::Inspect.view()}
                 {if reads_pointer { "Shift-click" } else { "Click" }}
-                {" the picture to see the value of every instruction at that pixel."}
+                {" the picture to see every value at a pixel."}
             </p>
         }
     }

@@ -5,16 +5,20 @@ use crate::code::CodeHandle;
 use crate::model::{Focus, Link, Workbench};
 use crate::source::DWELL_MS;
 use gloo::timers::callback::Timeout;
-use triptych_protocol::{Change, Position};
+use triptych_protocol::{Change, Place, Position};
 use yew::prelude::*;
 
-/// The row that a listing opens at. Those above the code are seldom what one came for.
+/// The row that a listing opens at. By default it is the code of the first lines, which the editor shows too.
 fn opening_row(bench: &Workbench, rows: &Rows) -> Option<u32> {
     let (listing, instructions) = (rows.listing(), &bench.module()?.instructions);
     let changed = listing.rows.iter().position(|row| row.change != Change::None);
     let at_caret = || Some(Link::new(bench.state.caret?, instructions)?.instruction as usize);
     let highlighted = || instructions.iter().position(|each| each.origin.is_some_and(|at| bench.is_highlighted(at)));
-    let first_code = || instructions.iter().position(|each| each.in_function);
+    let first_code = || {
+        let code = instructions.iter().enumerate().filter(|(_, each)| each.in_function);
+        let line = |place: Place| (place.file, place.range.start.line);
+        Some(code.min_by_key(|(_, each)| (each.origin.is_none(), each.origin.map(line)))?.0)
+    };
     match changed {
         Some(row) => Some(row as u32),
         None => listing.row_of(at_caret().or_else(highlighted).or_else(first_code)? as u32),

@@ -3,7 +3,7 @@
 use crate::browser::matches_media;
 use crate::draw::{Job, use_drawing};
 use crate::model::{Dispatch, use_build};
-use crate::widgets::badge;
+use crate::widgets::{Button, badge};
 use triptych_scene::{Scene, Texture, TextureSource};
 use yew::prelude::*;
 
@@ -39,7 +39,6 @@ const EXAMPLES: &[Example] = examples! {
     "structs" "vulkan" "Structs and arrays" "Local aggregates, reached through AccessChain.";
     "images" "vulkan" "Images" "Separate samplers, texel fetches and a multisampled texture.";
     "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
-    "blank" "shadertoy" "Blank" "The least that draws, to start from.";
 };
 
 fn scene(example: &Example) -> Scene {
@@ -59,7 +58,7 @@ pub fn first_scene() -> Scene {
 }
 
 pub fn blank_scene() -> Scene {
-    EXAMPLES.last().map(scene).unwrap_or_default()
+    Scene::new(MAIN_FILE, include_str!("../../../examples/blank.frag"))
 }
 
 #[derive(PartialEq, Properties)]
@@ -79,15 +78,18 @@ fn Thumbnail(ThumbnailProps { example, dispatch }: &ThumbnailProps) -> Html {
 
 pub fn gallery(pick: &Callback<Scene>, dispatch: &Dispatch) -> Html {
     html! {
-        <ul class="gallery">
-            for example in EXAMPLES {
-                <li>
-                    <button type="button" onclick={pick.reform(move |_| scene(example))}>
-                        <Thumbnail {example} {dispatch} />
-                        <b>{example.title}</b>{badge("", example.dialect)}<span class="muted">{example.about}</span>
-                    </button>
-                </li>
-            }
-        </ul>
+        <>
+            <ul class="gallery">
+                for example in EXAMPLES {
+                    <li>
+                        <button type="button" onclick={pick.reform(move |_| scene(example))}>
+                            <Thumbnail {example} {dispatch} />
+                            <b>{example.title}</b>{badge("", example.dialect)}<span class="muted">{example.about}</span>
+                        </button>
+                    </li>
+                }
+            </ul>
+            <p>{Button::link("Start from a blank shader").on(pick.reform(|_| blank_scene()))}</p>
+        </>
     }
 }

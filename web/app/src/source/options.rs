@@ -8,6 +8,15 @@ use std::rc::Rc;
 use triptych_scene::{DIALECTS, Options, STAGES, TARGETS};
 use yew::prelude::*;
 
+/// Outside Vulkan, a target says only which SPIR-V to write.
+const SPIRV_TARGETS: [(&str, &str); 5] = [
+    ("vulkan1.0", "spirv1.0"),
+    ("vulkan1.1", "spirv1.3"),
+    ("vulkan1.1 spirv1.4", "spirv1.4"),
+    ("vulkan1.2", "spirv1.5"),
+    ("vulkan1.3", "spirv1.6"),
+];
+
 fn change<T: 'static>(bench: &Workbench, apply: fn(&mut Options, T)) -> Callback<T> {
     let options = bench.scene().program.options.clone();
     bench.on(move |value| {
@@ -43,10 +52,10 @@ fn choice(
 /// A link fixes its options, which then may not suit a shader that is pasted over it.
 pub fn reminder(bench: &Workbench) -> Option<Html> {
     let Options { dialect, stage, target, .. } = &bench.scene().program.options;
-    let chosen: Vec<_> = [dialect, stage, target].into_iter().flatten().map(String::as_str).collect();
-    (bench.build.is_broken() && !chosen.is_empty()).then(|| {
+    let is_fixed = [dialect, stage, target].iter().any(|option| option.is_some());
+    (bench.build.is_broken() && is_fixed).then(|| {
         let release = change(bench, |options, _| (options.dialect, options.stage, options.target) = (None, None, None));
-        let message = format!("Compiled as {}. ", chosen.join(", "));
+        let message = "Another shader? Its dialect, stage or target may differ. ";
         notice(Icon::Info, html!(<>{message}{Button::link("Choose automatically").on(release)}</>), None)
     })
 }
@@ -59,12 +68,15 @@ pub fn OptionsBar(BenchProps { bench }: &BenchProps) -> Html {
     let set_dialect = change(bench, |options, value| options.dialect = unless_empty(value));
     let set_stage = change(bench, |options, value| options.stage = unless_empty(value));
     let set_target = change(bench, |options, value| options.target = unless_empty(value));
+    let vulkan_targets = TARGETS.map(|name| (name, name));
+    let is_vulkan = resolved.dialect.as_deref().is_none_or(|dialect| dialect == "vulkan");
+    let targets: &[_] = if is_vulkan { &vulkan_targets } else { &SPIRV_TARGETS };
     let has_more = options.relaxed || options.entry_point.is_some() || !options.defines.is_empty();
     html! {
         <div class="bar foot">
             {choice("Dialect", &DIALECTS.map(|name| (name, name)), &options.dialect, resolved.dialect.as_ref(), set_dialect)}
             {choice("Stage", &STAGES, &options.stage, resolved.stage.as_ref(), set_stage)}
-            {choice("Target", &TARGETS.map(|name| (name, name)), &options.target, resolved.target.as_ref(), set_target)}
+            {choice("Target", targets, &options.target, resolved.target.as_ref(), set_target)}
             {spacer()}
             {Button::icon(Icon::Settings, "Defines and command line").pressed(has_more).on(set_on(&open, true))}
             if *open {
