@@ -2,6 +2,7 @@
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { readFile } from "node:fs/promises";
+import { flat, linkTo } from "./links.ts";
 
 export { expect };
 
@@ -211,7 +212,7 @@ export const test = base.extend<{ play: Playground }, { kept: { page?: Page } }>
     const record = (error: Error) => errors.push(error);
     const page = (kept.page ??= await (await browser.newContext(CONTEXT)).newPage());
     page.on("pageerror", record);
-    if (page.url() === "about:blank") await page.goto("./");
+    if (page.url() === "about:blank") await page.goto(`./${linkTo(flat("0, 0, 0"))}`);
     await use(page);
     page.off("pageerror", record);
     await page.mouse.move(0, 0);

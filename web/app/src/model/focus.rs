@@ -18,36 +18,43 @@ pub struct Link {
     pub place: Option<Place>,
     /// The instruction that gives the value of what is pointed at.
     pub instruction: u32,
+    /// Whether source lights up code, as opposed to declarations.
+    pub in_function: bool,
+}
+
+/// Of the instructions whose text begins on a position's line, the innermost there; or else the whole line.
+fn nearest(position: Position, origins: Vec<(u32, Range)>) -> Option<(u32, Range)> {
+    // Of equals, the last instruction completes the expression.
+    let around = origins.iter().copied().filter(|(_, range)| range.holds(position));
+    let innermost = around.max_by_key(|&(_, range)| (range.start, std::cmp::Reverse(range.end)));
+    innermost.or(origins.last().map(|&(last, _)| (last, Range::in_line(position.line, 0, WHOLE_LINE))))
 }
 
 impl Link {
     pub fn new(focus: Focus, instructions: &[Instruction]) -> Option<Link> {
-        let (file, position) = match focus {
-            Focus::Source { file, position } => (file, position),
+        match focus {
             Focus::Listing { instruction, .. } => {
-                return Some(Link { focus, place: instructions.get(instruction as usize)?.origin, instruction });
+                let place = instructions.get(instruction as usize)?.origin;
+                Some(Link { focus, place, instruction, in_function: false })
             }
-        };
-        let origins = || {
-            let numbered = instructions.iter().enumerate();
-            numbered.filter_map(|(at, each)| Some((at as u32, each.origin.filter(|place| place.file == file)?.range)))
-        };
-        // Of equals, the last instruction completes the expression.
-        let innermost = origins()
-            .filter(|(_, range)| range.holds(position))
-            .max_by_key(|&(_, range)| (range.start, std::cmp::Reverse(range.end)))
-            .filter(|(_, range)| range.is_one_line() || range.start.line == position.line);
-        let (instruction, range) = innermost.or_else(|| {
-            let (last, _) = origins().rfind(|(_, range)| range.start.line == position.line)?;
-            Some((last, Range::in_line(position.line, 0, WHOLE_LINE)))
-        })?;
-        Some(Link { focus, place: Some(Place { file, range }), instruction })
+            // A constant belongs to its first use alone, so code goes first, and all uses light alike.
+            Focus::Source { file, position } => [true, false].into_iter().find_map(|in_function| {
+                let numbered = (0..).zip(instructions).filter(|(_, each)| each.in_function == in_function);
+                let origins = numbered.filter_map(|(at, each)| Some((at, each.origin?)));
+                let origins =
+                    origins.filter(|(_, place)| place.file == file && place.range.start.line == position.line);
+                let (instruction, range) = nearest(position, origins.map(|(at, place)| (at, place.range)).collect())?;
+                Some(Link { focus, place: Some(Place { file, range }), instruction, in_function })
+            }),
+        }
     }
 
     /// Source lights up its own instructions and those of its parts. A statement of many lines has too many parts.
     pub fn lights(&self, index: u32, instruction: &Instruction) -> bool {
         match (self.focus, self.place, instruction.origin) {
-            (Focus::Source { .. }, Some(Place { file, range }), Some(origin)) if origin.file == file => {
+            (Focus::Source { .. }, Some(Place { file, range }), Some(origin))
+                if origin.file == file && instruction.in_function == self.in_function =>
+            {
                 if range.end.column == WHOLE_LINE {
                     origin.range.start.line == range.start.line
                 } else {
@@ -75,15 +82,19 @@ mod tests {
         let ranges = [(0, 4, 5), (0, 8, 9), (0, 4, 9), (0, 0, 9), (1, 0, 1)];
         let instructions = ranges.map(|(line, start, end)| Instruction {
             origin: Some(Place { file: 0, range: Range::in_line(line, start, end) }),
+            in_function: true,
             ..Instruction::default()
         });
+        // A constant that `b` is the first to use.
+        let instructions = [&instructions[..], &[Instruction { in_function: false, ..instructions[1] }]].concat();
         let link = Link::new(Focus::Source { file: 0, position: Position { line, column } }, &instructions);
-        (0..5).filter(|&at| link.is_some_and(|link| link.lights(at, &instructions[at as usize]))).collect()
+        (0..6).filter(|&at| link.is_some_and(|link| link.lights(at, &instructions[at as usize]))).collect()
     }
 
     #[test]
     fn an_expression_lights_itself_and_its_parts() {
         assert_eq!(lit(0, 4), [0]);
+        assert_eq!(lit(0, 8), [1]);
         assert_eq!(lit(0, 6), [0, 1, 2]);
         assert_eq!(lit(0, 2), [0, 1, 2, 3]);
     }

@@ -52,7 +52,9 @@ where
     let focus = state.pointer.or(state.caret);
     let link = match (focus, mapped) {
         (Some(focus), Some(module)) => Link::new(focus, &module.instructions),
-        (Some(focus @ Focus::Listing { instruction, .. }), None) => Some(Link { focus, place: None, instruction }),
+        (Some(focus @ Focus::Listing { instruction, .. }), None) => {
+            Some(Link { focus, place: None, instruction, in_function: false })
+        }
         _ => None,
     };
 
