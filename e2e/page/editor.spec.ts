@@ -191,6 +191,8 @@ test("the dialect, stage and target are shown and can be chosen, and give the co
 test("when chosen options do not suit a pasted shader, one click returns to auto", async ({ play }) => {
   await play.load("void mainImage(out vec4 c, vec2 p) { c = vec4(1); }", { options: { dialect: "shadertoy", stage: "frag" } });
   await play.paste("#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); }");
+  await expect(play.problems.first()).toBeVisible();
+  await expect(play.source.content).toBeFocused();
   await play.button("Choose automatically").click();
   await expect(play.problems).toHaveCount(0);
   await expect(play.field("Dialect").locator("option:checked")).toHaveText("vulkan (auto)");

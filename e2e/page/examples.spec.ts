@@ -35,6 +35,7 @@ test("the NaN example leads to its fault as its comment says", async ({ play, pa
   const at = await play.place(x, y);
   await page.mouse.click(at.x, at.y);
   await play.button("First NaN").click();
+  await play.expectPixel(x, y, [0, 0, 0, 255]);
   await expect(play.listing.rows("current")).toContainText("Sqrt");
   await expect.poll(async () => (await play.source.root.locator(".current-text").allTextContents()).join("")).toBe("sqrt(facing)");
 });

@@ -23,7 +23,8 @@ test("fields, sliders, colour pickers and checkboxes set nested values, with no 
     globalThis.questions = 0;
     addEventListener("message", () => (globalThis.questions += 1));
   });
-  await play.field("gain").fill("0.2");
+  await play.field("gain").selectText();
+  await page.keyboard.type("0.2");
   await play.expectPixel(0, 0, [255, 255, 51]);
   await page.getByRole("slider", { name: "gain" }).press("Home");
   await play.expectPixel(0, 0, [255, 255, 0]);

@@ -14,6 +14,7 @@ import { languages } from "./languages.ts";
 import { painting, repaint } from "./paint.ts";
 import { pointing } from "./pointing.ts";
 import { useConstructedSheets } from "./sheets.ts";
+import { wrapping } from "./wrapping.ts";
 
 useConstructedSheets();
 
@@ -36,7 +37,7 @@ function editing(guide: Guide): Extension {
     completing(guide),
     signatureHelp(guide),
     closeBrackets(),
-    EditorView.lineWrapping,
+    wrapping,
     bracketMatching(),
     indentOnInput(),
     indentUnit.of("    "),

@@ -74,7 +74,7 @@ fn row(name: &str, type_name: &str, used: bool, controls: Html, button: Option<H
         <div class="input" role="group" aria-label={name.to_owned()}>
             <div class="name">{name}{" "}<small>{type_name}{if used { "" } else { ", unused" }}</small></div>
             <div class="controls">{controls}</div>
-            {button}
+            {button.unwrap_or_default()}
         </div>
     }
 }

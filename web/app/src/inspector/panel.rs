@@ -47,8 +47,8 @@ pub fn InspectorPanel(BenchProps { bench }: &BenchProps) -> Html {
                     </div>
                 </div>
             </div>
-            {bench.trace().and_then(|trace| findings(bench, trace))}
-            {for bench.values().into_iter().flat_map(|values| &values.scopes).map(variables)}
+            {bench.trace().and_then(|trace| findings(bench, trace)).unwrap_or_default()}
+            for scope in bench.values().into_iter().flat_map(|values| &values.scopes) { {variables(scope)} }
         </>
     }
 }

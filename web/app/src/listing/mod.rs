@@ -82,8 +82,11 @@ pub fn ListingPane(&Props { ref bench, bare }: &Props) -> Html {
                     <export::Downloads {bench} />
                 </div>
             }
-            {inspector::toolbar(bench)}
-            <div class={classes!("fill", stale.then_some("stale"))}>{content}{stale.then(|| badge("warning", "Stale"))}</div>
+            {inspector::toolbar(bench).unwrap_or_default()}
+            <div class={classes!("fill", stale.then_some("stale"))}>
+                {content}
+                if stale { {badge("warning", "Stale")} }
+            </div>
             if !bare { {status::bar(bench, rows.as_ref(), &handle, &came_from)} }
         </section>
     }

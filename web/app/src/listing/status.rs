@@ -49,5 +49,5 @@ pub fn bar(
         let button = Button::worded(Icon::Picture, format!("Draw {id}")).hint("Draw this value as the picture");
         button.pressed(drawn).on(bench.on(move |_| Action::DrawId((!drawn).then_some(id))))
     });
-    html!(<div class="bar foot"><span class="clipped">{text}</span>{spacer()}{back}{draw}</div>)
+    html!(<div class="bar foot"><span class="clipped">{text}</span>{spacer()}{back.unwrap_or_default()}{draw.unwrap_or_default()}</div>)
 }

@@ -16,7 +16,7 @@ pub fn Settings(BenchProps { bench }: &BenchProps) -> Html {
             if *open {
                 <Dialog title="Picture" onclose={set_on(&open, false)}>
                     {field("Size", size(bench))}
-                    {output(bench)}
+                    {output(bench).unwrap_or_default()}
                     {field("Range", range(bench))}
                     {checkbox("Keep the shader's alpha", view.alpha, bench.on(Action::SetAlpha))}
                 </Dialog>

@@ -136,7 +136,7 @@ pub fn Stage(BenchProps { bench }: &BenchProps) -> Html {
                 data-status={status(bench)} data-backend={bench.drawing.drawn().map(|drawn| drawn.backend.clone())}
                 onpointerdown={&on_pointer} onpointermove={&on_pointer} onpointerup={&on_pointer}
                 onpointercancel={&on_pointer} onpointerleave={&on_pointer} {onkeydown} />
-            {bench.pixel().map(|pixel| marker(pixel, bench.size()))}
+            if let Some(pixel) = bench.pixel() { {marker(pixel, bench.size())} }
             if let Some(pixel) = lens { <Magnifier {bench} {pixel} left={pixel[0] > bench.size()[0] / 2} /> }
             {cover(bench)}
         </div>

@@ -59,7 +59,7 @@ pub fn SourcePane(&Props { ref bench, editable, bare }: &Props) -> Html {
                     text={Rc::new(file.text.clone())} guide={guide.shared()} />
             }
             {problems::list(bench)}
-            {options::reminder(bench).filter(|_| !bare)}
+            if !bare { {options::reminder(bench)} }
             if is_listing && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a glslang listing, and assembled"}</span></div>
             } else if program.module.is_none() && !bare {
