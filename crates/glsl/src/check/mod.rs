@@ -145,6 +145,15 @@ impl Checker<'_> {
         is_broken
     }
 
+    /// What the specification forbids and glslang allows: a warning, except where the browser's rules hold.
+    fn discourage(&mut self, is_broken: bool, span: Span, message: &str) {
+        match is_broken {
+            true if self.config.dialect.is_web() => _ = self.error(span, message),
+            true => _ = self.diagnostics.warning(span, message),
+            false => {}
+        }
+    }
+
     /// Reports the first of these rules that is broken, and gives whether all hold.
     fn enforce(&mut self, rules: &[(bool, &str)], span: Span) -> bool {
         rules.iter().find(|rule| rule.0).map(|rule| self.error(span, rule.1)).is_none()

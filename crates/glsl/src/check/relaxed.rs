@@ -46,6 +46,11 @@ impl Checker<'_> {
                 self.program.types.with_base(ty, Ty::UINT),
             )
         } else {
+            self.forbid(
+                written.layout.has(Slot::Binding),
+                span,
+                "'binding' is for blocks, samplers, images and atomic counters",
+            );
             (self.gathering_block(None, span), self.without_opaque_members(ty))
         };
         let Ty::Struct(id) = self.program.variables[block].ty else { return false };
@@ -59,6 +64,8 @@ impl Checker<'_> {
             members.push(Member { name: name.name, ty: member_ty, qualifiers, span });
             for variable in self.split_opaque_members(name.name, ty, Storage::Uniform, span) {
                 self.program.globals.push(variable);
+                let Variable { ty, qualifiers, .. } = self.program.variables[variable];
+                self.require_numbering(ty, &qualifiers, span);
                 self.scopes.insert(
                     self.program.variables[variable].name.unwrap_or_default(),
                     Symbol::Variable(variable),
@@ -90,6 +97,7 @@ impl Checker<'_> {
         let block = self.program.variables.alloc(Variable::new(None, Ty::Struct(id), qualifiers, span, self.unit));
         self.program.globals.push(block);
         self.claims.gathering_blocks.insert(name, block);
+        self.require_numbering(Ty::Struct(id), &qualifiers, span);
         block
     }
 

@@ -67,7 +67,7 @@ const fn group(name: &'static str, signature: &str, scalars: &'static [Scalar], 
 
 const fn reduce(name: &'static str, ops: [Op; 4], operation: GroupOperation) -> Builtin {
     let clustered = matches!(operation, ClusteredReduce);
-    let (signature, family) = if clustered { ("T.n(T.n, const u)", CLUSTERED) } else { ("T.n(T.n)", ARITHMETIC) };
+    let (signature, family) = if clustered { ("T.n(T.n, u)", CLUSTERED) } else { ("T.n(T.n)", ARITHMETIC) };
     let scalars = if matches!(ops[0], Nop) { BITS } else { NUMBERS };
     row(name, signature, scalars, Instruction::Group(ByKind(ops), Some(operation))).at(family.0).needs(family.1)
 }
@@ -112,7 +112,7 @@ pub const ROWS: &[Builtin] = &[
     group("subgroupShuffleUp", "T.n(T.n, u)", EVERY, GroupNonUniformShuffleUp, RELATIVE),
     group("subgroupShuffleDown", "T.n(T.n, u)", EVERY, GroupNonUniformShuffleDown, RELATIVE),
     group("subgroupRotate", "T.n(T.n, u)", EVERY, GroupNonUniformRotateKHR, ROTATE),
-    group("subgroupClusteredRotate", "T.n(T.n, u, const u)", EVERY, GroupNonUniformRotateKHR, ROTATE),
+    group("subgroupClusteredRotate", "T.n(T.n, u, u)", EVERY, GroupNonUniformRotateKHR, ROTATE),
     group("subgroupQuadBroadcast", "T.n(T.n, u)", EVERY, GroupNonUniformQuadBroadcast, QUAD),
     swap("subgroupQuadSwapHorizontal", 0),
     swap("subgroupQuadSwapVertical", 1),

@@ -12,8 +12,10 @@ use crate::tokens::Span;
 use crate::types::layout::round_up;
 use crate::types::{Contents, Flags, Member, Packing, Precision, Qualifiers, Slot, Storage, StructId, Ty};
 
-pub(super) const IO_BLOCKS: Availability =
+const IO_BLOCKS: Availability =
     since(320, 150).or(310, 0, &[EXT_shader_io_blocks, OES_shader_io_blocks, ARB_separate_shader_objects]);
+
+const BLOCK_LOCATIONS: Availability = since(310, 440).or(310, 0, &[ARB_enhanced_layouts]);
 
 impl Checker<'_> {
     pub(super) fn block(
@@ -84,6 +86,9 @@ impl Checker<'_> {
             _ => (ALWAYS, ""),
         };
         self.require(&availability, feature, span);
+        if qualifiers.storage.is_varying() && qualifiers.layout.has(Slot::Location) {
+            self.require(&BLOCK_LOCATIONS, "a block's location", span);
+        }
         let rules = [
             (
                 qualifiers.storage == Storage::Shared && self.config.target.spirv < 4,
@@ -118,6 +123,7 @@ impl Checker<'_> {
                 "only inputs and outputs are interpolated",
             ),
             (contents.intersects(Contents::OPAQUE), "a block cannot hold an opaque type, such as a sampler"),
+            (own.has(Flags::PATCH), "'patch' goes on the block, not on its members"),
             (own.has(Flags::NON_UNIFORM), "a member cannot be 'nonuniformEXT'"),
             (own.layout.packing.is_some(), "a member cannot have a packing of its own"),
             (
@@ -131,27 +137,21 @@ impl Checker<'_> {
         qualifiers.storage = storage;
         if self.enforce(&rules, span) {
             if own.layout.has(Slot::Location) {
-                self.require(
-                    &since(320, 440).or(310, 0, &[ARB_enhanced_layouts, EXT_shader_io_blocks, OES_shader_io_blocks]),
-                    "a member's location",
-                    span,
-                );
+                self.require(&BLOCK_LOCATIONS, "a member's location", span);
             }
             self.check_invariant(qualifiers, span);
             self.check_layout_storage(qualifiers, span);
             self.check_layout_type(ty, qualifiers, span);
         }
-        if storage.is_varying() && contents.intersects(Contents::INT8) {
-            self.check_small_storage(ty, storage, span);
-        }
+
         qualifiers.layout.inherit(&block.layout);
         qualifiers.flags |= block.flags & (Flags::MEMORY | Flags::PER_PRIMITIVE);
-        let is_runtime = is_last
+        let may_be_runtime = is_last
             && (storage == Storage::Buffer
                 || storage == Storage::Uniform && self.has(&[EXT_uniform_buffer_unsized_array], span));
-        self.require_sizes(ty, is_runtime || !self.version.is_es(), span);
+        self.require_sizes(ty, may_be_runtime || !self.version.is_es(), span);
         if let Some(slot) = self.program.types.open_slot(ty) {
-            slot.runtime = is_runtime;
+            slot.runtime = is_last && storage == Storage::Buffer;
         }
     }
 
@@ -206,7 +206,7 @@ impl Checker<'_> {
                     self.error(*span, format!("the offset of this member must be a multiple of {}", extent.alignment));
                 }
                 // Vulkan lets members be declared in any order.
-                self.forbid(
+                self.discourage(
                     offset < next && !self.config.dialect.is_vulkan(),
                     *span,
                     "this offset lies within the members before it",
@@ -260,8 +260,9 @@ impl Checker<'_> {
                 "the members of an array of blocks cannot have locations",
             ),
             (
-                qualifiers.storage.is_varying() && self.program.types.contains(ty, Contents::BOOL),
-                "an input or output cannot hold a 'bool'",
+                qualifiers.storage.is_varying()
+                    && self.program.types.contains(ty, Contents::BOOL | Contents::REFERENCE),
+                "an input or output cannot hold a 'bool' or a buffer reference",
             ),
             (dimensions > 0 && qualifiers.has(Flags::PUSH_CONSTANT), "push constants cannot be an array"),
         ];

@@ -27,8 +27,8 @@ pub(in crate::check) struct Claims {
     pub used_members: FxHashSet<(VariableId, u32)>,
     /// The blocks that `-R` has made, by their names.
     pub gathering_blocks: FxHashMap<Name, VariableId>,
-    /// The built-in variables that have been redeclared.
-    pub redeclared: FxHashSet<Name>,
+    /// The built-in variables that have been redeclared, each with the number of its layouts.
+    pub redeclared: FxHashMap<Name, usize>,
 }
 
 struct Locations {

@@ -11,7 +11,7 @@ use crate::check::{Body, Checker};
 use crate::hir::{Function, FunctionId, StmtId, StmtKind, Variable, VariableId};
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
-use crate::types::{Contents, Flags, Qualifiers, Storage, Ty};
+use crate::types::{Flags, Qualifiers, Storage, Ty};
 
 impl Checker<'_> {
     pub(super) fn function(&mut self, id: ast::Id<ast::Function>) {
@@ -113,18 +113,14 @@ impl Checker<'_> {
     }
 
     fn check_parameter(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
-        let is_opaque =
-            self.program.types.contains(self.program.types.base(ty), Contents::OPAQUE - Contents::RAY_QUERY);
+        let is_opaque = self.program.types.base(ty).is_opaque();
         let rules = [
             (
                 qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::INVARIANT),
                 "a qualifier of inputs and outputs cannot be used on a parameter",
             ),
             (!qualifiers.layout.is_empty(), "a parameter has no layout"),
-            (
-                is_opaque && !self.program.types.base(ty).is_struct() && qualifiers.storage.copies_out(),
-                "an opaque type cannot be 'out' or 'inout'",
-            ),
+            (is_opaque && qualifiers.storage.copies_out(), "an opaque type cannot be 'out' or 'inout'"),
         ];
         self.enforce(&rules, span);
         self.require_sizes(ty, false, span);
@@ -141,7 +137,7 @@ impl Checker<'_> {
             self.declare(name, Symbol::Function);
         }
         let Some(earlier) = earlier else {
-            self.check_against_built_ins(name, function.result, &types);
+            self.check_against_built_ins(name, &function, &types);
             let id = self.program.functions.alloc(function);
             self.overloads.entry(name.name).or_default().push(id);
             return id;
@@ -180,7 +176,7 @@ impl Checker<'_> {
         earlier
     }
 
-    fn check_against_built_ins(&mut self, name: Ident, result: Ty, parameters: &[Ty]) {
+    fn check_against_built_ins(&mut self, name: Ident, function: &Function, parameters: &[Ty]) {
         // From ESSL 300 the name itself was refused.
         if self.version.at_least(NEVER, 300) {
             return;
@@ -189,8 +185,17 @@ impl Checker<'_> {
         let Some(built_in) = self.builtin_taking(&rows, parameters) else { return };
         if self.version.is_es() {
             self.lenient_error(name.span(), "in ESSL a built-in function cannot be redefined");
-        } else if built_in.signature.result.ty != result && result != Ty::Error {
+        } else if built_in.signature.result.ty != function.result && function.result != Ty::Error {
             self.lenient_error(name.span(), "a built-in function takes these parameters, and has another result");
+        } else if self.defaults.obeys_precision {
+            let own =
+                function.parameters.iter().map(|&parameter| self.program.variables[parameter].qualifiers.precision);
+            let differs = !own.eq(built_in.signature.parameters.iter().map(|parameter| parameter.precision));
+            self.forbid(
+                differs,
+                name.span(),
+                "a built-in function takes these parameters, and Vulkan does not let it be redefined",
+            );
         }
     }
 

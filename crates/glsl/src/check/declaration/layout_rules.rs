@@ -106,7 +106,7 @@ impl Checker<'_> {
             self.enforce(&rules, span);
         }
         let is_block = self.program.types.is_block(ty);
-        let is_bindable = is_block || base.is_opaque() || self.config.relaxed;
+        let is_bindable = is_block || base.is_opaque();
         let is_scalar_constant = qualifiers.storage == Storage::Const && ty.is_scalar();
         let rules = [
             (
@@ -129,26 +129,24 @@ impl Checker<'_> {
 
     fn check_resource_limits(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let (slot, name) = match qualifiers.storage {
-            Storage::Out if self.config.stage == Stage::Fragment && self.version.is_es() => {
-                (Slot::Location, "gl_MaxDrawBuffers")
-            }
+            Storage::Out if self.config.stage == Stage::Fragment => (Slot::Location, "gl_MaxDrawBuffers"),
             Storage::Uniform if !self.config.dialect.is_vulkan() && self.program.types.base(ty).image().is_some() => {
                 (Slot::Binding, "gl_MaxCombinedTextureImageUnits")
             }
             _ => return,
         };
-        let count = if ty.is_array() { self.program.types.uniform_locations(ty) } else { 1 };
+        let count = if ty.is_array() && slot == Slot::Binding { self.program.types.uniform_locations(ty) } else { 1 };
         if qualifiers.layout.get(slot).is_some_and(|first| first.saturating_add(count) > limit(name)) {
             self.error(span, format!("this goes past '{name}', which is {}", limit(name)));
         }
     }
 
-    pub(super) fn check_memory_qualifiers(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+    fn check_memory_qualifiers(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let base = self.program.types.base(ty);
         let is_memory = matches!(
             base,
             Ty::Error | Ty::Reference(_) | Ty::Image(Image { class: ImageClass::Image | ImageClass::SubpassInput, .. })
-        ) || matches!(qualifiers.storage, Storage::Buffer | Storage::Shared)
+        ) || matches!(qualifiers.storage, Storage::Buffer | Storage::Local)
             || qualifiers.storage == Storage::Uniform && !self.program.types.contains(ty, Contents::SAMPLER);
         self.forbid(qualifiers.has(Flags::MEMORY) && !is_memory, span, "memory qualifiers are for images and buffers");
     }
@@ -173,7 +171,7 @@ impl Checker<'_> {
     }
 
     /// SPIR-V has no names to match by, so whatever the linker is not asked to number must be numbered here.
-    pub(super) fn require_numbering(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+    pub(in crate::check) fn require_numbering(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let (types, config, layout) = (&self.program.types, self.config, &qualifiers.layout);
         let (base, is_block) = (types.base(ty), types.is_block(ty));
         let has_location = layout.has(Slot::Location)
@@ -186,12 +184,13 @@ impl Checker<'_> {
             self.error(span, "SPIR-V needs a 'layout(location = …)' here").note("'--aml' assigns locations");
             return;
         }
-        let is_descriptor = is_block || base.is_opaque() && config.dialect.is_vulkan();
+        let is_descriptor =
+            is_block || types.contains(base, Contents::SAMPLER) && base.is_opaque() && config.dialect.is_vulkan();
         let is_unbound = qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD | Flags::BUFFER_REFERENCE);
         if !qualifiers.storage.is_resource() || layout.has(Slot::Binding) {
             return;
         }
-        if base == Ty::AtomicCounter {
+        if base == Ty::AtomicCounter && !config.auto_map_bindings {
             self.error(span, "an atomic counter needs a 'layout(binding = …)'");
         } else if is_descriptor && !is_unbound && !config.auto_map_bindings {
             self.error(span, "SPIR-V needs a 'layout(binding = …)' here").note("'--amb' assigns bindings");

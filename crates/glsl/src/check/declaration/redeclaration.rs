@@ -15,7 +15,7 @@ use crate::types::{Flags, Member, Qualifiers, Slot, Ty};
 const REDECLARATION: Availability = since(320, 130).or(310, 130, &[EXT_shader_io_blocks, OES_shader_io_blocks]);
 const SEPARATE: Availability = extension(NEVER, 0, &[ARB_separate_shader_objects]).until(NEVER, 150);
 
-const REDECLARABLE: [(&str, Availability); 16] = [
+const REDECLARABLE: [(&str, Availability); 14] = [
     (
         "gl_FragDepth",
         since(320, 420).or(
@@ -30,8 +30,6 @@ const REDECLARABLE: [(&str, Availability); 16] = [
     ),
     ("gl_ClipDistance", REDECLARATION),
     ("gl_CullDistance", REDECLARATION),
-    ("gl_SampleMask", REDECLARATION),
-    ("gl_Layer", REDECLARATION),
     ("gl_ShadingRateEXT", REDECLARATION),
     ("gl_PrimitiveShadingRateEXT", REDECLARATION),
     ("gl_FragStencilRefARB", REDECLARATION),
@@ -72,7 +70,7 @@ impl Checker<'_> {
             _ => return false,
         };
         self.keep_built_in(variable);
-        let (new, is_first) = (&written.qualifiers, self.claims.redeclared.insert(name));
+        let (new, is_first) = (&written.qualifiers, !self.claims.redeclared.contains_key(&name));
         let carries_layouts = matches!(text, "gl_FragCoord" | "gl_FragDepth" | "gl_FragStencilRefARB");
         let rules = [
             (new.storage != own.storage, "a redeclaration cannot change a built-in's storage"),
@@ -92,7 +90,7 @@ impl Checker<'_> {
         if self.arrayed_io.contains(&variable) {
             self.size_arrayed_io(variable, span);
         }
-        let (before, mut others) = (self.modes, Written::default());
+        let mut others = Written::default();
         for &(layout, at) in &written.stage_layouts {
             match layout.redeclares() == Some(text) {
                 true => self.apply_stage_layout(layout, at),
@@ -100,7 +98,13 @@ impl Checker<'_> {
             }
         }
         self.forbid_stage_layouts(&others);
-        self.forbid(!is_first && before != self.modes, span, "this disagrees with an earlier redeclaration");
+        let said = written.stage_layouts.len();
+        let said_before = *self.claims.redeclared.entry(name).or_insert(said);
+        self.forbid(
+            said != said_before && (text == "gl_FragCoord" || said > 0),
+            span,
+            "this disagrees with an earlier redeclaration",
+        );
         true
     }
 
@@ -130,7 +134,7 @@ impl Checker<'_> {
         &mut self,
         name: Ident,
         mut qualifiers: Qualifiers,
-        members: Vec<Member>,
+        mut members: Vec<Member>,
         instance: Option<Declarator>,
     ) {
         let span = name.span();
@@ -142,6 +146,8 @@ impl Checker<'_> {
             self.error(span, "this stage has no built-in block with this name, storage and instance name");
             return;
         };
+        let availability = since(310, 410).or(310, 0, &[ARB_separate_shader_objects]);
+        self.require(&availability, "redeclaring a built-in block", span);
         let key = instance.map_or(Name::EMPTY, |instance| instance.name.name);
         if self.forbid(
             self.built_ins.contains_key(&key),
@@ -166,6 +172,8 @@ impl Checker<'_> {
         let is_captured = qualifiers.layout.has(Slot::XfbOffset)
             || members.iter().any(|member| member.qualifiers.layout.has(Slot::XfbOffset));
 
+        members.iter_mut().for_each(|member| member.qualifiers.layout.inherit(&qualifiers.layout));
+        self.place_captures(&mut qualifiers, &mut members, span);
         let mut kept = std::mem::take(&mut self.program.types.structs[id].members);
         for member in &members {
             match kept.iter_mut().find(|known| known.name == member.name) {
@@ -178,8 +186,8 @@ impl Checker<'_> {
             }
         }
         kept.retain(|known| members.iter().any(|member| member.name == known.name));
-        self.place_captures(&mut qualifiers, &mut kept, span);
         let mut own = own;
+        qualifiers.layout.get(Slot::Stream).inspect(|&stream| own.layout.set(Slot::Stream, stream));
         if let Some(buffer) = qualifiers.layout.get(Slot::XfbBuffer).filter(|_| is_captured) {
             own.layout.set(Slot::XfbBuffer, buffer);
         }
@@ -211,6 +219,5 @@ impl Checker<'_> {
         known.qualifiers.flags |=
             new.flags & (Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE | Flags::INVARIANT | Flags::PRECISE);
         known.qualifiers.layout = new.layout;
-        known.qualifiers.layout.inherit(&block.layout);
     }
 }

@@ -135,7 +135,10 @@ impl Checker<'_> {
                 StageLayout::Choice(Choice::OutputPrimitive, mode)
             }
             (StageLayout::Feature(Features::PRIMITIVE_CULLING), Storage::Global) => layout,
-            _ if layout.redeclares().is_none() && layout.storage() == storage => layout,
+            _ if layout.redeclares().is_some() => {
+                return self.discourage(true, span, "this layout is ignored outside a redeclaration");
+            }
+            _ if layout.storage() == storage => layout,
             _ => {
                 return self
                     .forbid_stage_layouts(&Written { stage_layouts: vec![(layout, span)], ..Written::default() });

@@ -14,13 +14,13 @@ impl Checker<'_> {
     /// The rules for a variable outside blocks.
     pub(super) fn check_storage(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let (storage, contents) = (qualifiers.storage, self.program.types.contents(ty));
-        if contents.intersects(Contents::SMALL) {
-            self.check_small_storage(ty, storage, span);
+        if !storage.is_resource() {
+            self.require_arithmetic(ty, "a variable outside a block, of", span);
         }
         if storage == Storage::Local && !contents.intersects(Contents::OPAQUE) {
             return;
         }
-        let is_private = matches!(storage, Storage::Local | Storage::Global);
+
         let is_loose = storage == Storage::Uniform && contents.intersects(Contents::DATA);
         if is_loose && self.config.dialect.is_vulkan() && !self.config.relaxed {
             self.error(span, "in Vulkan a uniform that is not opaque must be in a block")
@@ -32,7 +32,6 @@ impl Checker<'_> {
                 contents.intersects(Contents::OPAQUE - Contents::RAY_QUERY) && storage != Storage::Uniform,
                 "an opaque type, such as a sampler, can only be a uniform or a parameter",
             ),
-            (contents.intersects(Contents::RAY_QUERY) && !is_private, "a ray query can have no storage qualifier"),
             (contents.intersects(Contents::REFERENCE) && storage == Storage::Const, "a reference cannot be 'const'"),
             (storage == Storage::Buffer, "a buffer must be a block"),
             (qualifiers.has(Flags::INVARIANT) && storage == Storage::Global, "only an output can be 'invariant'"),
@@ -49,8 +48,11 @@ impl Checker<'_> {
         let has_none = Stages::RAY_TRACING.and(&[Stage::Compute, Stage::Task]).contains(stage)
             || (stage, storage) == (Stage::Mesh, Storage::In);
         if has_none {
-            self.error(span, format!("a {} shader has no '{}' variables", stage.name(), storage.keyword()));
-            return false;
+            let message = format!("a {} shader has no '{}' variables", stage.name(), storage.keyword());
+            if self.forbid(stage == Stage::Compute, span, &message) {
+                return false;
+            }
+            self.discourage(true, span, &message);
         }
         let is_patch = qualifiers.has(Flags::PATCH);
         let carries_patches =

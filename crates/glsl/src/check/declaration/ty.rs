@@ -6,7 +6,6 @@ use super::qualifier::Site;
 use crate::builtins::{ALWAYS, Api, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
-use crate::extension::Extension::*;
 use crate::hir::ExprKind;
 use crate::limits;
 use crate::syntax::{self as ast, Ident, TypeKind, TypeName};
@@ -184,26 +183,11 @@ impl Checker<'_> {
                     ty = Ty::Error;
                 }
                 if !names.insert(name) {
-                    self.error(span, format!("there is already a member '{}'", self.text(name)));
+                    self.discourage(true, span, &format!("there is already a member '{}'", self.text(name)));
                 }
                 members.push(Member { name, ty, qualifiers, span });
             }
         }
         members
-    }
-
-    /// The small scalars of the storage extensions can only be in memory that others share.
-    pub(super) fn check_small_storage(&mut self, ty: Ty, storage: Storage, span: Span) {
-        use crate::types::Contents;
-        let contents = self.program.types.contents(ty);
-        if storage.is_varying() && contents.intersects(Contents::INT8) {
-            self.require_extension(
-                &[EXT_shader_explicit_arithmetic_types_int8],
-                "an input or output of 8-bit integers",
-                span,
-            );
-        } else if !storage.is_resource() {
-            self.require_arithmetic(ty, "a variable outside a uniform or buffer block, of", span);
-        }
     }
 }

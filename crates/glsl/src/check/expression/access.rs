@@ -98,8 +98,9 @@ impl Checker<'_> {
                 self.error(span, "an array needs a size before it can take a variable index").on_line_of(token);
                 return;
             }
+            let is_mask = self.built_in_of(base) == Some(spirv::BuiltIn::SampleMask);
             if let Some(slot) = self.program.types.open_slot(ty) {
-                slot.runtime = true;
+                slot.runtime = !is_mask;
             }
         }
         if self.program.types.is_block(ty) && storage == Some(Storage::Buffer) && self.version.is_es() {
@@ -257,7 +258,13 @@ impl Checker<'_> {
         let is_mask = self.built_in_of(base) == Some(spirv::BuiltIn::SampleMask);
         match self.program.types.element_count(ty).or(is_mask.then_some(1)) {
             Some(count) => self.integer(count.into(), Ty::INT, span),
-            None if self.is_runtime_sized(base) => self.add(ExprKind::Length(base), Ty::INT, span, span.last()),
+            None if self.program.is_behind_reference(base) => {
+                self.refuse(span, span.last(), "an array behind a reference has no known length")
+            }
+            None if self.is_runtime_sized(base) => {
+                self.program.types.open_slot(ty).into_iter().for_each(|slot| slot.runtime = true);
+                self.add(ExprKind::Length(base), Ty::INT, span, span.last())
+            }
             None => self.refuse(span, span.last(), "an array needs a size before '.length()' can give it"),
         }
     }

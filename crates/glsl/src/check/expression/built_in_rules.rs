@@ -81,7 +81,7 @@ impl Checker<'_> {
                         .constant_integer(argument)
                         .zip(self.modes.count(count))
                         .is_some_and(|(given, most)| given > most.into());
-                    self.forbid(
+                    self.discourage(
                         is_over,
                         self.program.exprs[argument].span,
                         "this is more than the layout of the stage allows",
@@ -94,7 +94,7 @@ impl Checker<'_> {
     }
 
     /// Outside the fragment stage, a layout says which invocations are neighbours.
-    pub(super) fn require_derivatives(&mut self, span: Span) {
+    fn require_derivatives(&mut self, span: Span) {
         let is_missing =
             Stages::WORK_GROUP.contains(self.config.stage) && self.modes.choice(Choice::DerivativeGroup).is_none();
         self.forbid(
@@ -131,7 +131,8 @@ impl Checker<'_> {
 
     fn check_interpolant(&mut self, interpolant: ExprId) {
         let program = &*self.program;
-        let is_input = program.root(interpolant).is_some_and(|root| program.variables[root].storage() == Storage::In);
+        let is_input = program.root(interpolant).is_some_and(|root| program.variables[root].storage() == Storage::In)
+            && self.built_in_of(interpolant) != Some(spirv::BuiltIn::FragCoord);
         let selects_components = |part: ExprId| match program.exprs[part].kind {
             ExprKind::Index(base, _) => program.ty(base).is_vector(),
             kind => matches!(kind, ExprKind::Swizzle(..)),
@@ -158,12 +159,12 @@ impl Checker<'_> {
         }
         let (Instruction::Group(ops, operation), Some(&last)) = (row.instruction, arguments.last()) else { return };
         let at = self.program.exprs[last].span;
-        if operation == Some(GroupOperation::ClusteredReduce) || arguments.len() == 3 {
-            let is_wrong = self.program.constant_integer(last).is_some_and(|size| !(size as u32).is_power_of_two());
-            self.forbid(is_wrong, at, "the size of a cluster must be a power of two");
+        if operation == Some(GroupOperation::ClusteredReduce) {
+            let is_valid = self.program.constant_integer(last).is_some_and(|size| (size as u32).is_power_of_two());
+            self.forbid(!is_valid, at, "the size of a cluster must be a constant power of two");
         } else if matches!(ops.0[0], Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast) {
             self.forbid(
-                self.config.target.spirv < 5 && !self.program.is_constant(last),
+                self.config.target.spirv < 5 && !self.program.is_folded(last),
                 at,
                 "before SPIR-V 1.5 this argument must be constant",
             );

@@ -88,7 +88,7 @@ impl Checker<'_> {
         let mut write_backs = Vec::new();
         for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
             if !matches!(parameter.mode, Mode::Out | Mode::Ref) {
-                self.check_readable(*argument);
+                self.discourage_unreadable(*argument);
             }
             if parameter.mode.writes() {
                 self.check_writable(*argument, "pass as 'out' or 'inout'", span.last());

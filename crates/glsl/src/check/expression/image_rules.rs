@@ -34,7 +34,7 @@ impl Checker<'_> {
                     !image.shadow && image.dim != Dim::Rect && !has_component && !form.has(Options::OFFSETS);
                 self.require(if is_simple { &SIMPLE_GATHER } else { &FULL_GATHER }, "this form of gathering", span);
             }
-            Access::QueryLod => self.require_derivatives(span),
+
             Access::Atomic(atomic) => self.check_image_atomic(atomic, form, image, arguments, span),
             _ => {}
         }
@@ -78,10 +78,7 @@ impl Checker<'_> {
                     self.error(span, format!("an offset must be from {} to {}", range.start(), range.end()));
                 }
             }
-            Role::Offsets => {
-                _ = self.require(&FREE_OFFSETS, "gathering with four offsets", span)
-                    && self.forbid(!is_constant, span, "the offsets must be constant")
-            }
+            Role::Offsets => _ = self.forbid(!is_constant, span, "the offsets must be constant"),
             Role::Component => {
                 let is_valid =
                     self.program.constant_integer(argument).is_some_and(|component| (0..4).contains(&component));
@@ -120,10 +117,15 @@ impl Checker<'_> {
             _ => (ImageFormat::R32f, "r32f"),
         };
         if self.program.declared_qualifiers(arguments[0]).and_then(|declared| declared.layout.format) != Some(wanted) {
-            self.error(
+            let (at, message) = (
                 self.program.exprs[arguments[0]].span,
                 format!("an atomic function needs this image to have the format '{name}'"),
             );
+            if image.scalar.is_float() && !self.version.is_es() {
+                self.discourage(true, at, &message)
+            } else {
+                _ = self.error(at, message)
+            }
         }
         if image.scalar.is_float() && atomic != Atomic::Exchange {
             self.require_atomic_type(atomic, image.scalar, span);

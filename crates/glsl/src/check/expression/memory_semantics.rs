@@ -50,19 +50,20 @@ impl Semantics {
 
 impl Checker<'_> {
     /// The last two of these arguments, if they are known.
-    fn semantics(&mut self, arguments: &[ExprId]) -> Option<Semantics> {
-        let [storage, order] = arguments.last_chunk()?.map(|argument| {
-            self.forbid(
-                !self.program.is_constant(argument),
-                self.program.exprs[argument].span,
-                "semantics must be constant",
-            );
-            self.program.constant_integer(argument).map(|bits| Bits::from_bits_retain(bits as u32))
-        });
+    fn semantics(&self, arguments: &[ExprId]) -> Option<Semantics> {
+        let bits = |argument| self.program.constant_integer(argument).map(|bits| Bits::from_bits_retain(bits as u32));
+        let [storage, order] = arguments.last_chunk()?.map(bits);
         Some(Semantics { storage: storage?, order: order? })
     }
 
+    fn require_known(&mut self, arguments: &[ExprId]) {
+        if let Some(&unknown) = arguments.iter().find(|&&argument| !self.program.is_folded(argument)) {
+            self.error(self.program.exprs[unknown].span, "scopes and semantics must be known when compiling");
+        }
+    }
+
     pub(super) fn check_atomic_semantics(&mut self, atomic: Atomic, arguments: &[ExprId], span: Span) {
+        self.require_known(&arguments[arguments.len() - if atomic == Atomic::CompareSwap { 5 } else { 3 }..]);
         let Some(last) = self.semantics(arguments) else { return };
         let rules = [
             (atomic == Atomic::Load && last.order.intersects(RELEASES), "an atomic load cannot release"),
@@ -85,6 +86,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_barrier_semantics(&mut self, op: Op, arguments: &[ExprId], span: Span) {
+        self.require_known(arguments);
         let Some(semantics @ Semantics { order, .. }) = self.semantics(arguments) else { return };
         let rules = [
             (order.contains(Bits::VOLATILE), "a barrier cannot be volatile"),

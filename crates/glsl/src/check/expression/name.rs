@@ -1,13 +1,13 @@
 //! Names in expressions, and what to suggest for one that is not declared.
 
-use spirv::BuiltIn;
+use spirv::{BuiltIn, ExecutionMode};
 
 use crate::builtins::constants::Constant;
 use crate::builtins::variables::BuiltinVariableId;
 use crate::builtins::{Availability, BuiltinId};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
-use crate::hir::{ExprId, ExprKind, LOCAL_SIZE, Traits, Variable, VariableId};
+use crate::hir::{Choice, ExprId, ExprKind, LOCAL_SIZE, Traits, Variable, VariableId};
 use crate::lex::extensions_for_word;
 use crate::name::Name;
 use crate::tokens::Span;
@@ -68,6 +68,15 @@ impl Checker<'_> {
         {
             self.require_named(availability, name, span);
         }
+        let indexed = row.and_then(|row| match row.decoration? {
+            BuiltIn::PrimitivePointIndicesEXT => Some(ExecutionMode::OutputPoints),
+            BuiltIn::PrimitiveLineIndicesEXT => Some(ExecutionMode::OutputLinesEXT),
+            BuiltIn::PrimitiveTriangleIndicesEXT => Some(ExecutionMode::OutputTrianglesEXT),
+            _ => None,
+        });
+        let is_other =
+            indexed.zip(self.modes.choice(Choice::OutputPrimitive)).is_some_and(|(indexed, made)| indexed != made);
+        self.forbid(is_other, span, "these are the indices of another primitive than the stage makes");
         let is_sized =
             self.modes.has_local_size_ids() || LOCAL_SIZE.iter().any(|&count| self.modes.count(count).is_some());
         if row.is_some_and(|row| row.decoration == Some(BuiltIn::WorkgroupSize)) && !is_sized {

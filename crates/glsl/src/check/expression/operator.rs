@@ -281,7 +281,7 @@ impl Checker<'_> {
                 return self.assign(None, target, moved, span, token);
             }
             (Some(op), (a, b)) => {
-                self.check_readable(target);
+                self.discourage_unreadable(target);
                 self.check_operator(op, a, b, token);
                 let fits = a.numeric().zip(b.numeric()).filter(|&(left, right)| {
                     let scalar = if op.is_shift() { right.scalar } else { left.scalar };

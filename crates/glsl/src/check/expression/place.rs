@@ -55,6 +55,9 @@ impl Checker<'_> {
                         Storage::Uniform => Some("a uniform"),
                         Storage::In => Some("an input of the shader"),
                         Storage::Buffer if qualifiers.has(Flags::SHADER_RECORD) => Some("a shader record"),
+                        Storage::TaskPayload if self.config.stage == Stage::Mesh => {
+                            Some("the task payload in a mesh shader")
+                        }
                         Storage::HitAttribute if self.config.stage != Stage::Intersection => {
                             Some("a hit attribute in this stage")
                         }
@@ -80,21 +83,33 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_readable(&mut self, expr: ExprId) {
-        let Expr { kind, ty, span, .. } = self.program.exprs[expr];
-        if !matches!(kind, ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..))
-            || ty.is_opaque()
-        {
-            return;
+        if let Some(message) = self.unreadable(expr) {
+            self.error(self.program.exprs[expr].span, message);
         }
-        if self.program.memory_flags(expr).contains(Flags::WRITE_ONLY) {
-            self.error(span, "cannot read a 'writeonly' buffer");
-        } else if self.config.stage == Stage::Fragment
-            && self
-                .program
-                .root(expr)
-                .is_some_and(|root| self.program.variables[root].qualifiers.has(Flags::EXPLICIT_INTERPOLATION))
-        {
-            self.error(span, "an '__explicitInterpAMD' input can only be read with 'interpolateAtVertexAMD'");
+    }
+
+    /// For the reads that glslang does not check: those of calls and of compound assignments.
+    pub(super) fn discourage_unreadable(&mut self, expr: ExprId) {
+        if let Some(message) = self.unreadable(expr) {
+            self.discourage(true, self.program.exprs[expr].span, message);
+        }
+    }
+
+    fn unreadable(&self, expr: ExprId) -> Option<&'static str> {
+        let Expr { kind, ty, .. } = self.program.exprs[expr];
+        let is_place =
+            matches!(kind, ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..));
+        let is_explicit =
+            |root: crate::hir::VariableId| self.program.variables[root].qualifiers.has(Flags::EXPLICIT_INTERPOLATION);
+        match () {
+            _ if !is_place || ty.is_opaque() => None,
+            _ if self.program.memory_flags(expr).contains(Flags::WRITE_ONLY) => {
+                Some("cannot read a 'writeonly' buffer")
+            }
+            _ if self.config.stage == Stage::Fragment && self.program.root(expr).is_some_and(is_explicit) => {
+                Some("an '__explicitInterpAMD' input can only be read with 'interpolateAtVertexAMD'")
+            }
+            _ => None,
         }
     }
 }
