@@ -44,6 +44,11 @@ fn is_descriptor(program: &Program, resource: VariableId) -> bool {
     program.types.is_block(base) || base.is_opaque() && base != Ty::AtomicCounter
 }
 
+/// glslang also gives a binding to a loose uniform that is a struct.
+fn takes_binding(program: &Program, resource: VariableId) -> bool {
+    is_descriptor(program, resource) || program.types.base(program.variables[resource].ty).is_struct()
+}
+
 /// Each direction counts from zero in the order of declaration, whatever locations the source has taken.
 fn locate_varyings(config: &Config, program: &mut Program) {
     let is_old_built_in = |variable: &Variable| {
@@ -90,7 +95,7 @@ fn locate_uniforms(config: &Config, program: &mut Program, resources: &[Variable
 /// Only what live code uses gets a binding: the lowest that is free in its set.
 fn bind(config: &Config, program: &mut Program, resources: &[VariableId]) {
     let is_unbound = |&resource: &VariableId| {
-        !program.variables[resource].qualifiers.layout.has(Slot::Binding) && is_descriptor(program, resource)
+        !program.variables[resource].qualifiers.layout.has(Slot::Binding) && takes_binding(program, resource)
     };
     if !resources.iter().any(is_unbound) {
         return;
@@ -99,7 +104,7 @@ fn bind(config: &Config, program: &mut Program, resources: &[VariableId]) {
     // For each set, the end of the run of taken bindings that starts at each key.
     let mut sets: FxHashMap<u32, BTreeMap<u32, u32>> = FxHashMap::default();
     for &resource in resources {
-        if !is_descriptor(program, resource) {
+        if !takes_binding(program, resource) {
             continue;
         }
         let Variable { ty, qualifiers, .. } = &mut program.variables[resource];

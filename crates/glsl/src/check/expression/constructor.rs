@@ -155,13 +155,17 @@ impl Checker<'_> {
 
     /// A type that can only be stored is built at 32 bits and then narrowed, and converts only within its own kind.
     fn construct_small(&mut self, target: Numeric, arguments: &[ExprId], span: Span) -> Option<ExprId> {
-        let types = arguments.iter().map(|&argument| self.program.ty(argument));
-        let crosses = |from: Scalar| from.is_float() != target.scalar.is_float() || target.scalar == Scalar::Bool;
-        if let Some(small) = types.filter_map(Ty::component).find(|&from| from.bits() < 32 && crosses(from)) {
-            self.require_arithmetic(Ty::scalar(small), "this conversion of", Span::token(span.last()));
-        }
-        if target.scalar.bits() >= 32 || !self.program.types.contains(Ty::Numeric(target), self.storage_only(span)) {
+        let (ty, at) = (Ty::Numeric(target), Span::token(span.last()));
+        if target.scalar.bits() >= 32 || !self.program.types.contains(ty, self.storage_only(span)) {
+            let types = arguments.iter().map(|&argument| self.program.ty(argument));
+            let crosses = |from: Scalar| from.is_float() != target.scalar.is_float() || target.scalar == Scalar::Bool;
+            if let Some(small) = types.filter_map(Ty::component).find(|&from| from.bits() < 32 && crosses(from)) {
+                self.require_arithmetic(Ty::scalar(small), "this conversion of", at);
+            }
             return None;
+        }
+        if target.is_vector() && !arguments.iter().all(|&argument| self.program.ty(argument).is_vector()) {
+            self.require_arithmetic(ty, "building a vector from scalars, of", at);
         }
         let scalar =
             if target.scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, target.scalar.is_signed()) };

@@ -58,7 +58,10 @@ impl Checker<'_> {
                 self.comma(&[left, right], span, token)
             }
             Kind::Conditional { condition, then, otherwise, token } => {
-                let operands = [self.value(condition), self.value(then), self.value(otherwise)];
+                let condition = self.value(condition);
+                self.body.branches += 1;
+                let operands = [condition, self.value(then), self.value(otherwise)];
+                self.body.branches -= 1;
                 self.select(operands, span, token)
             }
             Kind::Index { base, index, token } => {
