@@ -1,6 +1,8 @@
 //! GLSL to SPIR-V, word for word as glslang gives it.
 
 mod api;
+#[doc(hidden)]
+pub mod assist;
 mod builder;
 mod compile;
 mod emit;

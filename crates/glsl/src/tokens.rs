@@ -69,6 +69,8 @@ pub struct Tokens {
     pub abandoned: bool,
     /// Each state, with the first token that it holds for. There is always one for token zero.
     pub(crate) extension_states: Vec<(u32, ExtensionState)>,
+    /// The name in each `#define`, and where its line ends.
+    pub(crate) macros: Vec<(Token, Position)>,
     pub(crate) expansions: Vec<Expansion>,
     /// For each name that is a type's keyword, that type.
     pub(crate) type_names: Vec<TypeName>,

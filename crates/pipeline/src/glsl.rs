@@ -2,24 +2,17 @@
 
 use crate::options::{compiler_options, spell_target};
 use crate::{Built, Form, Problem};
-use triptych_compiler::{Include, Includer, Location, Output, Source};
+use triptych_compiler::assist::{Explanation, Insight};
+use triptych_compiler::{Include, Includer, Location, Output, Source, Stage};
 use triptych_scene::{COMMON, File, Options, Program};
 
 /// As [`crate::build`], without the code that reads SPIR-V.
 pub fn build_glsl(program: &Program) -> Built {
-    let mut include = |include: Include<'_>| {
-        let file = program.file(&beside(include.from, include.path)).or_else(|| program.file(include.path))?;
-        Some((file.name.clone(), file.text.clone()))
-    };
-    let output = match compile(program, &mut include) {
+    let output = match compile(program, &mut |include| included(program, include)) {
         Ok(output) => output,
         Err(message) => return Built::failed(Form::Glsl, program, message, None),
     };
-    let index = |name: &str| program.files.iter().position(|file| file.name == name).map(|index| index as u32);
-    let indices: Vec<_> = output.files.iter().map(|file| index(&file.name)).collect();
-    let locate =
-        |location: Option<Location>| Some(Location { file: (*indices.get(location?.file as usize)?)?, ..location? });
-
+    let locate = locator(program, &output.files);
     let problems = output.diagnostics.into_iter().map(|diagnostic| Problem {
         notes: diagnostic.notes.into_iter().map(|note| (note.message, locate(note.location))).collect(),
         missing: diagnostic.missing,
@@ -29,7 +22,7 @@ pub fn build_glsl(program: &Program) -> Built {
     Built {
         form: Form::Glsl,
         words,
-        source_map: source_map.into_iter().flatten().map(locate).collect(),
+        source_map: source_map.into_iter().flatten().map(&locate).collect(),
         problems: problems.collect(),
         resolved: Options {
             stage: Some(output.stage.suffix().into()),
@@ -39,6 +32,20 @@ pub fn build_glsl(program: &Program) -> Built {
         },
         parameters: triptych_inputs::parameters(&output.pragmas),
     }
+}
+
+/// What the compiler knows about the byte `offset` of one of the program's files.
+pub fn assist(program: &Program, file: u32, offset: u32) -> Insight {
+    let (Ok((options, stage)), Some(file)) = (compiler_options(&program.options), program.files.get(file as usize)) else {
+        return Insight::default();
+    };
+    let include = &mut |include: Include<'_>| included(program, include);
+    let (insight, files) = triptych_compiler::assist::assist(&source(program, stage), &options, include, &file.name, offset);
+    let locate = locator(program, &files);
+    let explanation = insight.explanation.and_then(|found| {
+        Some(Explanation { location: locate(Some(found.location))?, definition: locate(found.definition), ..found })
+    });
+    Insight { explanation, ..insight }
 }
 
 /// Adds to a program the files that it includes and lacks. `read` is given an include and the name that it has beside
@@ -61,10 +68,26 @@ pub fn gather_includes(program: &mut Program, read: &mut dyn FnMut(Include<'_>, 
 
 fn compile(program: &Program, include: &mut Includer<'_>) -> Result<Output, String> {
     let (options, stage) = compiler_options(&program.options)?;
+    Ok(triptych_compiler::compile(&[source(program, stage)], &options, include))
+}
+
+fn source(program: &Program, stage: Option<Stage>) -> Source<'_> {
     let mut source = Source::new(&program.main().name, &program.main().text);
     source.stage = stage;
     source.common = program.file(COMMON).map(|file| (file.name.as_str(), file.text.as_str()));
-    Ok(triptych_compiler::compile(&[source], &options, include))
+    source
+}
+
+fn included(program: &Program, include: Include<'_>) -> Option<(String, String)> {
+    let file = program.file(&beside(include.from, include.path)).or_else(|| program.file(include.path))?;
+    Some((file.name.clone(), file.text.clone()))
+}
+
+/// Turns a location among the compiler's files into one among the program's.
+fn locator(program: &Program, files: &[triptych_compiler::File]) -> impl Fn(Option<Location>) -> Option<Location> + use<> {
+    let index = |name: &str| program.files.iter().position(|file| file.name == name).map(|index| index as u32);
+    let indices: Vec<_> = files.iter().map(|file| index(&file.name)).collect();
+    move |location| Some(Location { file: (*indices.get(location?.file as usize)?)?, ..location? })
 }
 
 /// `path` as seen from the folder of the file `from`.

@@ -6,8 +6,9 @@ mod opened;
 mod options;
 
 pub use command::command_line;
-pub use glsl::{build_glsl, gather_includes};
+pub use glsl::{assist, build_glsl, gather_includes};
 pub use options::compiler_options;
+pub use triptych_compiler::assist::Insight;
 pub use triptych_compiler::{Include, Location, Severity};
 
 use triptych_scene::{Options, Parameter, Program};

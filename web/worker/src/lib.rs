@@ -1,5 +1,6 @@
 //! Answers the page's questions, away from its thread, so that no shader can freeze it. It knows no DOM and no GPU.
 
+mod assist;
 mod compare;
 mod compile;
 mod interpret;
@@ -21,9 +22,10 @@ fn start() {
 pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match decode(request)? {
         Request::Compile(question) => reply(question, compile::compile),
-        Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_) => {
-            Ok(Vec::new())
-        }
+        Request::Complete(question) => reply(question, assist::complete),
+Request::Explain(question) => reply(question, assist::explain),
+Request::ListOverloads(question) => reply(question, assist::list_overloads),
+Request::FindDefinition(question) => reply(question, assist::find_definition),
         Request::ListInputs(question) => reply(question, reflect::controls),
         Request::Reflect(question) => reply(question, reflect::tables),
         Request::Describe(question) => reply(question, listing::describe),

@@ -30,6 +30,11 @@ impl Lines {
         offset - self.surplus[self.surplus.partition_point(|row| row.0 <= offset) - 1].1
     }
 
+    fn offset(&self, Position { line, column }: Position) -> Option<u32> {
+        let units = self.units(*self.starts.get(line as usize)?).saturating_add(column);
+        Some(units.saturating_add(self.surplus[self.surplus.partition_point(|row| row.0 - row.1 <= units) - 1].1))
+    }
+
     fn position(&self, offset: u32) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         Position { line: line as u32, column: self.units(offset) - self.units(self.starts[line]) }
@@ -41,6 +46,10 @@ pub struct Places(Vec<Lines>);
 impl Places {
     pub fn new(program: &Program) -> Places {
         Places(program.files.iter().map(|file| Lines::new(&file.text)).collect())
+    }
+
+    pub fn offset(&self, file: u32, position: Position) -> Option<u32> {
+        self.0.get(file as usize)?.offset(position)
     }
 
     pub fn of(&self, location: Option<Location>) -> Option<Place> {
@@ -59,6 +68,7 @@ mod tests {
         let text = "é\r\n/*😀é*/x\ry";
         let at = |letter| Lines::new(text).position(text.find(letter).unwrap() as u32);
         assert_eq!(at('x'), Position { line: 1, column: 7 });
+        assert_eq!(Lines::new(text).offset(at('x')), text.find('x').map(|offset| offset as u32));
         assert_eq!(at('y'), Position { line: 2, column: 0 });
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A fault is reported once. What it spoils gets [`Ty::Error`], which every later check lets through.
 
+pub mod assist;
 mod availability;
 mod built_in;
 mod declaration;
@@ -43,32 +44,17 @@ pub fn check(
     names: &mut Names,
     diagnostics: &mut Diagnostics,
 ) {
-    let Parsed { unit, tokens, tree, entry_point } = parsed;
+    let Parsed { unit, tokens, .. } = parsed;
     program.extensions = program.extensions.union(tokens.requested);
     program.version =
         program.version.filter(|version| version.number >= tokens.version.number).or(Some(tokens.version));
-    let mut checker = Checker {
-        entry_point: names.intern(entry_point),
-        scopes: Scopes::new(names.len()),
-        defaults: Defaults::new(config, tokens.version),
-        version: tokens.version,
-        config,
-        unit,
-        tokens,
-        tree,
-        program,
-        names,
-        diagnostics,
-        built_ins: FxHashMap::default(),
-        overloads: FxHashMap::default(),
-        modes: Modes::default(),
-        claims: Claims::default(),
-        arrayed_io: Vec::new(),
-        body: Body::default(),
-    };
+    let mut checker = Checker::new(parsed, config, program, names, diagnostics);
     checker.unit();
     checker.program.units.push((unit, tokens.version, checker.modes));
 }
+
+/// What to call, once, when the checker comes to a token.
+type Observer<'a> = (u32, &'a mut dyn FnMut(&mut Checker<'_>));
 
 struct Checker<'a> {
     config: &'a Config,
@@ -90,6 +76,7 @@ struct Checker<'a> {
     /// The inputs and outputs whose outer size a layout of the stage gives.
     arrayed_io: Vec<VariableId>,
     body: Body,
+    observer: Option<Observer<'a>>,
 }
 
 /// Where in a function's body the checker is.
@@ -105,15 +92,48 @@ struct Body {
     interlock_calls: u32,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(parsed: Parsed<'a>, config: &'a Config, program: &'a mut Program, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
+        let Parsed { unit, tokens, tree, entry_point } = parsed;
+        Checker {
+            entry_point: names.intern(entry_point),
+            scopes: Scopes::new(names.len()),
+            defaults: Defaults::new(config, tokens.version),
+            version: tokens.version,
+            config,
+            unit,
+            tokens,
+            tree,
+            program,
+            names,
+            diagnostics,
+            built_ins: FxHashMap::default(),
+            overloads: FxHashMap::default(),
+            modes: Modes::default(),
+            claims: Claims::default(),
+            arrayed_io: Vec::new(),
+            body: Body::default(),
+            observer: None,
+        }
+    }
+
+    /// Says that the scopes are now as they are at every token up to this one that is still to come.
+    fn reach(&mut self, token: u32) {
+        if let Some((_, observe)) = self.observer.take_if(|observer| observer.0 <= token) {
+            observe(self);
+        }
+    }
+
     fn unit(&mut self) {
         self.read_pragmas();
         for &item in &self.tree.items {
-            if let Some(initializer) = self.declaration(item) {
+            self.reach(self.tree[item].span.start);
+if let Some(initializer) = self.declaration(item) {
                 self.program.initializers.push((self.unit, initializer));
             }
         }
-        self.add_shadertoy_main();
+        self.reach(u32::MAX);
+self.add_shadertoy_main();
         self.declare_implicit_inputs();
         self.require_stage();
     }

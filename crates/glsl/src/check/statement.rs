@@ -9,6 +9,7 @@ use crate::builtins::{ALWAYS, Availability, NEVER, Stages, extension, since};
 use crate::config::Stage;
 use crate::extension::Extension::*;
 use crate::hir::{Choice, Control, ExprId, Jump, StmtId, StmtKind};
+use crate::lex::TokenKind;
 use crate::syntax::{self as ast, Condition};
 use crate::tokens::Span;
 use crate::types::{Scalar, Ty};
@@ -89,13 +90,16 @@ impl Checker<'_> {
         };
         let statements: SmallVec<[StmtId; 8]> =
             self.tree[inner].iter().filter_map(|&inner| self.statement(inner)).collect();
+// A block that is cut short ends at the token after it.
+self.reach(span.last() + u32::from(self.tokens.list[span.last() as usize].kind != TokenKind::RightBrace));
         self.sequence(&statements, span)
     }
 
     fn statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
         use ast::StmtKind as Kind;
         let ast::Stmt { kind, span, attributes } = self.tree[id];
-        let kind = match kind {
+self.reach(if matches!(kind, Kind::Error) { span.end } else { span.start });
+ let kind = match kind {
             Kind::Error | Kind::Empty => return None,
             Kind::Declaration(declaration) => return self.declaration(declaration),
             Kind::Block(_) => return self.scoped(|this| this.unscoped_statement(id)),

@@ -120,6 +120,7 @@ impl Preprocessor<'_, '_> {
         self.check_redefinition(&new);
         self.words[name.name.index()].definition = Definition::User(self.macros.len() as u32);
         self.macros.push(new);
+        self.output.macros.push((name, line[line.len() - 1].end()));
     }
 
     /// Adds the parameters that `tokens` starts with to the bodies, and gives what follows them.

@@ -143,6 +143,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             pragmas: Vec::new(),
             abandoned: false,
             extension_states: vec![(0, ExtensionState::default())],
+            macros: Vec::new(),
             expansions: Vec::new(),
             type_names: Vec::new(),
         };

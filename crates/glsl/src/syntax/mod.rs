@@ -13,5 +13,6 @@ mod type_name;
 
 pub(crate) use expression::binary_operator;
 pub use parser::parse;
+pub(crate) use parser::parse_fragment;
 pub use tree::*;
 pub use type_name::{Dim, Opaque, OpaqueClass, Scalar, TypeName};

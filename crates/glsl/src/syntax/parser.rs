@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::tree::{Ident, List, Node, Tree};
+use super::tree::{ExprId, Ident, List, Node, Tree};
 use crate::lex::{self, Token, TokenKind};
 use crate::limits;
 use crate::name::{Name, Names};
@@ -16,21 +16,20 @@ pub fn parse(tokens: &Tokens, names: &Names, diagnostics: &mut Diagnostics) -> T
     }
     tree.expressions.reserve(tokens.list.len() / 2);
     tree.statements.reserve(tokens.list.len() / 8);
-    let mut parser = Parser {
-        tokens,
-        names,
-        diagnostics,
-        tree,
-        heights: Vec::with_capacity(tokens.list.len() / 2),
-        at: 0,
-        next: tokens.list[0].kind,
-        failed: false,
-        last_error: None,
-        depth: 0,
-    };
+    let mut parser = Parser::new(tokens, names, diagnostics, tree, Span { start: 0, end: tokens.list.len() as u32 });
     parser.unit();
     parser.tree.skipped_names.sort_unstable();
     parser.tree
+}
+
+/// Adds the expression that a run of tokens holds to a tree, whatever stands around it. Its errors are not reported.
+pub(crate) fn parse_fragment(tokens: &Tokens, names: &Names, tree: &mut Tree, span: Span) -> ExprId {
+    let mut diagnostics = Diagnostics::default();
+    let mut parser = Parser::new(tokens, names, &mut diagnostics, std::mem::take(tree), span);
+    let expression = parser.expression();
+    let expression = parser.unless_failed(expression);
+    *tree = parser.tree;
+    expression
 }
 
 /// What one level of nesting adds to the depth. An `else if` adds one.
@@ -41,6 +40,8 @@ pub(super) type Gathered<T> = SmallVec<[T; 4]>;
 
 pub(super) struct Parser<'a> {
     pub tokens: &'a Tokens,
+    /// The tokens up to the end of what is parsed.
+    list: &'a [Token],
     pub names: &'a Names,
     pub diagnostics: &'a mut Diagnostics,
     pub tree: Tree,
@@ -55,13 +56,21 @@ pub(super) struct Parser<'a> {
     depth: usize,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(tokens: &'a Tokens, names: &'a Names, diagnostics: &'a mut Diagnostics, tree: Tree, span: Span) -> Self {
+        let mut heights = Vec::with_capacity(tree.expressions.capacity());
+        heights.resize(tree.expressions.len(), 0);
+        let list = &tokens.list[..tokens.list.len().min(span.end as usize)];
+        let next = list.get(span.start as usize).map_or(TokenKind::End, |token| token.kind);
+        Parser { tokens, list, names, diagnostics, tree, heights, at: span.start, next, failed: false, last_error: None, depth: 0 }
+    }
+
     pub fn token(&self) -> Token {
         self.tokens.list[self.at as usize]
     }
 
     pub fn kind_at(&self, index: u32) -> TokenKind {
-        self.tokens.list.get(index as usize).map_or(TokenKind::End, |token| token.kind)
+        self.list.get(index as usize).map_or(TokenKind::End, |token| token.kind)
     }
 
     /// Takes the next token, which is not the end, and gives its index.

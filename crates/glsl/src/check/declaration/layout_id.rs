@@ -300,6 +300,11 @@ impl Checker<'_> {
         }
     }
 
+    pub(in crate::check) fn layout_names(&self, at: Span) -> impl Iterator<Item = &'static str> {
+        let formats = IMAGE_FORMATS.iter().filter(move |row| self.allows(&FORMATS, at) && (row.3 || !self.version.is_es()));
+        ROWS.iter().filter(move |row| self.allows(&row.2, at)).map(|row| row.0).chain(formats.map(|row| row.0))
+    }
+
     /// An image format or a blend equation.
     fn unlisted_layout_id(&mut self, id: ast::LayoutId, written: &mut Written) {
         let (span, name) = (id.name.span(), self.text(id.name.name).to_ascii_lowercase());

@@ -58,7 +58,7 @@ impl Checker<'_> {
     }
 
     /// Whether a value of one type can stand for another.
-    pub(super) fn converts(&self, from: Ty, to: Ty, at: Span) -> bool {
+    pub(in crate::check) fn converts(&self, from: Ty, to: Ty, at: Span) -> bool {
         match (from, to) {
             (Ty::Numeric(from), Ty::Numeric(to)) => from.same_shape(to) && self.promotes(from.scalar, to.scalar, at),
             _ => self.program.same_type(from, to),

@@ -22,6 +22,12 @@ pub struct Candidate {
     pub signature: Signature,
 }
 
+impl Candidate {
+    pub fn function(&self) -> Option<FunctionId> {
+        if let Callee::Function(function) = self.callee { Some(function) } else { None }
+    }
+}
+
 impl Checker<'_> {
     fn function_candidate(&self, id: FunctionId) -> Candidate {
         let function = &self.program.functions[id];
@@ -51,7 +57,7 @@ impl Checker<'_> {
     }
 
     /// The overloads of one row: those that could take these arguments, or all for the first of them if not `fitting`.
-    fn builtin_candidates(&mut self, id: BuiltinId, arguments: &[Ty], fitting: bool, found: &mut Vec<Candidate>) {
+    pub(in crate::check) fn builtin_candidates(&mut self, id: BuiltinId, arguments: &[Ty], fitting: bool, found: &mut Vec<Candidate>) {
         let mut add = |signature| found.push(Candidate { callee: Callee::Builtin(id), signature });
         match &id.row().form {
             Form::Generic(generic) => {
@@ -124,7 +130,7 @@ impl Checker<'_> {
     }
 
     /// Reports if there is no single best overload.
-    pub(super) fn resolve(&mut self, name: Name, arguments: &[Ty], at: Span, span: Span) -> Option<Candidate> {
+    pub(in crate::check) fn resolve(&mut self, name: Name, arguments: &[Ty], at: Span, span: Span) -> Option<Candidate> {
         if let Some(function) = self.function_taking(name, arguments) {
             return Some(self.function_candidate(function));
         }
@@ -191,13 +197,16 @@ impl Checker<'_> {
         viable.iter().all(|other| std::ptr::eq(other, best) || beats(best, other)).then(|| best.clone())
     }
 
-    pub(in crate::check) fn spell_signature(&self, name: Name, signature: &Signature) -> String {
-        let spell = |parameter: &Parameter| match parameter.mode {
+    pub(in crate::check) fn spell_parameter(&self, parameter: &Parameter) -> String {
+        match parameter.mode {
             Mode::Out => format!("out {}", self.spell(parameter.ty)),
             Mode::InOut => format!("inout {}", self.spell(parameter.ty)),
             _ => self.spell(parameter.ty),
-        };
-        let parameters: Vec<String> = signature.parameters.iter().map(spell).collect();
+        }
+    }
+
+    pub(in crate::check) fn spell_signature(&self, name: Name, signature: &Signature) -> String {
+        let parameters: Vec<String> = signature.parameters.iter().map(|parameter| self.spell_parameter(parameter)).collect();
         format!("{} {}({})", self.spell(signature.result.ty), self.text(name), parameters.join(", "))
     }
 
@@ -232,11 +241,7 @@ impl Checker<'_> {
         });
         let notes: Vec<_> = (shown.iter().take(MOST_SHOWN))
             .map(|candidate| {
-                let place = if let Callee::Function(function) = candidate.callee {
-                    Some(self.program.functions[function].span)
-                } else {
-                    None
-                };
+                let place = candidate.function().map(|function| self.program.functions[function].span);
                 (place, format!("candidate: {}", self.spell_signature(name, &candidate.signature)))
             })
             .collect();
