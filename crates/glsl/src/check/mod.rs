@@ -93,7 +93,13 @@ struct Body {
 }
 
 impl<'a> Checker<'a> {
-    fn new(parsed: Parsed<'a>, config: &'a Config, program: &'a mut Program, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
+    fn new(
+        parsed: Parsed<'a>,
+        config: &'a Config,
+        program: &'a mut Program,
+        names: &'a mut Names,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
         let Parsed { unit, tokens, tree, entry_point } = parsed;
         Checker {
             entry_point: names.intern(entry_point),
@@ -128,12 +134,12 @@ impl<'a> Checker<'a> {
         self.read_pragmas();
         for &item in &self.tree.items {
             self.reach(self.tree[item].span.start);
-if let Some(initializer) = self.declaration(item) {
+            if let Some(initializer) = self.declaration(item) {
                 self.program.initializers.push((self.unit, initializer));
             }
         }
         self.reach(u32::MAX);
-self.add_shadertoy_main();
+        self.add_shadertoy_main();
         self.declare_implicit_inputs();
         self.require_stage();
     }

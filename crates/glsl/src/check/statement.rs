@@ -90,16 +90,16 @@ impl Checker<'_> {
         };
         let statements: SmallVec<[StmtId; 8]> =
             self.tree[inner].iter().filter_map(|&inner| self.statement(inner)).collect();
-// A block that is cut short ends at the token after it.
-self.reach(span.last() + u32::from(self.tokens.list[span.last() as usize].kind != TokenKind::RightBrace));
+        // A block that is cut short ends at the token after it.
+        self.reach(span.last() + u32::from(self.tokens.list[span.last() as usize].kind != TokenKind::RightBrace));
         self.sequence(&statements, span)
     }
 
     fn statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
         use ast::StmtKind as Kind;
         let ast::Stmt { kind, span, attributes } = self.tree[id];
-self.reach(if matches!(kind, Kind::Error) { span.end } else { span.start });
- let kind = match kind {
+        self.reach(if matches!(kind, Kind::Error) { span.end } else { span.start });
+        let kind = match kind {
             Kind::Error | Kind::Empty => return None,
             Kind::Declaration(declaration) => return self.declaration(declaration),
             Kind::Block(_) => return self.scoped(|this| this.unscoped_statement(id)),

@@ -62,7 +62,19 @@ impl<'a> Parser<'a> {
         heights.resize(tree.expressions.len(), 0);
         let list = &tokens.list[..tokens.list.len().min(span.end as usize)];
         let next = list.get(span.start as usize).map_or(TokenKind::End, |token| token.kind);
-        Parser { tokens, list, names, diagnostics, tree, heights, at: span.start, next, failed: false, last_error: None, depth: 0 }
+        Parser {
+            tokens,
+            list,
+            names,
+            diagnostics,
+            tree,
+            heights,
+            at: span.start,
+            next,
+            failed: false,
+            last_error: None,
+            depth: 0,
+        }
     }
 
     pub fn token(&self) -> Token {

@@ -17,7 +17,14 @@ float shade(Light light, out vec3 glow) { return 1.0; }
 fn ask_at(options: &str, text: &str, offset: usize) -> Insight {
     let (config, mut names, mut sources) = (crate::config(options), Names::default(), Sources::default());
     let diagnostics = &mut Diagnostics::default();
-    let tokens = preprocess(&crate::input("t", text, &config), &config, &mut |_, _, _| None, &mut names, &mut sources, diagnostics);
+    let tokens = preprocess(
+        &crate::input("t", text, &config),
+        &config,
+        &mut |_, _, _| None,
+        &mut names,
+        &mut sources,
+        diagnostics,
+    );
     let tree = parse(&tokens, &names, diagnostics);
     assist(&tokens, tree, &config, &mut names, &sources, (0, offset as u32))
 }
@@ -62,7 +69,7 @@ fn built_ins_follow_the_version_the_stage_and_the_extensions() {
 #[test]
 fn members_and_swizzles_follow_a_dot() {
     offers("frag", &in_main("lights[0].$"), "color power !x !sin");
-    offers("frag", &in_main("float a = 1.0 + lights[int(TAU)].color.x$ * ;"), "x xyz rgb !w");
+    offers("frag", &in_main("float a = 1.0 + lights[int(TAU) - 6].color.x$ * ;"), "x xyz rgb !w");
     offers("frag", &in_main("if (true) (half_size * 2.0).$"), "xy !z");
     offers("frag", &in_main("sin(normalize(gl_FragCoord).$"), "xyzw");
     offers("frag", &in_main("lights.$"), "length !color");
@@ -70,7 +77,12 @@ fn members_and_swizzles_follow_a_dot() {
 
 #[test]
 fn the_overloads_of_the_open_call_are_listed() {
-    let first = |body| ask("frag", &in_main(body)).overloads.first().map(|found| format!("{}<{}>{}", found.before, found.active, found.after));
+    let first = |body| {
+        ask("frag", &in_main(body))
+            .overloads
+            .first()
+            .map(|found| format!("{}<{}>{}", found.before, found.active, found.after))
+    };
     assert_eq!(first("shade(lights[0], $").unwrap(), "float shade(Light light, <out vec3 glow>)");
     assert_eq!(first("mix(half_size, vec2(1, (2)), $);").unwrap(), "vec2 mix(vec2, vec2, <vec2>)");
     assert_eq!(first("texture($").unwrap(), "vec4 texture(<sampler2D>, vec2)");

@@ -42,11 +42,13 @@ fn an_unknown_name_gets_its_likeliest_cause() {
 #[test]
 fn types_and_constants_that_grow_exponentially_meet_a_limit() {
     let first_error = |text: String| build(&[("frag", &text)]).diagnostics[0][0].message.clone();
-    let levels = |first: &str, next: fn(u32) -> String| (1..60).map(next).fold(first.to_owned(), |all, line| all + &line);
+    let levels =
+        |first: &str, next: fn(u32) -> String| (1..60).map(next).fold(first.to_owned(), |all, line| all + &line);
     let doubled = levels("struct S0 { int a; };", |n| format!("struct S{n} {{ S{0} a, b; }};", n - 1));
     assert!(first_error(doubled).contains("more than 16000 members"));
     let nested = levels("struct S0 { int a; };", |n| format!("struct S{n} {{ S{} a; }};", n - 1));
     assert!(first_error(nested).contains("nested more than 32"));
-    let constants = levels("const int a0 = 1;", |n| format!("const int a{n}{} = {{a{1}, a{1}}};", "[2]".repeat(n as usize), n - 1));
+    let constants =
+        levels("const int a0 = 1;", |n| format!("const int a{n}{} = {{a{1}, a{1}}};", "[2]".repeat(n as usize), n - 1));
     assert!(first_error(constants).contains("too many to use whole"));
 }

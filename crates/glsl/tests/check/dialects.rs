@@ -45,5 +45,8 @@ fn a_channel_is_what_its_first_use_makes_it() {
             color = texture2D(iChannel0, place) + texture(iChannel1, iResolution) + texture(iChannel2, iResolution * iTime);
         }",
     );
-    assert_eq!(["iChannel0", "iChannel1", "iChannel2"].map(|name| linked.ty(name)), ["sampler2D", "samplerCube", "sampler3D"]);
+    assert_eq!(
+        ["iChannel0", "iChannel1", "iChannel2"].map(|name| linked.ty(name)),
+        ["sampler2D", "samplerCube", "sampler3D"]
+    );
 }

@@ -12,7 +12,10 @@ fn a_stage_needs_its_entry_point_and_what_that_calls() {
 
 #[test]
 fn functions_that_nothing_reaches_are_dropped() {
-    let linked = check("frag", "void dead() {} int start() { return 1; } int n = start(); void live() {} void main() { live(); }");
+    let linked = check(
+        "frag",
+        "void dead() {} int start() { return 1; } int n = start(); void live() {} void main() { live(); }",
+    );
     let program = linked.program();
     let kept: Vec<&str> = program.definitions.iter().map(|&id| linked.names.text(program.functions[id].name)).collect();
     assert_eq!(kept, ["start", "live", "main"]);
@@ -29,7 +32,10 @@ fn a_long_chain_of_calls_needs_no_stack() {
 fn a_stage_needs_its_layouts_and_has_some_things_once() {
     check("tesc", "// error: layout(vertices");
     check("vert", "layout(xfb_stride = 4, xfb_offset = 0) out vec2 a; // error: at least 8");
-    check("frag", "layout(push_constant) uniform A { int a; };\nlayout(push_constant) uniform B { int b; }; // error: only one");
+    check(
+        "frag",
+        "layout(push_constant) uniform A { int a; };\nlayout(push_constant) uniform B { int b; }; // error: only one",
+    );
     check("frag", "#version 310 es\nlayout(location = 0) out int a;\nout int b; // error: each needs a location");
 }
 
@@ -46,7 +52,10 @@ fn units_of_a_stage_merge() {
 #[test]
 fn units_of_a_stage_must_agree() {
     check_all(&[
-        ("comp", "layout(local_size_x = 1) in; int a; const int b = 1; void f() {} void main() {} // error: contradict"),
+        (
+            "comp",
+            "layout(local_size_x = 1) in; int a; const int b = 1; void f() {} void main() {} // error: contradict",
+        ),
         (
             "comp",
             "layout(local_size_x = 2) in;
@@ -73,7 +82,10 @@ fn stages_must_agree() {
 
 #[test]
 fn locations_count_in_the_order_of_declaration() {
-    let linked = check("vert opengl", "in mat3 a; in dvec4 b; in float c; out dvec4 d; out float e; uniform mat4 f[2]; uniform float g;");
+    let linked = check(
+        "vert opengl",
+        "in mat3 a; in dvec4 b; in float c; out dvec4 d; out float e; uniform mat4 f[2]; uniform float g;",
+    );
     assert_eq!(linked.numbers(Slot::Location, "a b c d e f g"), "0 3 4 0 2 0 2");
 }
 

@@ -61,13 +61,21 @@ fn build(units: &[(&str, &str)]) -> Linked {
     let (mut names, mut sources) = (Names::default(), Sources::default());
     let (mut stages, mut all_tokens, mut reports) = (Vec::<(Config, Program)>::new(), Vec::new(), Vec::new());
     for (unit, &(options, text)) in (0..).map(Unit).zip(units) {
-        let spell = |line: &str| match line.trim().strip_prefix('+').filter(|name| name.starts_with(char::is_uppercase)) {
+        let spell = |line: &str| match line.trim().strip_prefix('+').filter(|name| name.starts_with(char::is_uppercase))
+        {
             Some(extension) => format!("#extension GL_{extension} : enable\n"),
             None => format!("{line}\n"),
         };
         let (config, text) = (config(options), text.lines().map(spell).collect::<String>());
         let mut report = Diagnostics::default();
-        let tokens = preprocess(&input("t", &text, &config), &config, &mut |_, _, _| None, &mut names, &mut sources, &mut report);
+        let tokens = preprocess(
+            &input("t", &text, &config),
+            &config,
+            &mut |_, _, _| None,
+            &mut names,
+            &mut sources,
+            &mut report,
+        );
         let tree = parse(&tokens, &names, &mut report);
         if stages.last().is_none_or(|last| last.0.stage != config.stage) {
             stages.push((config, Program::default()));
@@ -80,7 +88,8 @@ fn build(units: &[(&str, &str)]) -> Linked {
     if !reports.iter().any(Diagnostics::has_errors) {
         triptych_glsl::link::link(&mut stages, "main", &names, &mut reports);
     }
-    let diagnostics = reports.into_iter().zip(&all_tokens).map(|(report, tokens)| report.finish(tokens, &sources, &names)).collect();
+    let diagnostics =
+        reports.into_iter().zip(&all_tokens).map(|(report, tokens)| report.finish(tokens, &sources, &names)).collect();
     Linked { stages, names, diagnostics }
 }
 
@@ -89,10 +98,17 @@ fn build(units: &[(&str, &str)]) -> Linked {
 fn check_all(units: &[(&str, &str)]) -> Linked {
     let linked = build(units);
     for ((_, text), diagnostics) in units.iter().zip(&linked.diagnostics) {
-        let mut given: Vec<(u32, String)> = diagnostics.iter().map(|found| (found.reported_at.as_ref().map_or(1, |at| at.1), describe(found))).collect();
+        let mut given: Vec<(u32, String)> = diagnostics
+            .iter()
+            .map(|found| (found.reported_at.as_ref().map_or(1, |at| at.1), describe(found)))
+            .collect();
         for (number, line) in (1..).zip(text.lines()) {
-            let Some((kind, words)) = line.split_once("// ").and_then(|(_, mark)| mark.split_once(": ")) else { continue };
-            let found = given.iter().position(|(at, message)| *at == number && message.starts_with(kind) && message.contains(words));
+            let Some((kind, words)) = line.split_once("// ").and_then(|(_, mark)| mark.split_once(": ")) else {
+                continue;
+            };
+            let found = given
+                .iter()
+                .position(|(at, message)| *at == number && message.starts_with(kind) && message.contains(words));
             given.remove(found.unwrap_or_else(|| panic!("not reported: {}\nleft: {given:#?}", line.trim())));
         }
         assert!(given.is_empty(), "not expected: {given:#?}");
@@ -122,8 +138,13 @@ impl Linked {
     #[track_caller]
     fn variable(&self, name: &str) -> &Variable {
         let (program, name) = (self.program(), self.names.get(name));
-        let block = |variable: &Variable| program.types.as_struct(variable.ty).filter(|found| found.block.is_some())?.name;
-        program.variables.values().find(|variable| name.is_some() && (variable.name == name || block(variable) == name)).unwrap()
+        let block =
+            |variable: &Variable| program.types.as_struct(variable.ty).filter(|found| found.block.is_some())?.name;
+        program
+            .variables
+            .values()
+            .find(|variable| name.is_some() && (variable.name == name || block(variable) == name))
+            .unwrap()
     }
 
     #[track_caller]
@@ -137,7 +158,13 @@ impl Linked {
     }
 
     fn member_numbers(&self, slot: Slot, block: &str) -> String {
-        spell_numbers(self.program().types.members(self.variable(block).ty).iter().map(|member| member.qualifiers.layout.get(slot)))
+        spell_numbers(
+            self.program()
+                .types
+                .members(self.variable(block).ty)
+                .iter()
+                .map(|member| member.qualifiers.layout.get(slot)),
+        )
     }
 
     fn members(&self, block: &str) -> String {

@@ -59,7 +59,10 @@ fn the_work_group_size_is_a_constant_once_it_is_given() {
 
 #[test]
 fn redeclarations_carry_the_modes_of_a_fragment_shader() {
-    let linked = check("frag opengl", "layout(depth_less) out float gl_FragDepth; layout(origin_upper_left) in vec4 gl_FragCoord;");
+    let linked = check(
+        "frag opengl",
+        "layout(depth_less) out float gl_FragDepth; layout(origin_upper_left) in vec4 gl_FragCoord;",
+    );
     let modes = [Choice::Depth, Choice::Origin].map(|choice| linked.program().modes.choice(choice));
     assert_eq!(modes, [Some(ExecutionMode::DepthLess), Some(ExecutionMode::OriginUpperLeft)]);
     check(

@@ -22,8 +22,11 @@ const KEYWORDS: &str = "break case continue default demote discard do else false
 /// Every word that could be a keyword or a type. The lexer says which are.
 fn possible_keywords() -> impl Iterator<Item = String> {
     const SHAPES: &str = "vec2 vec3 vec4 mat2 mat3 mat4 mat2x3 mat2x4 mat3x2 mat3x4 mat4x2 mat4x3";
-    const DIMENSIONS: &str = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray 2DShadow 2DArrayShadow CubeShadow";
-    let images = || ["sampler", "texture", "image"].into_iter().flat_map(|class| DIMENSIONS.split(' ').map(move |dim| [class, dim]));
+    const DIMENSIONS: &str =
+        "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray 2DShadow 2DArrayShadow CubeShadow";
+    let images = || {
+        ["sampler", "texture", "image"].into_iter().flat_map(|class| DIMENSIONS.split(' ').map(move |dim| [class, dim]))
+    };
     let family = move |scalar: Scalar| {
         let shapes = SHAPES.split(' ').map(|shape| [shape, ""]).chain(images());
         shapes.map(move |[first, second]| [scalar.prefix(), first, second].concat()).chain([scalar.name().into()])
@@ -56,14 +59,20 @@ impl Checker<'_> {
 
     fn member_completions(&self, ty: Ty, at: Span) -> Vec<Completion> {
         let members = self.program.types.members(ty).iter();
-        let members = members.filter(|member| member.qualifiers.built_in.is_none_or(|id| self.allows(&id.row().availability, at)));
-        let mut found: Vec<Completion> =
-            members.map(|member| completion(self.text(member.name).trim_matches(['/', '*']), self.spell(member.ty), true)).collect();
+        let members = members
+            .filter(|member| member.qualifiers.built_in.is_none_or(|id| self.allows(&id.row().availability, at)));
+        let mut found: Vec<Completion> = members
+            .map(|member| completion(self.text(member.name).trim_matches(['/', '*']), self.spell(member.ty), true))
+            .collect();
         if let Some(vector) = ty.numeric().filter(|numeric| numeric.is_vector()) {
             for set in ["xyzw", "rgba", "stpq"] {
                 let runs = (0..vector.rows).flat_map(|start| (start + 1..=vector.rows).map(move |end| (start, end)));
                 found.extend(runs.map(|(start, end)| {
-                    completion(&set[start.into()..end.into()], self.spell(Ty::vector(vector.scalar, end - start)), set == "xyzw")
+                    completion(
+                        &set[start.into()..end.into()],
+                        self.spell(Ty::vector(vector.scalar, end - start)),
+                        set == "xyzw",
+                    )
                 }));
             }
         }
@@ -78,7 +87,9 @@ impl Checker<'_> {
             let detail = match entry.symbol {
                 Symbol::Variable(variable) if self.program.variables[variable].ty == Ty::Error => return None,
                 Symbol::Variable(variable) => self.spell(self.program.variables[variable].ty),
-                Symbol::Member(block, index) => self.spell(self.program.types.members(self.program.variables[block].ty)[index as usize].ty),
+                Symbol::Member(block, index) => {
+                    self.spell(self.program.types.members(self.program.variables[block].ty)[index as usize].ty)
+                }
                 Symbol::Function => self.spell_function(*self.overloads.get(&entry.name)?.first()?).concat(),
                 Symbol::Type(Ty::Error) | Symbol::Block => return None,
                 Symbol::Type(_) => "struct".into(),
@@ -93,14 +104,19 @@ impl Checker<'_> {
     }
 
     fn add_built_in_completions(&mut self, at: Span, found: &mut Vec<Completion>) {
-        let variables = BuiltinVariableId::all().map(|id| id.row()).filter(|row| self.allows(&row.availability, at)).map(|row| row.name);
+        let variables = BuiltinVariableId::all()
+            .map(|id| id.row())
+            .filter(|row| self.allows(&row.availability, at))
+            .map(|row| row.name);
         let constants = Constant::all().iter().filter(|row| self.allows(row.availability, at)).map(|row| row.name);
         let blocks = self.built_in_blocks().filter_map(|block| block.instance);
         for text in self.shadertoy_names().chain(variables).chain(constants).chain(blocks).collect::<Vec<_>>() {
             let name = self.names.intern(text);
             let ty = match self.built_in(name, at) {
                 Some(Symbol::Variable(variable)) => self.program.variables[variable].ty,
-                Some(Symbol::Member(block, index)) => self.program.types.members(self.program.variables[block].ty)[index as usize].ty,
+                Some(Symbol::Member(block, index)) => {
+                    self.program.types.members(self.program.variables[block].ty)[index as usize].ty
+                }
                 _ => continue,
             };
             found.push(completion(text, self.spell(ty), false));
@@ -108,11 +124,16 @@ impl Checker<'_> {
         for id in BuiltinId::all().filter(|id| self.allows(id.row().availability, at)).collect::<Vec<_>>() {
             let name = self.names.intern(id.row().name);
             let first = self.likely_signatures(id, &[]).into_iter().next();
-            found.push(completion(id.row().name, first.map(|signature| self.spell_signature(name, &signature)).unwrap_or_default(), false));
+            found.push(completion(
+                id.row().name,
+                first.map(|signature| self.spell_signature(name, &signature)).unwrap_or_default(),
+                false,
+            ));
         }
         let enabled = &self.tokens.extensions_at(at.start).enabled;
         found.extend(possible_keywords().filter_map(|word| {
-            let keyword = classify(&word).filter(|keyword| keyword.rule.status(self.version, self.config.dialect, enabled) == Status::Keyword)?;
+            let keyword = classify(&word)
+                .filter(|keyword| keyword.rule.status(self.version, self.config.dialect, enabled) == Status::Keyword)?;
             Some(completion(word, if keyword.kind == TokenKind::Type { "type" } else { "keyword" }, false))
         }));
     }

@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::Location;
 use crate::fold::Value;
-use crate::hir::{ExprId, ExprKind, FunctionId, VariableId};
+use crate::hir::{Expr, ExprId, ExprKind, FunctionId, Traits, VariableId};
 use crate::lex::TokenKind;
 use crate::tokens::Span;
 use crate::types::{Member, Qualifiers, Scalar, Slot, Storage, Ty};
@@ -43,9 +43,15 @@ impl Checker<'_> {
     fn spell_value(&self, ty: Ty, scalars: &mut std::iter::Peekable<impl Iterator<Item = Value>>) -> String {
         let types = &self.program.types;
         if ty.is_scalar() || ty.is_reference() {
-            return scalars.next().map(|value| spell_scalar(value, ty.component().unwrap_or(Scalar::U64))).unwrap_or_default();
+            return scalars
+                .next()
+                .map(|value| spell_scalar(value, ty.component().unwrap_or(Scalar::U64)))
+                .unwrap_or_default();
         }
-        let elements = types.element(ty).into_iter().flat_map(|element| std::iter::repeat_n(element, types.element_count(ty).unwrap_or(0) as usize));
+        let elements = types
+            .element(ty)
+            .into_iter()
+            .flat_map(|element| std::iter::repeat_n(element, types.element_count(ty).unwrap_or(0) as usize));
         let mut parts = Vec::new();
         for part in elements.chain(types.members(ty).iter().map(|member| member.ty)) {
             if scalars.peek().is_none() {
@@ -58,14 +64,30 @@ impl Checker<'_> {
     }
 
     fn spell_declaration(&self, qualifiers: &Qualifiers, ty: Ty, name: &str) -> String {
-        const SHOWN: [(Slot, &str); 5] =
-            [(Slot::Location, "location"), (Slot::Set, "set"), (Slot::Binding, "binding"), (Slot::Offset, "offset"), (Slot::ConstantId, "constant_id")];
-        let numbers: Vec<String> = SHOWN.iter().filter_map(|&(slot, name)| Some(format!("{name} = {}", qualifiers.layout.get(slot)?))).collect();
+        const SHOWN: [(Slot, &str); 5] = [
+            (Slot::Location, "location"),
+            (Slot::Set, "set"),
+            (Slot::Binding, "binding"),
+            (Slot::Offset, "offset"),
+            (Slot::ConstantId, "constant_id"),
+        ];
+        let numbers: Vec<String> = SHOWN
+            .iter()
+            .filter_map(|&(slot, name)| Some(format!("{name} = {}", qualifiers.layout.get(slot)?)))
+            .collect();
         let layout = if numbers.is_empty() { String::new() } else { format!("layout({})", numbers.join(", ")) };
-        let storage = if matches!(qualifiers.storage, Storage::Local | Storage::Global | Storage::InParameter) { "" } else { qualifiers.storage.keyword() };
+        let storage = if matches!(qualifiers.storage, Storage::Local | Storage::Global | Storage::InParameter) {
+            ""
+        } else {
+            qualifiers.storage.keyword()
+        };
         let precision = if qualifiers.precision.is_relaxed() { qualifiers.precision.keyword() } else { "" };
         let ty = self.spell(ty);
-        [&layout, storage, precision, &ty, name].into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+        [&layout, storage, precision, &ty, name]
+            .into_iter()
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn variable_meaning(&self, id: VariableId) -> Option<Meaning> {
@@ -88,7 +110,11 @@ impl Checker<'_> {
     fn struct_meaning(&self, ty: Ty) -> Option<Meaning> {
         let (Ty::Struct(id) | Ty::Reference(id)) = ty else { return None };
         let found = &self.program.types.structs[id];
-        let members: String = found.members.iter().map(|member| format!("    {} {};\n", self.spell(member.ty), self.text(member.name))).collect();
+        let members: String = found
+            .members
+            .iter()
+            .map(|member| format!("    {} {};\n", self.spell(member.ty), self.text(member.name)))
+            .collect();
         let keyword = found.block.map_or("struct", |block| block.storage.keyword());
         Some((format!("{keyword} {} {{\n{members}}}", self.spell(ty)), None, Some(found.span)))
     }
@@ -100,12 +126,16 @@ impl Checker<'_> {
         let value = self.expression(subject);
         let meaning = if let Some(receiver) = around.receiver {
             let receiver = self.expression(receiver);
-            let member = self.program.types.members(self.program.ty(receiver)).iter().find(|member| member.name == token.name);
+            let member =
+                self.program.types.members(self.program.ty(receiver)).iter().find(|member| member.name == token.name);
             member.map(|member| self.member_meaning(member, Some(value))).or_else(|| self.value_meaning(value))?
         } else {
             match self.look_up(token.name, at) {
                 Some(Symbol::Variable(variable)) => self.variable_meaning(variable)?,
-                Some(Symbol::Member(block, index)) => self.member_meaning(&self.program.types.members(self.program.variables[block].ty)[index as usize], None),
+                Some(Symbol::Member(block, index)) => self.member_meaning(
+                    &self.program.types.members(self.program.variables[block].ty)[index as usize],
+                    None,
+                ),
                 Some(Symbol::Type(ty)) => self.struct_meaning(ty)?,
                 _ if token.kind == TokenKind::Type => self.value_meaning(value)?,
                 _ => self.call_meaning(around, value)?,
@@ -129,11 +159,14 @@ impl Checker<'_> {
             }
         }
         let chosen = self.resolve(name, &types, at, at);
-        let own = chosen.as_ref().map_or_else(|| self.overloads.get(&name)?.first().copied(), |chosen| chosen.function());
+        let own =
+            chosen.as_ref().map_or_else(|| self.overloads.get(&name)?.first().copied(), |chosen| chosen.function());
         if let Some(function) = own {
             return Some(self.function_meaning(function));
         }
-        let first = |this: &mut Self| this.builtin_rows(name, at).into_iter().find_map(|id| this.likely_signatures(id, &types).into_iter().next());
+        let first = |this: &mut Self| {
+            this.builtin_rows(name, at).into_iter().find_map(|id| this.likely_signatures(id, &types).into_iter().next())
+        };
         let signature: Signature = chosen.map(|chosen| chosen.signature).or_else(|| first(self))?;
         Some((self.spell_signature(name, &signature), Some(call), None))
     }
@@ -141,10 +174,13 @@ impl Checker<'_> {
     /// The name in a declaration.
     pub(super) fn explain_declaration(&self, around: &Surroundings<'_>) -> Option<Explanation> {
         let (at, program) = (Span::token(around.token), &*self.program);
-        let name = Some(self.tokens.list[around.token as usize].name).filter(|name| around.is_on_token && !self.built_ins.contains_key(name))?;
-        let variable = || program.variables.iter().find(|(_, variable)| (variable.span, variable.name) == (at, Some(name)));
+        let name = Some(self.tokens.list[around.token as usize].name)
+            .filter(|name| around.is_on_token && !self.built_ins.contains_key(name))?;
+        let variable =
+            || program.variables.iter().find(|(_, variable)| (variable.span, variable.name) == (at, Some(name)));
         let function = || program.functions.iter().find(|(_, function)| (function.span, function.name) == (at, name));
-        let member = || program.types.structs.values().flat_map(|found| &found.members).find(|member| member.span == at);
+        let member =
+            || program.types.structs.values().flat_map(|found| &found.members).find(|member| member.span == at);
         let structure = || program.types.structs.iter().find(|(_, found)| (found.span, found.name) == (at, Some(name)));
         let meaning = (variable().and_then(|(id, _)| self.variable_meaning(id)))
             .or_else(|| Some(self.function_meaning(function()?.0)))
@@ -155,10 +191,13 @@ impl Checker<'_> {
 
     /// An operator or a literal.
     pub(super) fn explain_operation(&self, around: &Surroundings<'_>) -> Option<Explanation> {
-        let is_written = |kind| !matches!(kind, ExprKind::Convert(_) | ExprKind::Zero);
+        let is_written = |expr: &Expr| {
+let is_implicit = matches!(expr.kind, ExprKind::Convert(_)) || expr.span == Span::token(expr.anchor);
+!is_implicit || expr.traits.contains(Traits::LITERAL)
+};
         let kind = self.tokens.list[around.token as usize].kind;
         let mut exprs = self.program.exprs.iter().filter(|_| around.is_on_token && kind != TokenKind::Identifier);
-        let (id, expr) = exprs.find(|(_, expr)| expr.anchor == around.token && is_written(expr.kind))?;
+        let (id, expr) = exprs.find(|(_, expr)| expr.anchor == around.token && is_written(expr))?;
         Some(self.explanation(around, expr.span, self.value_meaning(id)?))
     }
 
@@ -169,14 +208,33 @@ impl Checker<'_> {
             (place, Location { end: sources.locate(end, 0).start, ..place })
         };
         let definitions = self.tokens.macros.iter().filter(|(token, _)| token.name == name).map(locate);
-        let (definition, whole) = definitions.filter(|(place, _)| place.file != around.word.file || place.start <= around.word.start).next_back()?;
+        let (definition, whole) = definitions
+            .filter(|(place, _)| place.file != around.word.file || place.start <= around.word.start)
+            .next_back()?;
         // The expression that is just what the macro expanded to.
-        let is_from_here = |token| self.tokens.expansion(token).is_some_and(|found| (found.site.file, found.site.start) == (around.word.file, around.word.start));
-        let is_operand = |&token: &u32| !matches!(self.tokens.list[token as usize].kind, TokenKind::LeftParen | TokenKind::RightParen);
-        let operands: Vec<u32> = (0..self.tokens.list.len() as u32).filter(|&token| is_from_here(token)).filter(is_operand).collect();
-        let covers = |span: Span| operands.first().zip(operands.last()).is_some_and(|(&first, &last)| span.start <= first && last < span.end);
-        let value = self.program.exprs.iter().find(|(_, expr)| covers(expr.span) && is_from_here(expr.span.start) && is_from_here(expr.span.last()));
-        let explanation = self.explanation(around, Span::token(around.token), (format!("#define {}", sources.text(whole)), value.map(|found| found.0), None));
+        let is_from_here = |token| {
+            self.tokens
+                .expansion(token)
+                .is_some_and(|found| (found.site.file, found.site.start) == (around.word.file, around.word.start))
+        };
+        let is_operand = |&token: &u32| {
+            !matches!(self.tokens.list[token as usize].kind, TokenKind::LeftParen | TokenKind::RightParen)
+        };
+        let operands: Vec<u32> =
+            (0..self.tokens.list.len() as u32).filter(|&token| is_from_here(token)).filter(is_operand).collect();
+        let covers = |span: Span| {
+            operands.first().zip(operands.last()).is_some_and(|(&first, &last)| span.start <= first && last < span.end)
+        };
+        let value = self
+            .program
+            .exprs
+            .iter()
+            .find(|(_, expr)| covers(expr.span) && is_from_here(expr.span.start) && is_from_here(expr.span.last()));
+        let explanation = self.explanation(
+            around,
+            Span::token(around.token),
+            (format!("#define {}", sources.text(whole)), value.map(|found| found.0), None),
+        );
         Some(Explanation { location: around.word, definition: Some(definition), ..explanation })
     }
 }

@@ -57,7 +57,14 @@ pub struct Overload {
 }
 
 /// The cursor is at the byte `offset` of one of the files in `sources`.
-pub fn assist(tokens: &Tokens, mut tree: Tree, config: &Config, names: &mut Names, sources: &Sources, (file, offset): (u32, u32)) -> Insight {
+pub fn assist(
+    tokens: &Tokens,
+    mut tree: Tree,
+    config: &Config,
+    names: &mut Names,
+    sources: &Sources,
+    (file, offset): (u32, u32),
+) -> Insight {
     let around = Surroundings::new(tokens, &mut tree, names, sources, file, offset);
     let mut insight = Insight::default();
     let mut ask = |checker: &mut Checker<'_>| {

@@ -13,7 +13,8 @@ use crate::types::{Storage, Ty};
 const MOST_SHOWN: usize = 12;
 
 /// The images to show the overloads for, until the first argument says which it is.
-const USUAL_IMAGES: [&str; 7] = ["sampler2D", "image2D", "samplerCube", "sampler3D", "sampler2DMS", "image2DMS", "subpassInput"];
+const USUAL_IMAGES: [&str; 7] =
+    ["sampler2D", "image2D", "samplerCube", "sampler3D", "sampler2DMS", "image2DMS", "subpassInput"];
 
 /// A signature in pieces: its start, then each parameter with the separator after it, then its end.
 fn pieces(start: String, parameters: impl Iterator<Item = String>) -> Vec<String> {
@@ -29,8 +30,12 @@ impl Checker<'_> {
         let function = &self.program.functions[id];
         let parameters = function.parameters.iter().map(|&parameter| {
             let parameter = &self.program.variables[parameter];
-            let mode = Some(parameter.storage()).filter(|&storage| storage != Storage::InParameter).map_or("", Storage::keyword);
-            format!("{mode} {} {}", self.spell(parameter.ty), self.text(parameter.name.unwrap_or_default())).trim().to_owned()
+            let mode = Some(parameter.storage())
+                .filter(|&storage| storage != Storage::InParameter)
+                .map_or("", Storage::keyword);
+            format!("{mode} {} {}", self.spell(parameter.ty), self.text(parameter.name.unwrap_or_default()))
+                .trim()
+                .to_owned()
         });
         pieces(format!("{} {}", self.spell(function.result), self.text(function.name)), parameters)
     }
@@ -39,7 +44,8 @@ impl Checker<'_> {
     pub(super) fn likely_signatures(&mut self, id: BuiltinId, arguments: &[Ty]) -> Vec<Signature> {
         let mut first = arguments.first().copied().filter(|ty| ty.image().is_some());
         if let (None, Form::Image(form)) = (first, id.row().form) {
-            let image = |name| if let Some(TypeName::Opaque(image)) = TypeName::parse(name) { Some(image) } else { None };
+            let image =
+                |name| if let Some(TypeName::Opaque(image)) = TypeName::parse(name) { Some(image) } else { None };
             first = USUAL_IMAGES.into_iter().filter_map(image).find(|&image| form.takes(image)).map(Ty::Image);
         }
         let mut found = Vec::new();
@@ -68,16 +74,25 @@ impl Checker<'_> {
         }
         for &function in self.overloads.get(&name).into_iter().flatten() {
             let parameters = self.program.functions[function].parameters.iter();
-            found.push((parameters.map(|&parameter| self.program.variables[parameter].ty).collect(), self.spell_function(function)));
+            found.push((
+                parameters.map(|&parameter| self.program.variables[parameter].ty).collect(),
+                self.spell_function(function),
+            ));
         }
         for id in self.builtin_rows(name, at) {
-            let signatures = if self.allows(id.row().availability, at) { self.likely_signatures(id, &given) } else { Vec::new() };
+            let signatures =
+                if self.allows(id.row().availability, at) { self.likely_signatures(id, &given) } else { Vec::new() };
             for signature in signatures {
-                found.push((signature.parameters.iter().map(|parameter| parameter.ty).collect(), self.spell_built_in(name, &signature)));
+                found.push((
+                    signature.parameters.iter().map(|parameter| parameter.ty).collect(),
+                    self.spell_built_in(name, &signature),
+                ));
             }
         }
         found.sort_by_cached_key(|(parameters, _)| {
-            let misfit = |(&parameter, &argument): (&Ty, &Ty)| usize::from(parameter != argument) + usize::from(!self.converts(argument, parameter, at));
+            let misfit = |(&parameter, &argument): (&Ty, &Ty)| {
+                usize::from(parameter != argument) + usize::from(!self.converts(argument, parameter, at))
+            };
             (parameters.len() <= given.len(), parameters.iter().zip(&given).map(misfit).sum::<usize>())
         });
         found.dedup();

@@ -41,7 +41,8 @@ impl Scanner<'_> {
     /// Closed brackets give their opening token, with `true`.
     fn outer_before(&self, end: u32) -> impl Iterator<Item = (u32, bool)> {
         let mut depth = 0u32;
-        let within = (0..end).rev().take_while(|&index| !matches!(self.kind(index), Semicolon | LeftBrace | RightBrace));
+        let within =
+            (0..end).rev().take_while(|&index| !matches!(self.kind(index), Semicolon | LeftBrace | RightBrace));
         within.filter_map(move |index| match self.kind(index) {
             RightParen | RightBracket => {
                 depth += 1;
@@ -64,7 +65,11 @@ impl Scanner<'_> {
                 Identifier | Type | Number => matches!(follows, Dot | LeftParen | LeftBracket),
                 Dot => follows == Identifier,
                 // The condition of an `if` is no part of the statement that it controls.
-                _ => is_closed && matches!(follows, Dot | LeftBracket | LeftParen) && !matches!(self.kind(index.wrapping_sub(1)), If | While | For),
+                _ => {
+                    is_closed
+                        && matches!(follows, Dot | LeftBracket | LeftParen)
+                        && !matches!(self.kind(index.wrapping_sub(1)), If | While | For)
+                }
             };
             if !continues {
                 break;
@@ -95,7 +100,10 @@ impl Scanner<'_> {
                 Comma => commas.push(index),
                 LeftParen if matches!(self.kind(index.wrapping_sub(1)), Identifier | Type | Layout) => {
                     commas.push(index);
-                    return Some((index - 1, commas.windows(2).rev().map(|pair| Span { start: pair[1] + 1, end: pair[0] }).collect()));
+                    return Some((
+                        index - 1,
+                        commas.windows(2).rev().map(|pair| Span { start: pair[1] + 1, end: pair[0] }).collect(),
+                    ));
                 }
                 LeftParen | LeftBracket => commas.clear(),
                 _ => {}
@@ -115,7 +123,11 @@ fn word_at(text: &str, file: u32, offset: u32) -> Location {
 impl<'a> Surroundings<'a> {
     pub fn new(tokens: &Tokens, tree: &mut Tree, names: &Names, sources: &'a Sources, file: u32, offset: u32) -> Self {
         let word = word_at(sources.files().get(file as usize).map_or("", |file| &file.text), file, offset);
-        let places = || (0..tokens.list.len() as u32).map(|index| (index, tokens.spelling(index, sources))).filter(|(_, place)| place.file == file);
+        let places = || {
+            (0..tokens.list.len() as u32)
+                .map(|index| (index, tokens.spelling(index, sources)))
+                .filter(|(_, place)| place.file == file)
+        };
         let first_past = |byte| {
             let next = places().find(|(_, place)| place.end > byte).map(|(index, _)| index);
             next.or_else(|| Some(places().next_back()?.0 + 1)).unwrap_or(0).min(tokens.list.len() as u32 - 1)

@@ -301,7 +301,8 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn layout_names(&self, at: Span) -> impl Iterator<Item = &'static str> {
-        let formats = IMAGE_FORMATS.iter().filter(move |row| self.allows(&FORMATS, at) && (row.3 || !self.version.is_es()));
+        let formats =
+            IMAGE_FORMATS.iter().filter(move |row| self.allows(&FORMATS, at) && (row.3 || !self.version.is_es()));
         ROWS.iter().filter(move |row| self.allows(&row.2, at)).map(|row| row.0).chain(formats.map(|row| row.0))
     }
 

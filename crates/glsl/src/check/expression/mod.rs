@@ -37,7 +37,7 @@ impl Checker<'_> {
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
         use ast::ExprKind as Kind;
         let span = self.tree[id].span;
-self.reach(span.last());
+        self.reach(span.last());
         match self.tree[id].kind {
             Kind::Name(name) => self.name(name, span),
             Kind::Unary { op, operand, token } => {

@@ -57,7 +57,13 @@ impl Checker<'_> {
     }
 
     /// The overloads of one row: those that could take these arguments, or all for the first of them if not `fitting`.
-    pub(in crate::check) fn builtin_candidates(&mut self, id: BuiltinId, arguments: &[Ty], fitting: bool, found: &mut Vec<Candidate>) {
+    pub(in crate::check) fn builtin_candidates(
+        &mut self,
+        id: BuiltinId,
+        arguments: &[Ty],
+        fitting: bool,
+        found: &mut Vec<Candidate>,
+    ) {
         let mut add = |signature| found.push(Candidate { callee: Callee::Builtin(id), signature });
         match &id.row().form {
             Form::Generic(generic) => {
@@ -130,7 +136,13 @@ impl Checker<'_> {
     }
 
     /// Reports if there is no single best overload.
-    pub(in crate::check) fn resolve(&mut self, name: Name, arguments: &[Ty], at: Span, span: Span) -> Option<Candidate> {
+    pub(in crate::check) fn resolve(
+        &mut self,
+        name: Name,
+        arguments: &[Ty],
+        at: Span,
+        span: Span,
+    ) -> Option<Candidate> {
         if let Some(function) = self.function_taking(name, arguments) {
             return Some(self.function_candidate(function));
         }
@@ -206,7 +218,8 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn spell_signature(&self, name: Name, signature: &Signature) -> String {
-        let parameters: Vec<String> = signature.parameters.iter().map(|parameter| self.spell_parameter(parameter)).collect();
+        let parameters: Vec<String> =
+            signature.parameters.iter().map(|parameter| self.spell_parameter(parameter)).collect();
         format!("{} {}({})", self.spell(signature.result.ty), self.text(name), parameters.join(", "))
     }
 
