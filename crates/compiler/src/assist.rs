@@ -6,11 +6,19 @@ use crate::read::{Read, Reader};
 use crate::{File, Includer, Options, Source};
 
 /// What is known about the byte `offset` of the file with this name, and the files that its locations refer to.
-pub fn assist(source: &Source<'_>, options: &Options, include: &mut Includer<'_>, file: &str, offset: u32) -> (Insight, Vec<File>) {
+pub fn assist(
+    source: &Source<'_>,
+    options: &Options,
+    include: &mut Includer<'_>,
+    file: &str,
+    offset: u32,
+) -> (Insight, Vec<File>) {
     let mut reader = Reader::new(options, include);
     let Read { config, tokens, tree, .. } = reader.read(source);
     let Reader { mut names, sources, .. } = reader;
     let file = sources.files().iter().position(|known| known.name == file);
-    let insight = file.map(|file| triptych_glsl::check::assist::assist(&tokens, tree, &config, &mut names, &sources, (file as u32, offset)));
+    let insight = file.map(|file| {
+        triptych_glsl::check::assist::assist(&tokens, tree, &config, &mut names, &sources, (file as u32, offset))
+    });
     (insight.unwrap_or_default(), sources.into_files())
 }

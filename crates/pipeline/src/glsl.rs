@@ -36,11 +36,13 @@ pub fn build_glsl(program: &Program) -> Built {
 
 /// What the compiler knows about the byte `offset` of one of the program's files.
 pub fn assist(program: &Program, file: u32, offset: u32) -> Insight {
-    let (Ok((options, stage)), Some(file)) = (compiler_options(&program.options), program.files.get(file as usize)) else {
+    let (Ok((options, stage)), Some(file)) = (compiler_options(&program.options), program.files.get(file as usize))
+    else {
         return Insight::default();
     };
     let include = &mut |include: Include<'_>| included(program, include);
-    let (insight, files) = triptych_compiler::assist::assist(&source(program, stage), &options, include, &file.name, offset);
+    let (insight, files) =
+        triptych_compiler::assist::assist(&source(program, stage), &options, include, &file.name, offset);
     let locate = locator(program, &files);
     let explanation = insight.explanation.and_then(|found| {
         Some(Explanation { location: locate(Some(found.location))?, definition: locate(found.definition), ..found })
@@ -84,7 +86,10 @@ fn included(program: &Program, include: Include<'_>) -> Option<(String, String)>
 }
 
 /// Turns a location among the compiler's files into one among the program's.
-fn locator(program: &Program, files: &[triptych_compiler::File]) -> impl Fn(Option<Location>) -> Option<Location> + use<> {
+fn locator(
+    program: &Program,
+    files: &[triptych_compiler::File],
+) -> impl Fn(Option<Location>) -> Option<Location> + use<> {
     let index = |name: &str| program.files.iter().position(|file| file.name == name).map(|index| index as u32);
     let indices: Vec<_> = files.iter().map(|file| index(&file.name)).collect();
     move |location| Some(Location { file: (*indices.get(location?.file as usize)?)?, ..location? })

@@ -2,7 +2,9 @@
 
 use crate::places::Places;
 use triptych_pipeline::Insight;
-use triptych_protocol::{Complete, Completion, Cursor, Explain, Explanation, FindDefinition, ListOverloads, Overload, Place};
+use triptych_protocol::{
+    Complete, Completion, Cursor, Explain, Explanation, FindDefinition, ListOverloads, Overload, Place,
+};
 
 fn insight(Cursor { program, file, position }: &Cursor) -> (Insight, Places) {
     let places = Places::new(program);

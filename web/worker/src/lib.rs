@@ -23,9 +23,9 @@ pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match decode(request)? {
         Request::Compile(question) => reply(question, compile::compile),
         Request::Complete(question) => reply(question, assist::complete),
-Request::Explain(question) => reply(question, assist::explain),
-Request::ListOverloads(question) => reply(question, assist::list_overloads),
-Request::FindDefinition(question) => reply(question, assist::find_definition),
+        Request::Explain(question) => reply(question, assist::explain),
+        Request::ListOverloads(question) => reply(question, assist::list_overloads),
+        Request::FindDefinition(question) => reply(question, assist::find_definition),
         Request::ListInputs(question) => reply(question, reflect::controls),
         Request::Reflect(question) => reply(question, reflect::tables),
         Request::Describe(question) => reply(question, listing::describe),

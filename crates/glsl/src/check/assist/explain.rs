@@ -192,9 +192,9 @@ impl Checker<'_> {
     /// An operator or a literal.
     pub(super) fn explain_operation(&self, around: &Surroundings<'_>) -> Option<Explanation> {
         let is_written = |expr: &Expr| {
-let is_implicit = matches!(expr.kind, ExprKind::Convert(_)) || expr.span == Span::token(expr.anchor);
-!is_implicit || expr.traits.contains(Traits::LITERAL)
-};
+            let is_implicit = matches!(expr.kind, ExprKind::Convert(_)) || expr.span == Span::token(expr.anchor);
+            !is_implicit || expr.traits.contains(Traits::LITERAL)
+        };
         let kind = self.tokens.list[around.token as usize].kind;
         let mut exprs = self.program.exprs.iter().filter(|_| around.is_on_token && kind != TokenKind::Identifier);
         let (id, expr) = exprs.find(|(_, expr)| expr.anchor == around.token && is_written(expr))?;

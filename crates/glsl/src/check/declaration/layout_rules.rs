@@ -109,7 +109,8 @@ impl Checker<'_> {
         let is_bindable = is_block || base.is_opaque();
         let is_scalar_constant = qualifiers.storage == Storage::Const && ty.is_scalar();
         let rules = [
-            (layout.has(Slot::Binding) && qualifiers.storage.is_resource() && !is_bindable,
+            (
+                layout.has(Slot::Binding) && qualifiers.storage.is_resource() && !is_bindable,
                 "'binding' is for blocks, samplers, images and atomic counters",
             ),
             (
