@@ -4,6 +4,7 @@
 //! restarted worker has lost nothing. Both sides are always of one build, so this is not a stored format.
 
 mod assist;
+mod bulk;
 mod compile;
 mod inspect;
 mod listing;
@@ -11,6 +12,7 @@ mod picture;
 mod text;
 
 pub use assist::*;
+pub use bulk::*;
 pub use compile::*;
 pub use inspect::*;
 pub use listing::*;
@@ -23,12 +25,9 @@ pub use triptych_spirv::{ScalarKind, is_binary};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::rc::Rc;
 
-/// A SPIR-V module.
-pub type Words = Rc<Vec<u32>>;
-
 pub trait Question: Clone + PartialEq + Into<Request> + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
-    /// Of the questions that wait, the worker takes the lowest first.
+    /// Of the questions that wait, the worker takes the lowest first. Typing waits for none from 2 on.
     const RANK: u8;
 }
 

@@ -1,6 +1,6 @@
 //! A module as rows of text.
 
-use crate::Words;
+use crate::{Tokens, Words};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ pub struct Listing {
     /// One for each line of the text.
     pub rows: Vec<Row>,
     /// Those of all rows, in order.
-    pub tokens: Vec<Token>,
+    pub tokens: Tokens,
     pub sections: Rc<Vec<Section>>,
 }
 
@@ -71,9 +71,9 @@ pub struct Section {
 }
 
 impl Listing {
-    pub fn tokens_of(&self, row: usize) -> &[Token] {
-        let first = |row| self.rows.get(row).map_or(self.tokens.len(), |row: &Row| row.first_token as usize);
-        self.tokens.get(first(row)..first(row + 1)).unwrap_or_default()
+    pub fn tokens_of(&self, row: usize) -> impl Iterator<Item = Token> {
+        let first = |row| self.rows.get(row).map_or(self.tokens.end(), |row: &Row| row.first_token);
+        self.tokens.between(first(row)..first(row + 1))
     }
 
     pub fn row_of(&self, instruction: u32) -> Option<u32> {

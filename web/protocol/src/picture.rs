@@ -17,6 +17,7 @@ pub struct Lower {
 #[derive(Serialize, Deserialize)]
 pub struct Lowered {
     /// What the renderer takes.
+    #[serde(with = "serde_bytes")]
     pub program: Vec<u8>,
     pub wgsl: Rc<String>,
     pub outputs: Vec<Output>,

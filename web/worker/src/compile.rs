@@ -77,7 +77,7 @@ fn module(words: &[u32], built: &Built, places: &Places) -> Result<Module, spirv
     let spec_constants = controls.values.iter().filter(|each| each.group == Group::SpecConstant);
     let channels = controls.textures.iter().filter(|each| each.used && each.path.starts_with("iChannel"));
     Ok(Module {
-        words: Rc::new(words.to_vec()),
+        words: words.into(),
         listing: listing::convert(Listing::numbered(&module), &module),
         instructions: instructions.collect(),
         constants: constants(&module),

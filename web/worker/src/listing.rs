@@ -1,7 +1,7 @@
 //! Listings as the page's rows, tokens and sections.
 
 use std::rc::Rc;
-use triptych_protocol::{Change, Describe, Description, Disassemble, Listing, Row, Section, Token, TokenKind};
+use triptych_protocol::{Change, Describe, Description, Disassemble, Listing, Row, Section, Token, TokenKind, Tokens};
 use triptych_spirv::listing::{self as written, Role};
 use triptych_spirv::{Instruction, Module, Op};
 
@@ -39,7 +39,7 @@ fn kind_of(role: Role, instruction: Option<Instruction<'_>>) -> TokenKind {
 
 /// Adds the tokens of a row, `indent` columns to the right.
 pub fn push_tokens(
-    tokens: &mut Vec<Token>,
+    tokens: &mut Tokens,
     listing: &written::Listing,
     row: written::Row,
     module: &Module<'_>,
@@ -49,15 +49,17 @@ pub fn push_tokens(
     let mut start = indent;
     for piece in listing.pieces(row) {
         let end = start + piece.text.encode_utf16().count() as u32;
-        tokens.extend(piece.role.map(|role| Token { start, end, kind: kind_of(role, instruction) }));
+        if let Some(role) = piece.role {
+            tokens.push(Token { start, end, kind: kind_of(role, instruction) });
+        }
         start = end;
     }
 }
 
 pub fn convert(listing: written::Listing, module: &Module<'_>) -> Listing {
-    let mut tokens = Vec::with_capacity(listing.spans.len());
+    let mut tokens = Tokens::default();
     let row = |row: &written::Row| {
-        let first_token = tokens.len() as u32;
+        let first_token = tokens.end();
         push_tokens(&mut tokens, &listing, *row, module, 0);
         Row { instruction: row.instruction, first_token, change: Change::None }
     };

@@ -53,6 +53,14 @@ fn constant(module: &Module, instruction: u32) -> Option<&String> {
     module.constants.binary_search_by_key(&instruction, |row| row.0).ok().map(|at| &module.constants[at].1)
 }
 
+/// The number of instructions in the function that begins at a row.
+fn function_length(listing: &Listing, line: u32) -> Option<u32> {
+    let at = listing.sections.binary_search_by_key(&line, |section| section.first).ok()?;
+    let section = Some(&listing.sections[at]).filter(|section| section.is_function)?;
+    let instruction = |row: u32| listing.rows.get(row as usize)?.instruction;
+    Some(instruction(section.last)? - instruction(section.first)? + 1)
+}
+
 impl ListingGuide {
     /// The row's instruction, if it is one of the present module.
     fn instruction(&self, line: u32) -> Option<u32> {
@@ -60,8 +68,7 @@ impl ListingGuide {
     }
 
     fn token(&self, at: Position) -> Option<Token> {
-        let tokens = self.rows.listing().tokens_of(at.line as usize);
-        tokens.iter().find(|token| (token.start..token.end).contains(&at.column)).copied()
+        self.rows.listing().tokens_of(at.line as usize).find(|token| (token.start..token.end).contains(&at.column))
     }
 
     fn focus(&self, at: Position) -> Option<Focus> {
@@ -117,6 +124,9 @@ impl ListingGuide {
         if let Some(value) = constant(module, index).filter(|_| !matches!(self.rows, Rows::Assembly(_))) {
             note("note", format!("= {value}"));
         }
+        if let Some(length) = function_length(listing, line) {
+            note("note", count(length as usize, "instruction"));
+        }
         let executed = executed?;
         if let Some(value) = executed.value.as_ref().filter(|_| instruction.in_function) {
             note(if value.is_finite { "note value" } else { "note alarm" }, value.brief.clone());
@@ -137,7 +147,7 @@ impl ListingGuide {
         parts.extend(
             constant(module, instruction).map(|value| format!("= {value}")).or(traced).map(|text| ("tip-value", text)),
         );
-        let uses = listing.tokens.iter().filter(|token| token.kind.id() == Some(id)).count().saturating_sub(1);
+        let uses = listing.tokens.all().filter(|token| token.kind.id() == Some(id)).count().saturating_sub(1);
         parts.push(("muted", count(uses, "use")));
         Some(())
     }
@@ -165,7 +175,7 @@ impl Guide for ListingGuide {
         let Some(instruction) = self.definition(id).filter(|&instruction| instruction != from) else { return };
         let listing = self.rows.listing();
         let Some(line) = listing.row_of(instruction) else { return };
-        let result = listing.tokens_of(line as usize).iter().find(|token| token.kind == TokenKind::Result(id));
+        let result = listing.tokens_of(line as usize).find(|token| token.kind == TokenKind::Result(id));
         self.view.put_caret(Position { line, column: result.map_or(0, |token| token.start) });
         self.came_from.set(self.came_from.iter().copied().chain([at]).collect());
         self.bench.send(Action::Point(None));

@@ -1,9 +1,10 @@
 //! The shaders of web/examples.
 
+use crate::browser::glue::beside;
 use crate::browser::matches_media;
 use crate::draw::{Job, use_drawing};
 use crate::model::{Dispatch, use_build};
-use crate::widgets::{Button, badge};
+use crate::widgets::{Button, badge, spacer};
 use triptych_scene::{Scene, Texture, TextureSource};
 use yew::prelude::*;
 
@@ -89,7 +90,11 @@ pub fn gallery(pick: &Callback<Scene>, dispatch: &Dispatch) -> Html {
                     </li>
                 }
             </ul>
-            <p>{Button::link("Start from a blank shader").on(pick.reform(|_| blank_scene()))}</p>
+            <p class="row">
+                {Button::text("Start from a blank shader").on(pick.reform(|_| blank_scene()))}
+                {spacer()}
+                <a href={beside("guide/")} target="_blank">{"A guide to reading SPIR-V"}</a>
+            </p>
         </>
     }
 }

@@ -32,7 +32,7 @@ struct Writer {
 
 impl Writer {
     fn start_row(&mut self, instruction: Option<u32>, change: Change) {
-        self.listing.rows.push(Row { instruction, first_token: self.listing.tokens.len() as u32, change });
+        self.listing.rows.push(Row { instruction, first_token: self.listing.tokens.end(), change });
     }
 
     fn instruction(&mut self, side: &Side<'_>, instruction: u32, change: Change) {
