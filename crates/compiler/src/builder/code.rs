@@ -45,9 +45,7 @@ impl Builder {
         &mut self,
         result: Id,
         parameters: &[Id],
-        control: FunctionControl,
-        line: Option<Line>,
-    ) -> FunctionIndex {
+        control: FunctionControl) -> FunctionIndex {
         let signature: SmallVec<[Id; 8]> = [result].iter().chain(parameters).copied().collect();
         let ty = self.share(Op::TypeFunction, 0, &signature);
         let first = self.definitions.len() as Id;
@@ -60,14 +58,16 @@ impl Builder {
         self.functions.push(Function {
             id,
             ty,
-            control,
-            line,
-            parameters: first..id,
+            control, line: None, parameters: first..id,
             entry,
             locals: Vec::new(),
             last: entry,
         });
         FunctionIndex(self.functions.len() as u32 - 1)
+    }
+
+    pub fn set_function_line(&mut self, function: FunctionIndex, line: Option<Line>) {
+        self.functions[function.0 as usize].line = line;
     }
 
     pub fn function_id(&self, function: FunctionIndex) -> Id {
@@ -133,7 +133,7 @@ impl Builder {
 
     /// The block before must have ended.
     pub fn enter_block(&mut self, block: BlockId) {
-        self.line = self.line.map(|line| (line.0, true));
+        self.line = self.line.filter(|&(_, is_pending)| is_pending);
         self.block = block;
         self.blocks[block.0 as usize].code.start = self.code.mark();
     }
