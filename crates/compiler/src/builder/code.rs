@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use spirv::{FunctionControl, Op};
 
 use super::section::Mark;
-use super::{Builder, Home, Id};
+use super::{Builder, Definition, Home, Id};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BlockId(pub(super) u32);
@@ -41,11 +41,7 @@ pub(super) struct Function {
 
 impl Builder {
     /// The ids of its parameters come just before its own.
-    pub fn add_function(
-        &mut self,
-        result: Id,
-        parameters: &[Id],
-        control: FunctionControl) -> FunctionIndex {
+    pub fn add_function(&mut self, result: Id, parameters: &[Id], control: FunctionControl) -> FunctionIndex {
         let signature: SmallVec<[Id; 8]> = [result].iter().chain(parameters).copied().collect();
         let ty = self.share(Op::TypeFunction, 0, &signature);
         let first = self.definitions.len() as Id;
@@ -58,7 +54,9 @@ impl Builder {
         self.functions.push(Function {
             id,
             ty,
-            control, line: None, parameters: first..id,
+            control,
+            line: None,
+            parameters: first..id,
             entry,
             locals: Vec::new(),
             last: entry,
@@ -206,16 +204,23 @@ impl Builder {
 
     /// An instruction with a result, whose first `ids` operands are values.
     pub fn op_with(&mut self, op: Op, ty: Id, operands: &[u32], ids: usize) -> Id {
-        if self.narrow.is_present {
-            self.note_narrow_use(op, ty, &operands[..ids]);
-        }
         if self.specializing {
+            self.note_narrow_use(op, ty, &operands[..ids]);
             let operands: SmallVec<[u32; 8]> = [op as u32].iter().chain(operands).copied().collect();
             return self.declare(Op::SpecConstantOp, ty, &operands);
         }
-        let id = self.define(op, ty, Home::Block(self.block));
-        self.write(op, &[ty, id], operands);
+        let id = self.fresh_id();
+        self.op_as(id, op, ty, operands, ids);
         id
+    }
+
+    /// As [`Self::op_with`], with an id that was taken earlier.
+    pub fn op_as(&mut self, id: Id, op: Op, ty: Id, operands: &[u32], ids: usize) {
+        if self.narrow.is_present {
+            self.note_narrow_use(op, ty, &operands[..ids]);
+        }
+        self.definitions[id as usize] = Definition { op, ty, home: Home::Block(self.block), origin: self.origin };
+        self.write(op, &[ty, id], operands);
     }
 
     /// An instruction without a result, whose first `ids` operands are values.

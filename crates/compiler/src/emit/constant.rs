@@ -25,6 +25,10 @@ impl Emitter<'_> {
             let value = values.split_off_first().copied().unwrap_or(Value::zero(scalar));
             return self.module.scalar_constant(id, value.bits(scalar), false);
         }
+        if ty.is_reference() {
+            let address = self.constant(values, Ty::scalar(Scalar::U64));
+            return self.module.op(spirv::Op::Bitcast, id, &[address]);
+        }
         let parts: SmallVec<[Id; 16]> = match types.element(ty) {
             Some(element) => {
                 (0..types.element_count(ty).unwrap_or(0)).map(|_| self.constant(values, element)).collect()

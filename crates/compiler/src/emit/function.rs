@@ -35,7 +35,8 @@ impl Emitter<'_> {
             let result = this.ty(function.result);
             let control = FunctionControl::from_bits_truncate(function.control.mask);
             let index = this.module.add_function(result, &types, control);
-let line = this.function_line(function.span); this.module.set_function_line(index, line);
+            let line = this.function_line(function.span);
+            this.module.set_function_line(index, line);
             this.functions[id.into_raw().into_u32() as usize] = index;
             let id = this.module.function_id(index);
             this.module.name(id, name);

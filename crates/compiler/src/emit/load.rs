@@ -57,8 +57,10 @@ impl Emitter<'_> {
 
     fn load_pointer(&mut self, pointer: Id, place: &Place, relaxed: bool) -> Id {
         let mut operands = SmallVec::<[u32; 4]>::from_slice(&[pointer]);
+        // The result's id comes before that of a scope.
+        let value = self.module.fresh_id();
         self.memory_operands(place, MemoryAccess::MAKE_POINTER_VISIBLE, &mut operands);
-        let value = self.module.op_with(Op::Load, self.module.pointee(pointer), &operands, 1);
+        self.module.op_as(value, Op::Load, self.module.pointee(pointer), &operands, 1);
         self.module.relax(value, relaxed)
     }
 
@@ -122,11 +124,11 @@ impl Emitter<'_> {
     pub(super) fn reshaped_built_in(&mut self, variable: VariableId, pointer: Id) -> Option<Id> {
         let variable = &self.program.variables[variable];
         let stored = stored_type(variable.qualifiers.built_in?.row())?;
-        let value = self.module.load(pointer);
         if stored.is_matrix() {
-            let ty = self.ty(variable.ty);
+            let (ty, value) = (self.ty(variable.ty), self.module.load(pointer));
             return Some(self.module.op(Op::Transpose, ty, &[value]));
         }
+        let value = self.module.load(pointer);
         Some(self.low_bits(value))
     }
 

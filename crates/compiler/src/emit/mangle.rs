@@ -40,6 +40,7 @@ impl Emitter<'_> {
             Ty::AccelerationStructure => out.push_str("as"),
             Ty::RayQuery => out.push_str("rq"),
             Ty::Struct(id) => {
+                let id = types.structs[id].stands_for.unwrap_or(id);
                 out.push_str("struct-");
                 out.extend(types.structs[id].name.map(|name| self.input.names.text(name)));
                 // Nested structs can make this exponential, and a name that long cannot be written anyway.

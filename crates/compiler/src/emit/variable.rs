@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, Capability, Decoration, StorageClass};
 use triptych_glsl::builtins::variables::BuiltinVariable;
 use triptych_glsl::builtins::{Need, Stages};
-use triptych_glsl::hir::{Features, Variable, VariableId};
+use triptych_glsl::hir::{Features, StmtId, Variable, VariableId};
 use triptych_glsl::types::{Contents, Flags, Layout, Precision, Qualifiers, Slot, Storage, Ty};
 
 use super::Emitter;
@@ -92,7 +92,7 @@ impl Emitter<'_> {
             None => self.at_unit(variable.unit, variable.span, |this| {
                 let id = match variable.storage() {
                     Storage::Const => this.named_constant(variable),
-                    _ => this.allocate(variable),
+                    _ => this.allocate(variable, this.is_misplaced(variable_id)),
                 };
                 this.decorate_variable(id, variable);
                 id
@@ -110,9 +110,24 @@ impl Emitter<'_> {
         declared.map(|(other, _)| other).find(|other| built_in(other.1) == Some(wanted)).map(|other| other.0)
     }
 
-    fn allocate(&mut self, variable: &Variable) -> Id {
+    /// glslang makes a `precise` global local to a function. That is followed only where it keeps the meaning.
+    fn is_misplaced(&self, id: VariableId) -> bool {
+        let (program, variable) = (self.program, &self.program.variables[id]);
+        let names_it = |body: StmtId| {
+            let mut found = false;
+            program.visit_exprs(body, false, &mut |expr| found |= program.root(expr) == Some(id));
+            found
+        };
+        let others = program.definitions.iter().filter(|&&function| Some(function) != program.entry_point);
+        variable.storage() == Storage::Global
+            && variable.qualifiers.has(Flags::PRECISE)
+            && !self.input.config.dialect.is_web()
+            && !others.filter_map(|&function| program.functions[function].body).any(names_it)
+    }
+
+    fn allocate(&mut self, variable: &Variable, is_misplaced: bool) -> Id {
         let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
-        let class = self.storage_class(variable.ty, qualifiers);
+        let class = if is_misplaced { StorageClass::Function } else { self.storage_class(variable.ty, qualifiers) };
         let ty = match qualifiers.built_in.and_then(|id| super::load::stored_type(id.row())) {
             Some(stored) if stored.is_matrix() => [stored, variable.ty].map(|ty| self.ty(ty))[0],
             Some(stored) => self.ty(stored),

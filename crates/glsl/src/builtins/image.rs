@@ -237,7 +237,18 @@ impl ImageForm {
                             Role::Texel | Role::Data => self.texel(image),
                         };
                         let high = role == Role::Data && self.access != Access::Store && image.scalar.is_integer();
-                        let precision = if high { Precision::High } else { Precision::None };
+                        // The two samplers that ESSL gives a default precision have it here too.
+                        let is_plain = image.class == ImageClass::Combined
+                            && image.scalar == Scalar::F32
+                            && !(image.arrayed || image.shadow || image.multisampled);
+                        let low = role == Role::Image && is_es && is_plain && matches!(image.dim, Dim::D2 | Dim::Cube);
+                        let precision = if high {
+                            Precision::High
+                        } else if low {
+                            Precision::Low
+                        } else {
+                            Precision::None
+                        };
                         parameters.push(Parameter {
                             ty,
                             mode: if role == Role::Texel { Mode::Out } else { Mode::In },

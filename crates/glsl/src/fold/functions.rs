@@ -153,3 +153,8 @@ pub fn refract(arguments: &[&[Value]]) -> Values {
 pub fn outer_product(arguments: &[&[Value]]) -> Values {
     arguments[1].iter().flat_map(|row| combine(arguments[0], arguments[0], |column, _| column * row.float())).collect()
 }
+
+/// Outside their domains, some functions of the C library give a NaN whose sign bit is clear.
+pub fn with_positive_nan(x: f64) -> f64 {
+    if x.is_nan() { x.abs() } else { x }
+}

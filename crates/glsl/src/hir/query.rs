@@ -183,7 +183,16 @@ impl Program {
             }
             while let Some(expr) = pending.pop() {
                 visit(expr);
-                pending.extend(self.operands(expr));
+                match self.exprs[expr].kind {
+                    ExprKind::Select(condition, then, otherwise) if live && self.is_folded(condition) => {
+                        pending.push(if self.constant(condition) == Some(&[Value::Bool(true)]) {
+                            then
+                        } else {
+                            otherwise
+                        });
+                    }
+                    _ => pending.extend(self.operands(expr)),
+                }
             }
         });
     }

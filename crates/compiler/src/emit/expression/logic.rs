@@ -56,7 +56,8 @@ impl Emitter<'_> {
         let (condition, sides) = (self.value(condition), [then, otherwise]);
         let is_selectable = match expr.ty {
             Ty::Void => false,
-            ty => self.module.version >= 4 || ty.is_scalar() || ty.is_vector(),
+            // glslang takes an array of vectors for a vector, though SPIR-V can select one only from 1.4.
+            ty => self.module.version >= 4 || ty.is_scalar() || ty.is_reference() || self.program.types.base(ty).is_vector(),
         };
         let is_simple = |&side: &ExprId| {
             self.program.is_constant(side) || matches!(self.program.exprs[side].kind, ExprKind::Variable(_))
@@ -82,7 +83,7 @@ impl Emitter<'_> {
     fn select_value(&mut self, expr: &Expr, mut condition: Id, sides: [ExprId; 2]) -> Id {
         let (ty, values) = (self.ty(expr.ty), sides.map(|side| self.value(side)));
         self.mark_line(expr.anchor);
-        if self.module.version < 4 {
+        if self.module.version < 4 && expr.ty.is_vector() {
             condition = self.widened(condition, values[0], false);
         }
         let [then, otherwise] = values.map(|value| self.relayout(value, ty));

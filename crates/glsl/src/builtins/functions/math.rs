@@ -43,8 +43,8 @@ pub const ROWS: &[Builtin] = &[
     row("sin", "T.n(T.n)", NARROW_FLOATS, std(Sin)).fold(Real(libm::sin)),
     row("cos", "T.n(T.n)", NARROW_FLOATS, std(Cos)).fold(Real(libm::cos)),
     row("tan", "T.n(T.n)", NARROW_FLOATS, std(Tan)).fold(Real(libm::tan)),
-    row("asin", "T.n(T.n)", NARROW_FLOATS, std(Asin)).fold(Real(libm::asin)),
-    row("acos", "T.n(T.n)", NARROW_FLOATS, std(Acos)).fold(Real(libm::acos)),
+    row("asin", "T.n(T.n)", NARROW_FLOATS, std(Asin)).fold(Real(|x| fold::with_positive_nan(libm::asin(x)))),
+    row("acos", "T.n(T.n)", NARROW_FLOATS, std(Acos)).fold(Real(|x| fold::with_positive_nan(libm::acos(x)))),
     row("atan", "T.n(T.n)", NARROW_FLOATS, std(Atan)).fold(Real(libm::atan)),
     row("atan", "T.n(T.n, T.n)", NARROW_FLOATS, std(Atan2)).fold(Each(fold::atan2)),
     row("sinh", "T.n(T.n)", NARROW_FLOATS, std(Sinh)).fold(Real(libm::sinh)).at(V130),
@@ -56,9 +56,9 @@ pub const ROWS: &[Builtin] = &[
 
     row("pow", "T.n(T.n, T.n)", NARROW_FLOATS, std(Pow)).fold(Each(fold::pow)),
     row("exp", "T.n(T.n)", NARROW_FLOATS, std(Exp)).fold(Real(libm::exp)),
-    row("log", "T.n(T.n)", NARROW_FLOATS, std(Log)).fold(Real(libm::log)),
+    row("log", "T.n(T.n)", NARROW_FLOATS, std(Log)).fold(Real(|x| fold::with_positive_nan(libm::log(x)))),
     row("exp2", "T.n(T.n)", NARROW_FLOATS, std(Exp2)).fold(Real(libm::exp2)),
-    row("log2", "T.n(T.n)", NARROW_FLOATS, std(Log2)).fold(Real(libm::log2)),
+    row("log2", "T.n(T.n)", NARROW_FLOATS, std(Log2)).fold(Real(|x| fold::with_positive_nan(libm::log2(x)))),
     row("sqrt", "T.n(T.n)", FLOATS, std(Sqrt)).fold(Real(libm::sqrt)),
     row("inversesqrt", "T.n(T.n)", FLOATS, std(InverseSqrt)).fold(Real(|x| 1.0 / libm::sqrt(x))),
 

@@ -42,7 +42,11 @@ impl Checker<'_> {
             && added.precision == Precision::None
             && added.layout.is_empty()
             && (Flags::INVARIANT | Flags::PRECISE).contains(added.flags);
-        let (variable, member) = match self.look_up(name.name, span) {
+        // Naming a built-in block here does not put it in the interface.
+        let globals = self.program.globals.len();
+        let symbol = self.look_up(name.name, span);
+        self.program.globals.truncate(globals);
+        let (variable, member) = match symbol {
             Some(Symbol::Variable(variable)) => (variable, None),
             Some(Symbol::Member(variable, index)) => (variable, Some(index)),
             Some(_) => {
