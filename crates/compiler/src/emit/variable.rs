@@ -4,7 +4,7 @@ use spirv::{BuiltIn, Capability, Decoration, StorageClass};
 use triptych_glsl::builtins::variables::BuiltinVariable;
 use triptych_glsl::builtins::{Need, Stages};
 use triptych_glsl::hir::{Features, StmtId, Variable, VariableId};
-use triptych_glsl::types::{Contents, Flags, Layout, Precision, Qualifiers, Slot, Storage, Ty};
+use triptych_glsl::types::{Contents, Flags, Image, Layout, Precision, Qualifiers, Slot, Storage, Ty};
 
 use super::Emitter;
 use crate::builder::Id;
@@ -62,7 +62,7 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn variable(&mut self, variable: VariableId) -> Id {
         match self.variables[variable.into_raw().into_u32() as usize] {
-            0 => self.declare_variable(variable),
+            0 => self.declare_variable(variable, &self.program.variables[variable]),
             known => known,
         }
     }
@@ -85,8 +85,16 @@ impl Emitter<'_> {
         }
     }
 
-    fn declare_variable(&mut self, variable_id: VariableId) -> Id {
-        let variable = &self.program.variables[variable_id];
+    /// A texture whose first use is beside a `samplerShadow` is declared as a depth image.
+    pub(super) fn declare_as_depth(&mut self, texture: VariableId) {
+        let texture = self.program.merged_variable(texture);
+        let variable = &self.program.variables[texture];
+        if let (0, Ty::Image(image)) = (self.variables[texture.into_raw().into_u32() as usize], variable.ty) {
+            self.declare_variable(texture, &Variable { ty: Ty::Image(Image { shadow: true, ..image }), ..*variable });
+        }
+    }
+
+    fn declare_variable(&mut self, variable_id: VariableId, variable: &Variable) -> Id {
         let id = match variable.merged_into.or_else(|| self.declared_synonym(variable)) {
             Some(earlier) => self.variable(earlier),
             None => self.at_unit(variable.unit, variable.span, |this| {
@@ -236,10 +244,6 @@ impl Emitter<'_> {
         }
         let row = qualifiers.built_in.map(|built_in| built_in.row());
         let mut flags = qualifiers.flags;
-        // The volatile built-ins of subgroups are not also coherent.
-        if row.is_some_and(|row| row.decoration != Some(BuiltIn::RayTmaxKHR)) {
-            flags -= Flags::VOLATILE;
-        }
         if types.is_block(base) {
             flags -= Flags::PATCH | Flags::PER_PRIMITIVE;
         }

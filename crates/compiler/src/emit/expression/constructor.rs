@@ -1,7 +1,7 @@
 //! Constructors. The checker has already converted their arguments.
 
 use triptych_glsl::fold::Value;
-use triptych_glsl::hir::{Expr, ExprId};
+use triptych_glsl::hir::{Expr, ExprId, ExprKind};
 use triptych_glsl::types::{Numeric, Ty};
 
 use super::{Marks, Values};
@@ -12,6 +12,12 @@ impl Emitter<'_> {
     #[inline(never)]
     pub(super) fn constructor(&mut self, expr: &Expr, arguments: &[ExprId]) -> Id {
         let (mut values, marks) = (Values::new(), Marks::of(expr));
+        if let [texture, sampler] = *arguments
+            && self.program.ty(sampler) == (Ty::Sampler { shadow: true })
+            && let ExprKind::Variable(texture) = self.program.exprs[texture].kind
+        {
+            self.declare_as_depth(texture);
+        }
         for (index, &argument) in arguments.iter().enumerate() {
             values.push(if self.repeats_argument(arguments, index) { values[index - 1] } else { self.value(argument) });
         }

@@ -140,7 +140,10 @@ impl Emitter<'_> {
     #[inline(never)]
     pub(super) fn step(&mut self, expr: &Expr, op: BinaryOp, target: ExprId, postfix: bool) -> Id {
         let (mut place, scalar) = (self.place(target), scalar_of(expr.ty));
+        let flags = place.flags;
         let old = self.load(&mut place, target);
+        // glslang forgets the memory qualifiers at this store.
+        place.flags = flags;
         // glslang adds a signed one to an unsigned integer.
         let unit = if scalar.kind() == ScalarKind::Unsigned { Scalar::integer(scalar.bits(), true) } else { scalar };
         let (one, ty) = (self.scalar_constant(Value::one(unit), unit), self.ty(expr.ty));

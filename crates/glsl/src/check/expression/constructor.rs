@@ -122,6 +122,7 @@ impl Checker<'_> {
         }
         let mut converted = Arguments::new();
         for &argument in arguments {
+            let argument = self.flatten_matrix(argument, target, span);
             let result = self.convert(argument, target.scalar);
             // Unlike an implicit conversion, an explicit one has its operand's precision.
             if let ExprKind::Convert(operand) = self.program.exprs[result].kind {
@@ -151,6 +152,16 @@ impl Checker<'_> {
             self.specialize(expr, arguments);
         }
         Ok(expr)
+    }
+
+    /// Only floats have matrices, so one that is to become anything else first becomes a vector of the target's size.
+    fn flatten_matrix(&mut self, argument: ExprId, target: Numeric, span: Span) -> ExprId {
+        match self.program.ty(argument) {
+            Ty::Numeric(matrix) if matrix.is_matrix() && !target.scalar.is_float() => {
+                self.construct(target.with_scalar(matrix.scalar), &[argument], span)
+            }
+            _ => argument,
+        }
     }
 
     /// A type that can only be stored is built at 32 bits and then narrowed, and converts only within its own kind.

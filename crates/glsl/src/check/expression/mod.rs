@@ -22,7 +22,7 @@ use crate::hir::{Expr, ExprId, ExprKind, Traits};
 use crate::limits;
 use crate::syntax as ast;
 use crate::tokens::Span;
-use crate::types::{Contents, Precision, Ty};
+use crate::types::{Contents, Precision, Scalar, Ty};
 
 type Arguments = SmallVec<[ExprId; 6]>;
 
@@ -92,6 +92,9 @@ impl Checker<'_> {
         let (value, ty) = match kind {
             ast::ExprKind::Bool(value) => (Value::Bool(value), Ty::BOOL),
             ast::ExprKind::Int(bits, scalar) => (Value::Int(bits as i64).wrapped(scalar), Ty::scalar(scalar)),
+            ast::ExprKind::Float(value, Scalar::F32) if self.version.is_es() && !self.config.dialect.is_web() => {
+                (Value::Float(within_essl_range(value)), Ty::FLOAT)
+            }
             ast::ExprKind::Float(value, scalar) => (Value::Float(value), Ty::scalar(scalar)),
             ast::ExprKind::String(spelling) => {
                 self.program.strings.push(crate::lex::string_value(self.text(spelling)));
@@ -204,5 +207,15 @@ impl Checker<'_> {
             let inherited = self.program.exprs[operand].traits & Traits::NON_UNIFORM;
             self.program.exprs[expr].traits |= inherited;
         }
+    }
+}
+
+/// glslang's range for a literal of ESSL is a binade lower than that of a float. A browser's is not.
+fn within_essl_range(magnitude: f64) -> f64 {
+    const TWO_TO_127: f64 = (1u128 << 127) as f64;
+    match magnitude {
+        TWO_TO_127.. => f64::INFINITY,
+        _ if magnitude < 1.0 / TWO_TO_127 => 0.0,
+        _ => magnitude,
     }
 }
