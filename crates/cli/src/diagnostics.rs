@@ -5,18 +5,16 @@ use std::io::{IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use triptych_compiler::{Diagnostic, File, Location, Severity};
 
-/// Prints to standard error.
-pub fn print<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, files: &[File]) {
-    let mut stderr = std::io::stderr().lock();
+pub fn print(diagnostics: &[Diagnostic], files: &[File], mut stream: impl Write + IsTerminal) {
     let colored = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let renderer = stderr.is_terminal().then(|| if colored { Renderer::styled() } else { Renderer::plain() });
+    let renderer = stream.is_terminal().then(|| if colored { Renderer::styled() } else { Renderer::plain() });
     for diagnostic in diagnostics {
         let text = match &renderer {
             Some(renderer) => with_source(diagnostic, files, renderer),
             None => for_tools(diagnostic, files),
         };
-        // With standard error gone there is nowhere left to complain.
-        _ = stderr.write_all(text.as_bytes());
+        // With this stream gone there is nowhere left to complain.
+        _ = stream.write_all(text.as_bytes());
     }
 }
 

@@ -75,6 +75,7 @@ void main() {
     let files = [
         ("a.frag.glsl", shader),
         ("lib/scale.h", "float scale() {\n    return 2.;\n}\n"),
+        ("windows.txt", &shader.replace("scale.h", "lib\\scale.h")),
         ("loose.frag", "#version 450\nuniform float u;\nout float o;\nvoid main() { o = u; }\n"),
         ("body.vert", "#version 450\nfloat f() { return 1.; }\n"),
         ("user.vert", "#version 450\nfloat f();\nvoid main() { gl_PointSize = f(); }\n"),
@@ -89,6 +90,11 @@ void main() {
         "--target-env vulkan1.2 -Ilib -g -DN=2 -UM -e start a.frag.glsl",
         "-G -Ilib -g a.frag.glsl",
         "-V -Ilib -e start --source-entrypoint main a.frag.glsl",
+        "-V -Ilib/ -g -w -e start a.frag.glsl",
+        "-V -Ilib -e start --sep other a.frag.glsl",
+        "--target-env vulkan1.4 -I./lib -g -w -C --P int --P spare; a.frag.glsl",
+        "-V -G --target-env spirv1.3 -I. -Ilib -g0 -g a.frag.glsl",
+        "-V -Ilib -S frag --spirv-dis -g windows.txt",
         "-V -R --aml --amb loose.frag",
         "-G --auto-map-locations loose.frag",
         "-V user.vert body.vert",
@@ -97,7 +103,8 @@ void main() {
         let theirs = folder.run_program("glslang", &format!("{arguments} -H -o theirs.spv"));
         assert_eq!(theirs.status, 0, "{arguments}: {}", theirs.stderr);
         let listing = folder.succeeds(&format!("{arguments} -H -o ours.spv"));
-        let body = |listing: &str| listing.lines().skip(2).collect::<Vec<_>>().join("\n");
+        let body =
+            |listing: &str| listing.lines().filter(|line| !line.contains("Generat")).collect::<Vec<_>>().join("\n");
         assert_eq!(body(&listing), body(&theirs.stdout), "{arguments}");
         assert_eq!(folder.read("ours.spv")[12..], folder.read("theirs.spv")[12..], "{arguments}");
     }
@@ -136,7 +143,7 @@ fn the_status_says_what_failed() {
     let folder = Folder::new("status", &files);
     for (arguments, status, message) in [
         ("-V bad.vert", 2, "\nERROR: bad.vert:2: "),
-        ("bad.vert", 2, "ERROR: bad.vert:2: "),
+        ("-V ok.vert -e start -o other.spv", 0, "-e renames nothing"),
         ("-V part.vert", 3, "main"),
         ("-l part.vert", 3, "main"),
         ("part.vert ok.vert", 0, ""),
@@ -154,7 +161,17 @@ fn the_status_says_what_failed() {
         let run = folder.run(arguments);
         assert!(run.status == status && run.stderr.contains(message), "{arguments}: {} {}", run.status, run.stderr);
     }
+    let checked = folder.run("bad.vert");
+    assert!(checked.status == 2 && checked.stdout.starts_with("ERROR: bad.vert:2: "), "{}", checked.stdout);
     assert!(!folder.0.join("vert.spv").exists());
+}
+
+#[test]
+fn build_scripts_find_glslangs_version() {
+    let folder = Folder::new("version", &[("a.vert", EMPTY)]);
+    let third_field = |text: String| text.lines().next().unwrap().split(':').nth(2).unwrap().to_owned();
+    assert_eq!(third_field(folder.succeeds("--version")), third_field(folder.run_program("glslang", "-v").stdout));
+    assert_eq!(folder.succeeds("-dumpversion"), folder.run_program("glslang", "-dumpversion").stdout);
 }
 
 #[test]

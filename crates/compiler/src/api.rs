@@ -42,13 +42,15 @@ pub struct Options {
     pub preamble: String,
     /// What `-g` records of how the preamble came about, such as `define-macro A=1`.
     pub processes: Vec<String>,
-    /// `--glsl-version`: the number and whether it is ESSL, in place of the `#version` line.
-    pub version: Option<(u16, bool)>,
-    /// `-e`: the entry point's name in the module.
+    /// `--glsl-version`: a number to use in place of the `#version` line's.
+    pub version: Option<u16>,
+    /// `-e`: the entry point's name in the module. As in glslang, it needs `source_entry_point` too.
     pub entry_point: Option<String>,
     /// `--source-entrypoint`: its name in the source.
     pub source_entry_point: Option<String>,
     pub debug_info: DebugInfo,
+    /// `-w`.
+    pub suppress_warnings: bool,
     /// Whether to fill [`Module::source_map`].
     pub source_map: bool,
 }
@@ -67,6 +69,7 @@ impl Default for Options {
             entry_point: None,
             source_entry_point: None,
             debug_info: DebugInfo::Names,
+            suppress_warnings: false,
             source_map: true,
         }
     }

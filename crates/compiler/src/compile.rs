@@ -52,6 +52,7 @@ pub fn compile(units: &[Source<'_>], options: &Options, include: &mut Includer<'
     }
     let finish = |(report, tokens): (Diagnostics, &Tokens)| report.finish(tokens, &sources, &names);
     let mut diagnostics: Vec<Diagnostic> = reports.into_iter().zip(&all_tokens).flat_map(finish).collect();
+    diagnostics.retain(|diagnostic| options.wants(diagnostic));
 
     let module = |(config, program): &(Config, Program)| {
         let assembled = emit(Input { program, config, options, names: &names, sources: &sources, units: &all_tokens });

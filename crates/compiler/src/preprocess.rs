@@ -20,6 +20,7 @@ pub fn preprocess(unit: &Source<'_>, options: &Options, include: &mut Includer<'
     let (input, config) =
         (options.input(unit), options.config(stage, dialect, options.target.unwrap_or(Target::vulkan(4))));
     let include = &mut |path: &str, from: &str, system| include(Include { path, from, system });
-    let (text, diagnostics, files) = preprocess::print(&input, &config, options.dialect.is_none(), include);
+    let (text, mut diagnostics, files) = preprocess::print(&input, &config, options.dialect.is_none(), include);
+    diagnostics.retain(|diagnostic| options.wants(diagnostic));
     Preprocessed { text, diagnostics, files }
 }

@@ -9,7 +9,7 @@ use triptych_glsl::syntax::{Tree, parse};
 use triptych_glsl::tokens::Tokens;
 use triptych_glsl::version::Version;
 
-use crate::{Dialect, Include, Includer, Options, Source, Stage, Target, infer};
+use crate::{Diagnostic, Dialect, Include, Includer, Options, Severity, Source, Stage, Target, infer};
 
 pub struct Reader<'a, 'b> {
     pub names: Names,
@@ -33,8 +33,12 @@ impl Options {
         Config { stage, dialect, target, relaxed, auto_map_locations, auto_map_bindings }
     }
 
+    pub(crate) fn wants(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.severity == Severity::Error || !self.suppress_warnings
+    }
+
     pub(crate) fn input<'a>(&'a self, source: &Source<'a>) -> Input<'a> {
-        let version = self.version.map(|(number, _)| Version::new(number));
+        let version = self.version.map(Version::new);
         Input { name: source.name, text: source.text, preamble: &self.preamble, common: source.common, version }
     }
 }

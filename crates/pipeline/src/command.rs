@@ -27,7 +27,7 @@ pub fn command_line(program: &Program, built: &Built) -> Option<String> {
         add(&["-R"]);
     }
     if let Some(name) = &resolved.entry_point {
-        add(&["-e", name]);
+        add(&["-e", name, "--source-entrypoint", "main"]);
     }
     for define in &resolved.defines {
         add(&[&format!("-D{define}")]);

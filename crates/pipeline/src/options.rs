@@ -10,6 +10,7 @@ pub fn compiler_options(options: &Options) -> Result<(triptych_compiler::Options
     out.target = choice("target", &options.target, parse_target, &["vulkan1.0 to vulkan1.4", "spirv1.0 to spirv1.6"])?;
     out.relaxed = options.relaxed;
     out.entry_point = options.entry_point.clone();
+    out.source_entry_point = out.entry_point.is_some().then(|| "main".into());
     for define in &options.defines {
         let (name, value) = define.split_once('=').unwrap_or((define, ""));
         out.preamble += &format!("#define {name} {value}").replace(['\n', '\r'], " ");

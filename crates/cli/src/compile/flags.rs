@@ -14,6 +14,7 @@ pub enum Action {
     Preprocess,
     Help,
     Version,
+    BareVersion,
 }
 
 #[derive(Debug, Default)]
@@ -34,7 +35,6 @@ pub struct Flags {
     pub assembly: bool,
     pub link: bool,
     pub quiet: bool,
-    pub no_warnings: bool,
     pub silent: bool,
 }
 
@@ -78,7 +78,7 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Flags, String> {
         } else {
             reader.flags.files.push(argument.into());
         }
-        if matches!(reader.flags.action, Action::Help | Action::Version) {
+        if matches!(reader.flags.action, Action::Help | Action::Version | Action::BareVersion) {
             return Ok(reader.flags);
         }
     }
@@ -103,7 +103,8 @@ impl Reader {
         let lowered = if flag.starts_with("--") { flag.to_ascii_lowercase() } else { flag.into() };
         match lowered.as_str() {
             "-h" | "--help" => self.flags.action = Action::Help,
-            "-v" | "--version" | "-dumpversion" | "-dumpfullversion" => self.flags.action = Action::Version,
+            "-v" | "--version" => self.flags.action = Action::Version,
+            "-dumpversion" | "-dumpfullversion" => self.flags.action = Action::BareVersion,
             "-E" => self.flags.action = Action::Preprocess,
             "-V" | "-V100" => self.client = Some(Dialect::Vulkan),
             "-G" | "-G100" => self.client = Some(Dialect::OpenGl),
@@ -144,7 +145,7 @@ impl Reader {
             "--spirv-dis" => self.flags.assembly = true,
             "-g" => self.flags.options.debug_info = DebugInfo::Lines,
             "-g0" => self.flags.options.debug_info = DebugInfo::Stripped,
-            "-w" | "--suppress-warnings" => self.flags.no_warnings = true,
+            "-w" | "--suppress-warnings" => self.flags.options.suppress_warnings = true,
             "-s" => self.flags.silent = true,
             "--quiet" => self.flags.quiet = true,
             "-l" => self.flags.link = true,
@@ -218,6 +219,9 @@ impl Reader {
         if flags.action == Action::Preprocess && (flags.output.is_some() || flags.depfile.is_some()) {
             return Err("-E prints to standard output, and writes no file".into());
         }
+        if flags.options.entry_point.is_some() && dialect.is_some() {
+            flags.options.source_entry_point.get_or_insert_with(|| "main".into());
+        }
         if flags.files.is_empty() != flags.stdin {
             return Err(if flags.stdin { "--stdin takes no file" } else { "no file was given" }.into());
         }
@@ -238,13 +242,12 @@ fn first_line(value: &str) -> &str {
     value.lines().next().unwrap_or("")
 }
 
-fn glsl_version(name: &str) -> Result<(u16, bool), String> {
+fn glsl_version(name: &str) -> Result<u16, String> {
     let (number, es) = name.strip_suffix("es").map_or((name, false), |number| (number, true));
     match (number.parse(), es) {
-        (Ok(100), false) => Ok((100, true)),
         (Ok(number @ (300 | 310 | 320)), true)
-        | (Ok(number @ (110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460)), false) => {
-            Ok((number, es))
+        | (Ok(number @ (100 | 110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460)), false) => {
+            Ok(number)
         }
         _ => Err(format!("--glsl-version takes a version such as 450 or 310es, not '{name}'")),
     }

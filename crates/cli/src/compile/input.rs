@@ -68,8 +68,12 @@ impl<'a> Includes<'a> {
         let local = local.map(|directory| if directory.as_os_str().is_empty() { Path::new(".") } else { directory });
         let (name, bytes) =
             local.chain(self.flags.include_directories.iter().map(|path| path.as_path())).find_map(|directory| {
-                let path = directory.join(include.path);
-                Some((path.display().to_string(), std::fs::read(path).ok()?))
+                // The name is spelt as glslang spells it, since `-g` puts it in the module.
+                let is_absolute = Path::new(include.path).is_absolute();
+                let name =
+                    if is_absolute { include.path.into() } else { format!("{}/{}", directory.display(), include.path) };
+                let name = name.replace('\\', "/");
+                std::fs::read(&name).ok().map(|bytes| (name, bytes))
             })?;
         self.found.push((include.from.into(), name.clone()));
         Some((name, text::decode(&bytes)))

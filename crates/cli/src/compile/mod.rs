@@ -4,14 +4,19 @@ mod flags;
 mod input;
 mod output;
 
+use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use triptych_compiler::{Diagnostic, Failure, File, Severity, Source};
+use triptych_compiler::{Diagnostic, Failure, File, Source};
 
 use crate::diagnostics;
 use flags::{Action, Flags};
 use input::{Includes, Unit};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// In glslang's own form, which build scripts split at its colons.
+const GLSLANG_VERSION: &str = "11:16.6.0";
 
 pub fn main() -> ExitCode {
     match flags::parse(std::env::args_os().skip(1).collect()).and_then(|flags| run(&flags)) {
@@ -26,12 +31,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Result<Option<Failure>, String> {
+    let print = |text: &str| output::print(text).map(|()| None);
     let action = match flags.action {
-        Action::Help => return output::print(include_str!("usage.txt")).map(|()| None),
-        Action::Version => {
-            let version = concat!("triptych ", env!("CARGO_PKG_VERSION"), ", matching glslang 16.6.0\n");
-            return output::print(version).map(|()| None);
-        }
+        Action::Help => return print(include_str!("usage.txt")),
+        Action::Version => return print(&format!("Triptych {VERSION}, matching Glslang Version: {GLSLANG_VERSION}\n")),
+        Action::BareVersion => return print(&format!("{GLSLANG_VERSION}\n")),
         Action::Preprocess => preprocess,
         Action::Check => check,
         Action::Generate => generate,
@@ -40,9 +44,12 @@ fn run(flags: &Flags) -> Result<Option<Failure>, String> {
 }
 
 fn report(all: &[Diagnostic], files: &[File], flags: &Flags) {
-    let wanted =
-        |diagnostic: &&Diagnostic| !flags.silent && (diagnostic.severity == Severity::Error || !flags.no_warnings);
-    diagnostics::print(all.iter().filter(wanted), files);
+    match flags.action {
+        _ if flags.silent => {}
+        // Editors that lint through glslang read this stream.
+        Action::Check if !flags.link => diagnostics::print(all, files, std::io::stdout().lock()),
+        _ => diagnostics::print(all, files, std::io::stderr().lock()),
+    }
 }
 
 fn preprocess(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, String> {
@@ -78,13 +85,19 @@ fn generate(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, Stri
     if !flags.quiet && !flags.silent && !stderr.is_terminal() {
         units.iter().for_each(|unit| _ = writeln!(stderr, "{}", unit.name));
     }
+    let options = &flags.options;
+    let renames_nothing =
+        options.source_entry_point.is_none() && options.entry_point.as_ref().is_some_and(|name| name != "main");
+    if renames_nothing && !flags.silent && !options.suppress_warnings {
+        _ = writeln!(stderr, "WARNING: as in glslang, -e renames nothing without --source-entrypoint main");
+    }
     let mut includes = Includes::new(flags);
     let result = triptych_compiler::compile(units, &flags.options, &mut |include| includes.resolve(include));
     report(&result.diagnostics, &result.files, flags);
     match result.modules {
         Ok(modules) => {
-            let included = includes.found.iter().map(|found| found.1.as_str()).collect();
-            output::write_modules(&modules, included, flags).map(|()| None)
+            let included: BTreeSet<&str> = includes.found.iter().map(|found| found.1.as_str()).collect();
+            output::write_modules(&modules, units.iter().map(|unit| unit.name).chain(included), flags).map(|()| None)
         }
         Err(failure) => Ok(Some(failure)),
     }

@@ -1,6 +1,5 @@
 //! Writes modules, listings and the depfile.
 
-use std::collections::BTreeSet;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,7 +20,12 @@ fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     std::fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
-pub fn write_modules(modules: &[Module], included: BTreeSet<&str>, flags: &Flags) -> Result<(), String> {
+/// `inputs` names the files that were read.
+pub fn write_modules<'a>(
+    modules: &[Module],
+    inputs: impl Iterator<Item = &'a str>,
+    flags: &Flags,
+) -> Result<(), String> {
     let mut paths = Vec::new();
     for Module { stage, words, .. } in modules {
         let path = flags.output.clone().unwrap_or_else(|| PathBuf::from(format!("{}.spv", stage.suffix())));
@@ -33,14 +37,12 @@ pub fn write_modules(modules: &[Module], included: BTreeSet<&str>, flags: &Flags
         paths.push(path);
         if flags.assembly {
             print(&listing::assembly_text(words).map_err(|error| error.to_string())?)?;
-        }
-        if flags.listing {
+        } else if flags.listing {
             print(&listing::text(words).map_err(|error| error.to_string())?)?;
         }
     }
     let Some(depfile) = &flags.depfile else { return Ok(()) };
-    let inputs = flags.files.iter().map(PathBuf::as_path).chain(included.into_iter().map(Path::new));
-    let inputs: Vec<String> = inputs.map(make_escaped).collect();
+    let inputs: Vec<String> = inputs.map(|name| make_escaped(Path::new(name))).collect();
     let rules: String = paths.iter().map(|path| format!("{}: {}\n", make_escaped(path), inputs.join(" "))).collect();
     write(depfile, rules.as_bytes())
 }

@@ -129,7 +129,8 @@ impl Emitter<'_> {
     pub(super) fn stage(mut self) -> Assembled {
         let (options, program) = (self.input.options, self.program);
         let (model, needs) = STAGES[self.input.config.stage as usize];
-        let name = options.entry_point.as_deref().or(options.source_entry_point.as_deref()).unwrap_or("main");
+        let name =
+            options.source_entry_point.as_ref().map_or("main", |name| options.entry_point.as_ref().unwrap_or(name));
         self.enter_unit(program.units.first().map(|unit| unit.0).unwrap_or_default());
         let processes = self.describe_source(name);
         self.glsl_set = self.module.instruction_set("GLSL.std.450");

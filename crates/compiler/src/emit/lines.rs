@@ -49,6 +49,7 @@ impl Emitter<'_> {
         steps.push(if is_vulkan { "client vulkan100" } else { "client opengl100" }.into());
         steps.extend((spirv > 0).then(|| format!("target-env spirv1.{spirv}")));
         steps.push(if is_vulkan { format!("target-env vulkan1.{vulkan}") } else { "target-env opengl".into() });
+        steps.extend(options.suppress_warnings.then(|| "suppress-warnings".into()));
         steps.push(match &options.source_entry_point {
             Some(name) => format!("source-entrypoint {name}"),
             None => format!("entry-point {entry_point}"),
