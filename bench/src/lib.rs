@@ -1,0 +1,21 @@
+//! What the benchmarks share.
+
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+/// The CPU seconds of one run of `work`, as the mean of `runs` in a row.
+pub fn cpu_seconds<T>(runs: u32, mut work: impl FnMut() -> T) -> f64 {
+    let start = ThreadTime::now();
+    (0..runs).for_each(|_| drop(std::hint::black_box(work())));
+    start.elapsed().as_secs_f64() / f64::from(runs)
+}
+
+pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value.ln(), count + 1.0));
+    f64::exp(sum / count)
+}
+
+pub fn time(seconds: f64) -> String {
+    format!("{:.1?}", Duration::from_secs_f64(seconds))
+}
