@@ -34,6 +34,8 @@ bitflags::bitflags! {
         const PRECISE = 4;
         /// A number as written, not a folded one.
         const LITERAL = 8;
+        /// A conversion to a type that can only be stored, which has no instruction for a change of sign.
+        const RESIZES_ONLY = 16;
     }
 }
 

@@ -1,8 +1,9 @@
 //! Conversions between scalar types, and casts to and from handles.
 
 use spirv::Op;
+use triptych_glsl::builtins::ByKind;
 use triptych_glsl::fold::Value;
-use triptych_glsl::hir::{Expr, ExprId};
+use triptych_glsl::hir::{Expr, ExprId, Traits};
 use triptych_glsl::types::{Numeric, Scalar, ScalarKind, Ty};
 
 use super::Marks;
@@ -15,6 +16,9 @@ impl Emitter<'_> {
         let (value, ty) = (self.value(operand), self.ty(expr.ty));
         let marks = Marks { precise: false, ..Marks::of(expr) };
         let op = match (self.program.ty(operand), expr.ty) {
+            (_, Ty::Numeric(to)) if expr.traits.contains(Traits::RESIZES_ONLY) => {
+                ByKind([Op::FConvert, Op::SConvert, Op::UConvert, Op::Nop]).of(to.scalar.kind())
+            }
             (Ty::Numeric(from), Ty::Numeric(to)) => return self.convert(value, from.scalar, to, marks),
             (_, Ty::AccelerationStructure) => Op::ConvertUToAccelerationStructureKHR,
             (from, Ty::Reference(_)) if from.is_scalar() => Op::ConvertUToPtr,

@@ -164,7 +164,8 @@ impl Checker<'_> {
         }
     }
 
-    /// A type that can only be stored is built at 32 bits and then narrowed, and converts only within its own kind.
+    /// A type that can only be stored converts only within its own kind, so anything else is built at 32 bits first.
+    /// There glslang skips the conversion, and gives invalid code or a wrong constant.
     fn construct_small(&mut self, target: Numeric, arguments: &[ExprId], span: Span) -> Option<ExprId> {
         let (ty, at) = (Ty::Numeric(target), Span::token(span.last()));
         if target.scalar.bits() >= 32 || !self.program.types.contains(ty, self.storage_only(span)) {
@@ -177,6 +178,19 @@ impl Checker<'_> {
         }
         if target.is_vector() && !arguments.iter().all(|&argument| self.program.ty(argument).is_vector()) {
             self.require_arithmetic(ty, "building a vector from scalars, of", at);
+        }
+        if let [only] = *arguments
+            && let Some(from) = self.program.ty(only).numeric()
+        {
+            let (source, to) = (from.scalar, target.scalar);
+            let narrows = source.is_float() == to.is_float() && source.bits() > to.bits() && source != Scalar::Bool;
+            if source == to {
+                return None;
+            } else if from.same_shape(target) && !self.program.is_folded(only) && (narrows || source.kind() == to.kind()) {
+                let converted = self.convert(only, to);
+                self.program.exprs[converted].traits |= Traits::RESIZES_ONLY;
+                return Some(converted);
+            }
         }
         let scalar =
             if target.scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, target.scalar.is_signed()) };
