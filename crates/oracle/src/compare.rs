@@ -1,5 +1,8 @@
 //! Compares the two compilers' answers, and shrinks a shader on which they differ.
 
+use std::io::Write;
+use std::process::{Command, Stdio};
+
 use similar::TextDiff;
 use triptych_spirv::listing;
 
@@ -12,6 +15,8 @@ pub enum Outcome {
     SameRefusal,
     /// glslang crashed, or the shader asks for an extension that we do not support yet.
     Unjudged,
+    /// The modules differ, and `spirv-val` passes only ours.
+    OnlyOursValid,
     Differs(Difference),
 }
 
@@ -40,6 +45,7 @@ pub fn compare(case: &Case, glslang: &mut Glslang) -> Outcome {
         (Module(ours), Module(theirs)) if ours[..2] == theirs[..2] && ours[3..] == theirs[3..] => {
             return Outcome::SameModule;
         }
+        (Module(ours), Module(theirs)) if !is_valid(&theirs) && is_valid(&ours) => return Outcome::OnlyOursValid,
         (Module(_), Module(_)) => ("the modules differ", String::new()),
         (Module(_), Refused { message, .. }) => ("only glslang refuses", message),
         (Refused { message, .. }, Module(_)) => ("only we refuse", message),
@@ -54,6 +60,16 @@ pub fn compare(case: &Case, glslang: &mut Glslang) -> Outcome {
         }
     };
     Outcome::Differs(Difference { what, message })
+}
+
+/// By the rules of SPIR-V alone, since a shader need not suit any client's limits.
+fn is_valid(words: &[u32]) -> bool {
+    let mut validator = Command::new("spirv-val");
+    validator.arg("-").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut validator = validator.spawn().expect("spirv-val is on the PATH; scripts/test installs it");
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    validator.stdin.take().expect("it is piped").write_all(&bytes).expect("spirv-val reads all of its input");
+    validator.wait().expect("spirv-val was started").success()
 }
 
 /// Both answers, or the difference between their listings.

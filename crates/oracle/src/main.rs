@@ -74,7 +74,7 @@ type Cases = Box<dyn Iterator<Item = (String, Case)>>;
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments = Arguments::parse();
     let mut glslang = Glslang::start()?;
-    let (mut modules, mut refusals, mut unjudged) = (0, 0, 0);
+    let (mut modules, mut refusals, mut unjudged, mut invalid) = (0, 0, 0, 0);
     let mut differences = BTreeMap::<String, usize>::new();
     for (label, mut case) in cases(&arguments)? {
         case.lines |= arguments.lines;
@@ -83,6 +83,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             Outcome::SameModule => modules += 1,
             Outcome::SameRefusal => refusals += 1,
             Outcome::Unjudged => unjudged += 1,
+            Outcome::OnlyOursValid => invalid += 1,
             Outcome::Differs(difference) => {
                 let count = differences.entry(difference.kind()).or_default();
                 *count += 1;
@@ -104,7 +105,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     }
     differences.iter().for_each(|(difference, count)| println!("{count:6} {difference}"));
     let differing: usize = differences.values().sum();
-    println!("{modules} same modules, {refusals} same refusals, {unjudged} unjudged, {differing} differences");
+    println!(
+        "{modules} same modules, {refusals} same refusals, {unjudged} unjudged, {invalid} valid only from us, {differing} differences"
+    );
     Ok(if differing > 0 || modules + refusals == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

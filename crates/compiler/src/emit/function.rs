@@ -163,7 +163,7 @@ impl Emitter<'_> {
             let (expr, relaxed) = (&program.exprs[argument], parameter.qualifiers.precision.is_relaxed());
             let operand = self.at(expr.span, |this| {
                 if this.is_passed_itself(parameter) {
-                    return this.pointer(&mut place.clone());
+                    return this.pointer(&mut Place { flags: Flags::empty(), ..place.clone() });
                 }
                 if this.is_passed_by_value(parameter) {
                     return this.matched(place.base, expr, this.module.type_of(id), relaxed, Some("arg"));

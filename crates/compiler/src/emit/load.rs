@@ -44,7 +44,9 @@ impl Emitter<'_> {
         if !place.swizzle.components().is_empty() || place.component.is_some() {
             value = self.swizzle(value, place.swizzle.components(), relaxed);
             if let Some(component) = place.component {
+                let outer = std::mem::take(&mut self.module.specializing);
                 value = self.module.op(Op::VectorExtractDynamic, ty, &[value, component]);
+                self.module.specializing = outer;
                 self.module.relax(value, relaxed);
             }
             self.mark_non_uniform(value, is_non_uniform);
@@ -55,7 +57,7 @@ impl Emitter<'_> {
         value
     }
 
-    fn load_pointer(&mut self, pointer: Id, place: &Place, relaxed: bool) -> Id {
+    pub(super) fn load_pointer(&mut self, pointer: Id, place: &Place, relaxed: bool) -> Id {
         let mut operands = SmallVec::<[u32; 4]>::from_slice(&[pointer]);
         // The result's id comes before that of a scope.
         let value = self.module.fresh_id();

@@ -40,7 +40,7 @@ impl Emitter<'_> {
         }
         let pointer = self.pointer(place);
         if !place.swizzle.components().is_empty() {
-            let old = self.module.load(pointer);
+            let old = self.load_pointer(pointer, place, false);
             let mut operands = [old, value, 0, 0, 0, 0];
             for (index, &component) in (size as u32..).zip(swizzle.components()) {
                 operands[2 + usize::from(component)] = index;

@@ -150,7 +150,12 @@ impl Emitter<'_> {
             _ => None,
         };
         let id = self.module.variable(class, ty, initializer);
-        self.module.name(id, variable.name.map_or("", |name| self.input.names.text(name)));
+        let name = match qualifiers.built_in.and_then(|id| id.row().decoration) {
+            // `gl_HitTEXT` is only another spelling.
+            Some(BuiltIn::RayTmaxKHR) => "gl_RayTmaxEXT",
+            _ => variable.name.map_or("", |name| self.input.names.text(name)),
+        };
+        self.module.name(id, name);
         let is_listed = match class {
             StorageClass::Input | StorageClass::Output => true,
             _ => class != StorageClass::Function && self.module.version >= 4,

@@ -94,7 +94,8 @@ impl Checker<'_> {
             .variables
             .alloc(Variable { is_built_in: true, ..Variable::new(name, ty, qualifiers, span, self.unit) });
         // What the shader sizes is its own declaration, so it is kept even if only dead code names it.
-        if self.program.types.contains_unsized(ty) {
+        let types = &self.program.types;
+        if types.is_unsized(ty) || !ty.is_array() && types.contains_unsized(ty) {
             self.program.globals.push(variable);
         }
         self.track_arrayed_io(variable);
@@ -148,6 +149,7 @@ impl Checker<'_> {
             ty = types.array(ty, size);
         }
         let variable = self.add_built_in(block.instance.map(|_| key), ty, qualifiers, span);
+        self.untouched_io.push(variable);
         self.built_ins.insert(key, Symbol::Variable(variable));
         variable
     }

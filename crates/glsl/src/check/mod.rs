@@ -75,6 +75,8 @@ struct Checker<'a> {
     claims: Claims,
     /// The inputs and outputs whose outer size a layout of the stage gives.
     arrayed_io: Vec<VariableId>,
+    /// The built-in ones that have been neither indexed nor redeclared.
+    untouched_io: Vec<VariableId>,
     body: Body,
     observer: Option<Observer<'a>>,
 }
@@ -118,6 +120,7 @@ impl<'a> Checker<'a> {
             modes: Modes::default(),
             claims: Claims::default(),
             arrayed_io: Vec::new(),
+            untouched_io: Vec::new(),
             body: Body::default(),
             observer: None,
         }
@@ -141,6 +144,7 @@ impl<'a> Checker<'a> {
         self.reach(u32::MAX);
         self.add_shadertoy_main();
         self.declare_implicit_inputs();
+        self.shrink_untouched_io();
         self.require_stage();
     }
 

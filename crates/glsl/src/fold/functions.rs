@@ -73,12 +73,15 @@ comparisons! {
     not_equal = NotEqual;
 }
 
-pub fn integer_abs(arguments: &[Value], _: Scalar) -> Value {
-    Value::Int(arguments[0].int().wrapping_abs())
+/// glslang leaves an integer of any other width than 32 bits as it is.
+pub fn integer_abs(arguments: &[Value], scalar: Scalar) -> Value {
+    if scalar.bits() == 32 { Value::Int(arguments[0].int().wrapping_abs()) } else { arguments[0] }
 }
 
-pub fn integer_sign(arguments: &[Value], _: Scalar) -> Value {
-    Value::Int(arguments[0].int().signum())
+/// glslang takes an integer of fewer than 32 bits for unsigned.
+pub fn integer_sign(arguments: &[Value], scalar: Scalar) -> Value {
+    let sign = arguments[0].int().signum();
+    Value::Int(if scalar.bits() < 32 { sign.abs() } else { sign })
 }
 
 pub fn min(arguments: &[Value], scalar: Scalar) -> Value {

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::config::{Config, Stage};
-use crate::hir::{ExprKind, Program, StmtId, Variable, VariableId};
+use crate::hir::{ExprId, ExprKind, Program, StmtId, StmtKind, Variable, VariableId};
 use crate::types::{Contents, Flags, Slot, Storage, Ty};
 
 pub(super) fn assign(config: &Config, program: &mut Program) {
@@ -132,13 +133,20 @@ fn bind(config: &Config, program: &mut Program, resources: &[VariableId]) {
 
 /// The variables that the entry point can reach, leaving out branches that a constant rules out.
 fn live_variables(program: &Program) -> FxHashSet<VariableId> {
-    let mut initializers: FxHashMap<VariableId, Vec<StmtId>> = FxHashMap::default();
+    let mut initializers: FxHashMap<VariableId, StmtId> = FxHashMap::default();
     for &(_, statement) in &program.initializers {
-        program.visit_exprs(statement, false, &mut |expr| {
-            if let ExprKind::Assign(_, target, _) = program.exprs[expr].kind {
-                program.root(target).inspect(|&global| initializers.entry(global).or_default().push(statement));
+        let mut assignments = SmallVec::<[ExprId; 2]>::new();
+        program.visit_stmts(statement, false, &mut |kind| {
+            if let StmtKind::Expr(expr) = *kind {
+                assignments.push(expr);
             }
         });
+        // glslang follows a declaration only if it initialises a single global.
+        if let [only] = assignments[..]
+            && let ExprKind::Assign(_, target, _) = program.exprs[only].kind
+        {
+            initializers.extend(program.root(target).map(|global| (global, statement)));
+        }
     }
     let (mut live, mut called) = (FxHashSet::default(), FxHashSet::default());
     let mut pending: Vec<StmtId> =
@@ -146,7 +154,7 @@ fn live_variables(program: &Program) -> FxHashSet<VariableId> {
     while let Some(statement) = pending.pop() {
         program.visit_exprs(statement, true, &mut |expr| match program.exprs[expr].kind {
             ExprKind::Variable(variable) if live.insert(program.merged_variable(variable)) => {
-                pending.extend(initializers.remove(&program.merged_variable(variable)).unwrap_or_default());
+                pending.extend(initializers.remove(&program.merged_variable(variable)));
             }
             ExprKind::Call(callee, _) if called.insert(program.merged_function(callee)) => {
                 pending.extend(program.functions[program.merged_function(callee)].body);

@@ -56,8 +56,9 @@ impl Emitter<'_> {
         let (condition, sides) = (self.value(condition), [then, otherwise]);
         let is_selectable = match expr.ty {
             Ty::Void => false,
+            ty if self.module.version >= 4 || ty.is_scalar() || ty.is_vector() || ty.is_reference() => true,
             // glslang takes an array of vectors for a vector, though SPIR-V can select one only from 1.4.
-            ty => self.module.version >= 4 || ty.is_scalar() || ty.is_reference() || self.program.types.base(ty).is_vector(),
+            ty => self.program.types.base(ty).is_vector() && !self.input.config.dialect.is_web(),
         };
         let is_simple = |&side: &ExprId| {
             self.program.is_constant(side) || matches!(self.program.exprs[side].kind, ExprKind::Variable(_))

@@ -29,7 +29,6 @@ const INTERLOCK: &Availability = &since(NEVER, 450).only(Stages::FRAGMENT);
 
 const COUNTER_NEEDS: &[Need] =
     &[Need::Capability(Capability::AtomicStorageOps), Need::Extension("SPV_KHR_shader_atomic_counter_ops")];
-const SUBGROUP_NEEDS: &[Need] = &[Need::Capability(Capability::GroupNonUniform)];
 const SPLIT_NEEDS: &[Need] =
     &[Need::Capability(Capability::SplitBarrierINTEL), Need::Extension("SPV_EXT_split_barrier")];
 const CLOCK_NEEDS: &[Need] = &[Need::Capability(Capability::ShaderClockKHR), Need::Extension("SPV_KHR_shader_clock")];
@@ -131,12 +130,12 @@ pub const ROWS: &[Builtin] = &[
     memory("memoryBarrierShared", Scope::Device, Semantics::WORKGROUP_MEMORY).at(WORK_GROUP),
     memory("groupMemoryBarrier", Scope::Workgroup, ALL_MEMORY).at(WORK_GROUP),
     control("subgroupBarrier", "void()", Op::ControlBarrier, Scope::Subgroup, ALL_MEMORY.union(Semantics::ACQUIRE_RELEASE))
-        .at(&SUBGROUP).needs(SUBGROUP_NEEDS),
-    memory("subgroupMemoryBarrier", Scope::Subgroup, ALL_MEMORY).at(&SUBGROUP).needs(SUBGROUP_NEEDS),
-    memory("subgroupMemoryBarrierBuffer", Scope::Subgroup, Semantics::UNIFORM_MEMORY).at(&SUBGROUP).needs(SUBGROUP_NEEDS),
-    memory("subgroupMemoryBarrierImage", Scope::Subgroup, Semantics::IMAGE_MEMORY).at(&SUBGROUP).needs(SUBGROUP_NEEDS),
+        .at(&SUBGROUP),
+    memory("subgroupMemoryBarrier", Scope::Subgroup, ALL_MEMORY).at(&SUBGROUP),
+    memory("subgroupMemoryBarrierBuffer", Scope::Subgroup, Semantics::UNIFORM_MEMORY).at(&SUBGROUP),
+    memory("subgroupMemoryBarrierImage", Scope::Subgroup, Semantics::IMAGE_MEMORY).at(&SUBGROUP),
     memory("subgroupMemoryBarrierShared", Scope::Subgroup, Semantics::WORKGROUP_MEMORY)
-        .at(&SUBGROUP.only(Stages::WORK_GROUP)).needs(SUBGROUP_NEEDS),
+        .at(&SUBGROUP.only(Stages::WORK_GROUP)),
     row("beginInvocationInterlockARB", "void()", NONE, op(Op::BeginInvocationInterlockEXT)).at(INTERLOCK),
     row("endInvocationInterlockARB", "void()", NONE, op(Op::EndInvocationInterlockEXT)).at(INTERLOCK),
 

@@ -157,6 +157,7 @@ impl Checker<'_> {
             return;
         }
         let variable = self.built_in_block(block, span);
+        self.untouched_io.pop();
         self.keep_built_in(variable);
         let Variable { ty, qualifiers: own, .. } = self.program.variables[variable];
         let Ty::Struct(id) = self.program.types.base(ty) else { return };

@@ -188,6 +188,15 @@ impl Checker<'_> {
         }
     }
 
+    /// glslang sizes `gl_in` and its kin when they are indexed, so `.length()` alone leaves them one element.
+    pub(in crate::check) fn shrink_untouched_io(&mut self) {
+        for &variable in &self.untouched_io {
+            if let Some(slot) = self.program.types.open_slot(self.program.variables[variable].ty) {
+                slot.size = Some(1);
+            }
+        }
+    }
+
     pub(super) fn size_arrayed_io(&mut self, variable: VariableId, span: Span) {
         let Variable { name, ty, qualifiers, .. } = self.program.variables[variable];
         let is_indices = qualifiers.built_in.and_then(|id| id.row().decoration).is_some_and(|decoration| {

@@ -42,6 +42,9 @@ impl Checker<'_> {
         if !ty.is_array() {
             self.require_arithmetic(ty, "indexing a vector of", Span::token(token));
         }
+        if let ExprKind::Variable(variable) = self.program.exprs[base].kind {
+            self.untouched_io.retain(|&other| other != variable);
+        }
         let Some(position) = self.program.constant_integer(index) else {
             self.check_dynamic_index(base, span, token);
             return self.access(ExprKind::Index(base, index), element, &[base, index], span, token);

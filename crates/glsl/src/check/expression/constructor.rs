@@ -186,7 +186,10 @@ impl Checker<'_> {
             let narrows = source.is_float() == to.is_float() && source.bits() > to.bits() && source != Scalar::Bool;
             if source == to {
                 return None;
-            } else if from.same_shape(target) && !self.program.is_folded(only) && (narrows || source.kind() == to.kind()) {
+            } else if from.same_shape(target)
+                && !self.program.is_folded(only)
+                && (narrows || source.kind() == to.kind())
+            {
                 let converted = self.convert(only, to);
                 self.program.exprs[converted].traits |= Traits::RESIZES_ONLY;
                 return Some(converted);

@@ -158,7 +158,11 @@ impl Checker<'_> {
         }
         let ty = result_type(op, a, b)?;
         let expr = self.add(ExprKind::Binary(op, left, right), ty, span, token);
-        self.share_precision(expr, &[left, right][..if op.is_shift() { 1 } else { 2 }]);
+        if op.is_shift() {
+            self.derive_precision(expr, &[left]);
+        } else {
+            self.share_precision(expr, &[left, right]);
+        }
         if let (Some(first), Some(second)) = (self.program.constant(left), self.program.constant(right)) {
             let values = match op.is_equality() {
                 true => [Value::Bool((first == second) == (op == BinaryOp::Equal))][..].into(),

@@ -1,0 +1,68 @@
+//! The dialects that glslang lacks have no oracle, but their modules must be valid.
+
+use crate::{compile_text, pipe, words_of};
+
+#[track_caller]
+fn valid_listing(text: &str) -> String {
+    let output = compile_text(text);
+    assert!(output.dialect.is_web());
+    let bytes: Vec<u8> = words_of(&output).iter().flat_map(|word| word.to_le_bytes()).collect();
+    pipe("spirv-val", &["--target-env", "opengl4.5", "-"], &bytes);
+    triptych_spirv::listing::text(words_of(&output)).unwrap()
+}
+
+#[test]
+fn essl_100() {
+    valid_listing("#extension GL_OES_standard_derivatives : enable
+        #extension GL_EXT_shader_texture_lod : enable
+        #extension GL_EXT_draw_buffers : enable
+        #extension GL_EXT_frag_depth : enable
+        precision mediump float;
+        struct Material { sampler2D map; bool on; };
+        uniform Material material; uniform samplerCube sky; uniform float time; varying vec2 uv;
+        float phase = sin(time);
+        float mod(float sample) { return sample; }
+        void main() {
+            gl_FragData[0] = material.on ? texture2D(material.map, uv, 1.0) : textureCubeLodEXT(sky, vec3(uv, 1, 2), phase);
+            gl_FragData[1] = vec4(fwidth(uv), mod(1.0), gl_FragCoord.x);
+            gl_FragDepthEXT = 0.5;
+        }");
+    valid_listing(
+        "attribute vec3 at; uniform mat4 view; varying float z; void main() { gl_Position = view * vec4(at, z = 1.0); }",
+    );
+}
+
+#[test]
+fn essl_300() {
+    valid_listing(
+        "#version 300 es
+        precision highp float;
+        uniform Shared { mat3 turn; bool on; }; uniform highp isampler2DArray layers; flat in int layer; out ivec4 o[2];
+        void main() { o[1] = on ? texelFetch(layers, ivec3(turn[0].xy, layer), 0) : ivec4(turn); }",
+    );
+}
+
+#[test]
+fn shadertoy() {
+    valid_listing(
+        "#define main 1
+        #define color 2
+        void mainImage(out vec4 o, vec2 p) {
+            o = texture(iChannel0, p / iResolution.xy) + texture(iChannel1, iMouse.xyz) + iDate * iChannelTime[iFrame];
+        }",
+    );
+}
+
+#[test]
+fn the_largest_float_stays_finite() {
+    let listing = valid_listing("void mainImage(out vec4 o, vec2 p) { o.x = min(p.x, 3.402823466e38); }");
+    assert!(listing.contains(&format!("Constant {}\n", f32::MAX.to_bits())), "{listing}");
+}
+
+/// glslang leaves these to `OpSelect`, which cannot choose an array before SPIR-V 1.4.
+#[test]
+fn a_choice_of_arrays() {
+    valid_listing(
+        "void mainImage(out vec4 o, vec2 p) { vec2 a[1] = vec2[](p), b[1] = vec2[](-p); o.xy = (p.x > 1.0 ? a : b)[0]; }",
+    );
+}
