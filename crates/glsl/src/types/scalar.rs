@@ -12,6 +12,10 @@ pub enum ScalarKind {
 }
 
 impl Scalar {
+    pub fn at_32_bits(self) -> Scalar {
+        if self.is_float() { Scalar::F32 } else { Scalar::integer(32, self.is_signed()) }
+    }
+
     pub const fn kind(self) -> ScalarKind {
         use Scalar::*;
         match self {

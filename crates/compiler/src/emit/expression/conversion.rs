@@ -13,7 +13,12 @@ use crate::emit::Emitter;
 impl Emitter<'_> {
     #[inline(never)]
     pub(super) fn conversion(&mut self, expr: &Expr, operand: ExprId) -> Id {
-        let (value, ty) = (self.value(operand), self.ty(expr.ty));
+        let value = self.value(operand);
+        // glslang declares the type that it would have gone through.
+        if let Some(to) = expr.ty.numeric().filter(|_| expr.traits.contains(Traits::RESIZES_ONLY)) {
+            self.ty(to.with_scalar(to.scalar.at_32_bits()));
+        }
+        let ty = self.ty(expr.ty);
         let marks = Marks { precise: false, ..Marks::of(expr) };
         let op = match (self.program.ty(operand), expr.ty) {
             (_, Ty::Numeric(to)) if expr.traits.contains(Traits::RESIZES_ONLY) => {

@@ -195,8 +195,7 @@ impl Checker<'_> {
                 return Some(converted);
             }
         }
-        let scalar =
-            if target.scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, target.scalar.is_signed()) };
+        let scalar = target.scalar.at_32_bits();
         let widened = self.construct_numeric(Numeric { scalar, ..target }, arguments, span).ok()?;
         Some(self.convert(widened, target.scalar))
     }
