@@ -1,5 +1,5 @@
-// Point at an expression to light its SPIR-V.
-// Click the picture to see each value there.
+// Point at an expression to see its SPIR-V.
+// Click the picture to see a pixel's values.
 
 vec3 palette(float t) {
     vec3 phase = vec3(3.4, 4.3, 5.3);

@@ -1,7 +1,8 @@
 #version 450
-// Structs and arrays become AccessChain: one index for each level.
+// Structs and arrays become AccessChain,
+// with one index for each level.
 
-struct Light {
+struct Lamp {
     vec2 centre;
     vec3 tint;
 };
@@ -13,19 +14,22 @@ layout(binding = 0) uniform Frame {
 layout(location = 0) out vec4 colour;
 
 void main() {
-    Light lights[3];
-    for (int i = 0; i < lights.length(); i++) {
-        float angle = 0.6 * time + 2.094 * i;
-        lights[i].centre = 0.36 * vec2(cos(angle), sin(angle));
-        lights[i].tint = vec3(0.08);
-        lights[i].tint[i] = 0.85;
+    Lamp lamps[3];
+    for (int i = 0; i < lamps.length(); i++) {
+        float a = 0.6 * time + 2.094 * i;
+        lamps[i].centre = vec2(cos(a), sin(a)) / 3;
+        lamps[i].tint = vec3(0.16);
+        lamps[i].tint[i] = 0.7;
     }
 
-    vec2 p = (2.0 * gl_FragCoord.xy - resolution) / resolution.y;
+    vec2 p = 2.0 * gl_FragCoord.xy - resolution;
+    p /= resolution.y;
     vec3 sum = vec3(0.03, 0.03, 0.06);
-    for (int i = 0; i < 3; i++) {
-        float d = distance(p, lights[i].centre) - 0.52;
-        sum += lights[i].tint * (0.8 * smoothstep(0.0, 0.01, -d) + 0.2 * exp(-5.0 * abs(d)));
+    for (int i = 0; i < lamps.length(); i++) {
+        float d = 0.52 - distance(p, lamps[i].centre);
+        float disc = 0.7 * smoothstep(0.0, 0.01, d);
+        float rim = 0.6 * exp(-9.0 * abs(d));
+        sum += lamps[i].tint * (disc + rim);
     }
     colour = vec4(sum, 1.0);
 }

@@ -38,7 +38,7 @@ const EXAMPLES: &[Example] = examples! {
     "contours" "opengl" "Derivatives" "fwidth, and uniforms that become sliders and colour pickers.";
     "samples" "vulkan" "Per-sample shading" "gl_SampleID, and branches with their merge blocks.";
     "structs" "vulkan" "Structs and arrays" "Local aggregates, reached through AccessChain.";
-    "images" "vulkan" "Images" "Separate samplers, texel fetches and a multisampled texture.";
+    "images" "vulkan" "Images" "A separate sampler, texel fetches and AMD's fragment mask.";
     "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
 };
 
