@@ -11,6 +11,7 @@ import { completing, hovering, signatureHelp } from "./assist.ts";
 import { Sections } from "./folding.ts";
 import { type Fold, type Guide, offsetOf, type Position, type Problem } from "./guide.ts";
 import { languages } from "./languages.ts";
+import { margin } from "./margin.ts";
 import { painting, repaint } from "./paint.ts";
 import { pointing } from "./pointing.ts";
 import { useConstructedSheets } from "./sheets.ts";
@@ -84,7 +85,7 @@ export class CodeView {
   ) {
     this.extensions = [
       languages[language],
-      language === "listing" ? this.sections.extension : numbering(guide),
+      language === "listing" ? [this.sections.extension, margin] : numbering(guide),
       pointing(guide, editable),
       editable ? editing(guide) : [EditorState.readOnly.of(true), keymap.of(standardKeymap)],
       painting(guide),

@@ -2,6 +2,7 @@
 
 use super::{Task, glue, message_of};
 use crate::model::Shared;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Promise, Uint8Array};
 use triptych_protocol::{Question, Request, decode, encode};
 use wasm_bindgen_futures::JsFuture;
@@ -48,12 +49,24 @@ pub fn use_answer<Q>(question: Option<Q>) -> Answer<Q::Answer>
 where
     Q: Question,
 {
+    use_answer_after(question, 0)
+}
+
+/// Asks only once the question has stayed the same for a while.
+#[hook]
+pub fn use_answer_after<Q>(question: Option<Q>, delay_ms: u32) -> Answer<Q::Answer>
+where
+    Q: Question,
+{
     let question = Shared::from(use_memo(question, Clone::clone));
     let latest = use_state(|| None::<(Shared<Option<Q>>, Result<Shared<Q::Answer>, String>)>);
     let setter = latest.setter();
-    use_effect_with(question.clone(), |asked| {
+    use_effect_with(question.clone(), move |asked| {
         let asked = asked.clone();
         let task = Task::spawn(async move {
+            if delay_ms > 0 {
+                TimeoutFuture::new(delay_ms).await;
+            }
             let answer = match (*asked).clone() {
                 Some(question) => Some(ask(question).await.map(Shared::new)),
                 None => None,

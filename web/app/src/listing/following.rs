@@ -25,6 +25,14 @@ fn opening_row(bench: &Workbench, rows: &Rows) -> Option<u32> {
     }
 }
 
+/// Where a pixel's run leaves the line that it began on, which skips the `main` that wraps a Shadertoy shader.
+fn first_telling_step(bench: &Workbench) -> Option<u32> {
+    let steps = &bench.trace()?.steps;
+    let mut lines = steps.iter().filter_map(|&step| Some((step, bench.origin(step)?.range.start.line)));
+    let entry = lines.next().map(|(_, line)| line);
+    lines.find(|&(_, line)| Some(line) != entry).map(|(step, _)| step).or(steps.first().copied())
+}
+
 /// Scrolls to the code of a new scene, to the inspector's steps, and to the instructions of the source that is pointed at.
 #[hook]
 pub fn use_following(bench: &Workbench, rows: Option<Rows>, handle: &CodeHandle) {
@@ -42,7 +50,7 @@ pub fn use_following(bench: &Workbench, rows: Option<Rows>, handle: &CodeHandle)
     };
 
     let reveal_now = reveal.clone();
-    let first_step = bench.trace().and_then(|trace| trace.steps.first().copied());
+    let first_step = first_telling_step(bench);
     let target = bench.current_instruction();
     use_effect_with((target, first_step.is_some(), has_rows), move |_| {
         target.or(first_step).map(reveal_now);

@@ -1,7 +1,7 @@
 //! A program, compiled and lowered.
 
 use super::Shared;
-use crate::browser::worker::{Answer, use_answer};
+use crate::browser::worker::{Answer, use_answer, use_answer_after};
 use std::rc::Rc;
 use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Refusal};
 use triptych_scene::Scene;
@@ -27,6 +27,15 @@ impl Build {
     }
 }
 
+/// A driver stalls the whole window while it compiles a large shader, so such an edit waits for a pause in the typing.
+fn typing_pause_ms(module: &Module) -> u32 {
+    match module.words.len() {
+        ..8_000 => 0,
+        8_000..25_000 => 250,
+        _ => 500,
+    }
+}
+
 /// A change in `opened` says that the program is another one, and not an edit of the last.
 #[hook]
 pub fn use_build(scene: Option<&Scene>, show: Option<u32>, opened: u32) -> Build {
@@ -34,16 +43,23 @@ pub fn use_build(scene: Option<&Scene>, show: Option<u32>, opened: u32) -> Build
     let last_good = use_mut_ref(|| (opened, None::<Shared<Module>>));
     let mut last_good = last_good.borrow_mut();
     let module = compiled.get().and_then(|compiled| compiled.module.clone());
+    let is_edited = use_mut_ref(|| false);
     if scene.is_none() || compiled.fresh && (module.is_some() || last_good.0 != opened) {
-        *last_good = (opened, module.map(Shared::from));
+        let next = (opened, module.map(Shared::from));
+        if next != *last_good {
+            is_edited.replace(last_good.0 == opened && last_good.1.is_some());
+        }
+        *last_good = next;
     }
     let module = last_good.1.clone();
-    let lowered = use_answer(module.as_ref().zip(scene).map(|(module, scene)| {
+    let lower = module.as_ref().zip(scene).map(|(module, scene)| {
         let chosen = module
             .spec_constants
             .iter()
             .filter_map(|name| Some((name.clone(), scene.inputs.values.get(name)?.clone())));
         Lower { words: module.words.clone(), show, specialisation: chosen.collect() }
-    }));
+    });
+    let pause = module.as_deref().filter(|_| *is_edited.borrow()).map_or(0, typing_pause_ms);
+    let lowered = use_answer_after(lower, pause);
     Build { compiled, module, opened: last_good.0, lowered }
 }

@@ -64,7 +64,14 @@ where
         probe: pixel_of(&state),
         ..job
     });
-    let drawing = use_drawing(&canvas, job, state.visible, &dispatch);
+    // An animation goes on while the edit that will replace it is lowered.
+    let last_job = use_mut_ref(|| None::<Job>);
+    let is_present = job.is_some();
+    let job =
+        job.or(last_job.take().filter(|last| last.clock.is_some() && build.module.is_some() && !scene.view.paused));
+    last_job.replace(job.clone());
+    let mut drawing = use_drawing(&canvas, job, state.visible, &dispatch);
+    drawing.settled &= is_present;
     Shared::new(Bench { dispatch, build, pinned, link, trace, snapshot, canvas, drawing, state })
 }
 

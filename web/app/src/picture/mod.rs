@@ -70,7 +70,7 @@ fn header(bench: &Workbench) -> Html {
     let middle = bench.size().map(|side| side / 2);
     let inspect = bench.on(move |_| Action::Inspect((!inspecting).then_some(middle)));
     html! {
-        <div class="bar">
+        <div class="bar head">
             <h2 class="title">{"Picture"}</h2>
             <span class="row" title={drawn.map(|drawn| drawn.adapter.clone())}>{backend}</span>
             {spacer()}

@@ -126,7 +126,7 @@ fn Sheet(SheetProps { forms }: &SheetProps) -> Html {
             }
             <div class="row"><CopyButton label="Copy as bug report" worded=true text={report} />{save}</div>
             <h3>{"Embed"}</h3>
-            {copyable("HTML element", element, 4, html!())}
+            {copyable("HTML element", element, 4, muted("For a page in HTML or Markdown."))}
             {copyable("Iframe", iframe, 1, muted("For sites that do not allow scripts."))}
         </div>
     }

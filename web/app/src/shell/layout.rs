@@ -70,6 +70,11 @@ pub fn Workspace(BenchProps { bench }: &BenchProps) -> Html {
     let setter = shown.setter();
     use_effect_with(bench.state.jump.clone(), move |_| setter.set(PANES[0].0));
 
+    let setter = shown.setter();
+    use_effect_with(bench.pixel().is_some(), move |&inspecting| {
+        inspecting.then(|| setter.set(PANES[2].0));
+    });
+
     let switch = |(name, icon, label)| Button::worded(icon, label).pressed(*shown == name).on(set_on(&shown, name));
     html! {
         <>

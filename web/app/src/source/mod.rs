@@ -41,7 +41,7 @@ pub fn SourcePane(&Props { ref bench, editable, bare }: &Props) -> Html {
 
     let is_listing = !bench.is_glsl() && program.module.is_none();
     html! {
-        <section class="pane source-pane" aria-label="Source">
+        <section class={classes!("pane", "source-pane", bench.build.is_broken().then_some("broken"))} aria-label="Source">
             if !bare || program.files.len() > 1 {
                 <div class="bar">
                     <files::FileTabs {bench} fixed={bare || program.module.is_some()} />
