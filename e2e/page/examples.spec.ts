@@ -24,6 +24,15 @@ test("every example compiles in the dialect that it names, and draws a picture",
   }
 });
 
+test("the gallery leads to a blank shader and to the guide", async ({ play, page }) => {
+  await play.button("Examples").click();
+  const guide = await page.request.get(await play.dialog.getByRole("link", { name: /guide/ }).getAttribute("href"));
+  expect(await guide.text()).toContain("A first listing");
+  await play.button("Start from a blank shader").click();
+  await expect(play.source.rows()).toHaveCount(5);
+  await play.expectPixel(0, 0, [0, 255, 153]);
+});
+
 test("the NaN example leads to its fault as its comment says", async ({ play, page }) => {
   await play.load(RED);
   await play.button("Examples").click();

@@ -62,11 +62,18 @@ test("at 390 px each pane can be reached, and nothing is cut off", async ({ play
     expect(cutOff).toEqual([]);
   }
   await expectAccessible(play, "narrow");
+
+  await play.canvas.click();
+  await expect(play.field("Pixel x")).toBeInViewport();
+  await switcher.getByRole("button", { name: "SPIR-V" }).click();
+  // With the whole of its margin, this row's operands would be beyond the edge.
+  expect((await play.listing.find(/ExtInst .*Sin/, "Sin")).x).toBeLessThan(390);
+  await switcher.getByRole("button", { name: "Source" }).click();
   await page.setViewportSize(wide);
 });
 
 test("the keyboard alone reaches all three panes, and lists its shortcuts", async ({ play, page }) => {
-  await play.load(BRANCHING);
+  await play.load(vulkan("colour = vec4(1.0);\ncolour *= 0.5;"));
   const tabTo = async (target) => {
     for (let presses = 0; presses < 40; presses += 1) {
       if (await target.evaluate((element) => element === document.activeElement)) break;
@@ -78,7 +85,7 @@ test("the keyboard alone reaches all three panes, and lists its shortcuts", asyn
   await play.button("Examples").focus();
   await tabTo(play.source.content);
   for (let line = 1; line < 5; line += 1) await page.keyboard.press("ArrowDown");
-  await expect(play.listing.rows("lit")).toHaveText([/Load/, /FMul/, /ReturnValue/]);
+  await expect(play.listing.rows("lit")).toHaveText([/Load/, /VectorTimesScalar/, /Store/]);
 
   await tabTo(play.tab("SPIR-V"));
   await page.keyboard.press("ArrowRight");

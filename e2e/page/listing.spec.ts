@@ -81,6 +81,9 @@ test("the module downloads as a binary and as a C array, and its instructions ar
     new RegExp(`${instructions} instructions.* in 2 functions.* ${binary.length} bytes`),
   );
 
+  // Function, its parameter, a label, a load, a product, a return and the end.
+  await expect(await play.listing.row(/\(halve\(f1;\): .* Function /)).toContainText("7 instructions");
+
   const listing = await play.listingText();
   await play.open("again.spv", binary);
   await expect(page.getByText("again.spv is a SPIR-V module")).toBeVisible();

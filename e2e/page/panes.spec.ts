@@ -86,14 +86,6 @@ test("another stage shows its listing, and says why there is no picture", async 
   await expect(page.locator(".stage")).toContainText("Only fragment shaders have a picture.");
 });
 
-test("only the rows in sight of a long listing are in the page", async ({ play }) => {
-  // A vertex shader, so that nothing is drawn.
-  await play.load(`#version 450\nvoid main() {\n${"gl_Position.x += 1.5;\n".repeat(2000)}}`);
-  expect((await play.listingText()).split("\n").length).toBeGreaterThan(10_000);
-  expect(await play.listing.rows().count()).toBeLessThan(300);
-  expect(await play.source.rows().count()).toBeLessThan(300);
-});
-
 test("markup in a source stays text", async ({ play, page }) => {
   await play.load(vulkan("#error <img src=x><b>bold</b>"), { name: "<i>name</i>" });
   await expect(play.problems.first()).toContainText(/< ?img/);

@@ -62,6 +62,8 @@ export class Code {
 
   /** Clicks the left half of a character, which puts the caret before it. */
   async click(pattern: string | RegExp, text?: string): Promise<void> {
+    // A hover's tip might lie in the way.
+    await this.root.page().mouse.move(0, 0);
     const { x, y } = await this.find(pattern, text);
     await this.root.page().mouse.click(x - 1, y);
   }

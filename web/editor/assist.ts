@@ -1,8 +1,8 @@
 // Hovers, completion and signature help. The guide gives their content, always as text.
 
 import { acceptCompletion, autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
-import { activateHover, closeHoverTooltips, EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, type TooltipView } from "@codemirror/view";
+import { type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
+import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, type TooltipView } from "@codemirror/view";
 import { type Guide, offsetOf, positionOf, type Suggestion, type Tip } from "./guide.ts";
 
 function render({ parts }: Tip): TooltipView {
@@ -13,34 +13,67 @@ function render({ parts }: Tip): TooltipView {
   return { dom };
 }
 
-function explainCaret(view: EditorView): boolean {
-  const { head } = view.state.selection.main;
-  const side = /\w/.test(view.state.sliceDoc(head, head + 1)) ? 1 : -1;
-  activateHover(view, head, side, { until: ({ docChanged, selection }): boolean => docChanged || selection !== undefined });
-  return true;
+/** A tip that the keyboard opens. Escape closes it, and so does leaving the editor. */
+class CaretTip {
+  private readonly set = StateEffect.define<Tooltip | null>();
+
+  readonly shown = StateField.define<Tooltip | null>({
+    create: (): null => null,
+    update: (shown, { effects, changes, docChanged, selection }): Tooltip | null => {
+      for (const effect of effects) if (effect.is(this.set)) return effect.value;
+      if (!shown || !(docChanged || selection)) return shown;
+      return this.lasting ? { ...shown, pos: changes.mapPos(shown.pos) } : null;
+    },
+    provide: (field): Extension => showTooltip.from(field),
+  });
+
+  readonly extension: Extension = [
+    this.shown,
+    Prec.high(keymap.of([{ key: "Escape", run: (view): boolean => this.close(view) }])),
+    EditorView.domEventHandlers({ blur: (_, view): boolean => this.close(view) }),
+  ];
+
+  /** Unless it is `lasting`, it closes when the caret moves. */
+  constructor(private readonly lasting: boolean) {}
+
+  /** Shows what `ask` gives, unless the text has changed meanwhile. */
+  async open(view: EditorView, ask: (doc: Text, caret: number) => Promise<Tooltip | null>): Promise<void> {
+    const { doc, selection } = view.state;
+    // The guide hears of an edit in the render that follows it.
+    await new Promise((later): unknown => setTimeout(later));
+    const tooltip = await ask(doc, selection.main.head);
+    if (view.state.doc === doc && view.hasFocus) view.dispatch({ effects: this.set.of(tooltip) });
+  }
+
+  private close(view: EditorView): boolean {
+    if (view.state.field(this.shown)) view.dispatch({ effects: this.set.of(null) });
+    return false;
+  }
 }
 
-function closeTips(view: EditorView): boolean {
-  view.dispatch({ effects: closeHoverTooltips });
-  return false;
+function toTooltip(json: string, doc: Text, near: number): Tooltip | null {
+  const tip = JSON.parse(json) as Tip | null;
+  if (!tip) return null;
+  const [pos, end] = tip.range ? [offsetOf(doc, tip.range.start), offsetOf(doc, tip.range.end)] : [near, near];
+  return { pos, end, above: true, create: (): TooltipView => render(tip) };
 }
 
 export function hovering(guide: Guide): Extension {
-  const keys = keymap.of([
-    { key: "Mod-i", run: explainCaret, preventDefault: true },
-    { key: "Escape", run: closeTips },
-  ]);
-  const tips = hoverTooltip(
-    async ({ state: { doc } }, gap, side): Promise<Tooltip | null> => {
-      const at = Math.max(doc.lineAt(gap).from, side < 0 ? gap - 1 : gap);
-      const tip = JSON.parse(await guide.hover(...positionOf(doc, at))) as Tip | null;
-      if (!tip) return null;
-      const [pos, end] = tip.range ? [offsetOf(doc, tip.range.start), offsetOf(doc, tip.range.end)] : [gap, gap];
-      return { pos, end, above: true, create: (): TooltipView => render(tip) };
-    },
-    { hideOnChange: true, hoverTime: 350 },
-  );
-  return [tips, Prec.high(keys)];
+  async function explain(doc: Text, gap: number, side: number): Promise<Tooltip | null> {
+    const at = Math.max(doc.lineAt(gap).from, side < 0 ? gap - 1 : gap);
+    return toTooltip(await guide.hover(...positionOf(doc, at)), doc, gap);
+  }
+  // CodeMirror's own `activateHover` gives up at any repaint that comes before the answer.
+  const atCaret = new CaretTip(false);
+  function explainCaret(view: EditorView): boolean {
+    void atCaret.open(view, (doc, caret) => explain(doc, caret, /\w/.test(doc.sliceString(caret, caret + 1)) ? 1 : -1));
+    return true;
+  }
+  return [
+    hoverTooltip(({ state }, gap, side) => explain(state.doc, gap, side), { hideOnChange: true, hoverTime: 350 }),
+    atCaret.extension,
+    Prec.high(keymap.of([{ key: "Mod-i", run: explainCaret, preventDefault: true }])),
+  ];
 }
 
 export function completing(guide: Guide): Extension {
@@ -55,40 +88,16 @@ export function completing(guide: Guide): Extension {
   return [autocompletion({ override: [suggest], icons: false }), keymap.of([{ key: "Tab", run: acceptCompletion }])];
 }
 
-const setSignature = StateEffect.define<Tooltip | null>();
-
-const signature = StateField.define<Tooltip | null>({
-  create: (): null => null,
-  update(shown, { effects, changes }): Tooltip | null {
-    for (const effect of effects) if (effect.is(setSignature)) return effect.value;
-    return shown && { ...shown, pos: changes.mapPos(shown.pos) };
-  },
-  provide: (field): Extension => showTooltip.from(field),
-});
-
 /** Opens at a typed `(` or `,` and follows the caret until it leaves the call. */
 export function signatureHelp(guide: Guide): Extension {
-  async function refresh(view: EditorView): Promise<void> {
-    const { doc, selection } = view.state;
-    const pos = selection.main.head;
-    // The guide hears of an edit in the render that follows it.
-    await new Promise((later): unknown => setTimeout(later));
-    const tip = JSON.parse(await guide.signature(...positionOf(doc, pos))) as Tip | null;
-    if (view.state.doc !== doc || !view.hasFocus) return;
-    view.dispatch({ effects: setSignature.of(tip && { pos, above: true, create: (): TooltipView => render(tip) }) });
-  }
-  function close(view: EditorView): boolean {
-    if (view.state.field(signature)) view.dispatch({ effects: setSignature.of(null) });
-    return false;
-  }
+  const tip = new CaretTip(true);
   return [
-    signature,
-    keymap.of([{ key: "Escape", run: close }]),
-    EditorView.domEventHandlers({ blur: (_, view): boolean => close(view) }),
+    tip.extension,
     EditorView.updateListener.of(({ view, state, docChanged, selectionSet }): void => {
       const { head } = state.selection.main;
       const opened = docChanged && /[(,]/.test(state.sliceDoc(Math.max(0, head - 1), head));
-      if (opened || (state.field(signature) && (docChanged || selectionSet))) void refresh(view);
+      if (!opened && !(state.field(tip.shown) && (docChanged || selectionSet))) return;
+      void tip.open(view, async (doc, caret) => toTooltip(await guide.signature(...positionOf(doc, caret)), doc, caret));
     }),
   ];
 }

@@ -93,6 +93,9 @@ impl ListingGuide {
             paints.extend(same.into_iter().chain(class_of(token.kind)).map(|class| Paint::Mark { range, class }));
         }
 
+        let changed = [(removed, "removed"), (row.change == Change::Added, "added")];
+        paints.extend(changed.into_iter().filter(|row| row.0).map(|(_, class)| Paint::Line { line, class }));
+
         let module = if removed { &bench.pinned.module } else { &bench.build.module }.as_ref()?;
         let index = row.instruction?;
         let instruction = module.instructions.get(index as usize)?;
@@ -101,8 +104,6 @@ impl ListingGuide {
         let executed = values.and_then(|values| values.of(index));
         let chosen = instruction.origin.is_some_and(|origin| bench.is_highlighted(origin));
         let classes = [
-            (removed, "removed"),
-            (row.change == Change::Added, "added"),
             (chosen && !removed, "chosen"),
             (values.is_some() && instruction.in_function && executed.is_none(), "skipped"),
             (!removed && bench.link.is_some_and(|link| link.lights(index, instruction)), "lit"),
