@@ -1,5 +1,6 @@
 //! INPUT and SCENE OPTIONS, which every scene subcommand takes.
 
+use crate::text::decode;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use triptych_interp::{Frame, Shader};
@@ -124,7 +125,7 @@ impl SceneArgs {
         if Scene::is_json(&bytes) {
             return Ok((Scene::from_json(&bytes).map_err(|error| format!("{argument}: {error}"))?, true));
         }
-        let mut scene = Scene::new(&*name, String::from_utf8_lossy(&bytes));
+        let mut scene = Scene::new(&*name, decode(&bytes));
         let suffix = name.trim_end_matches(".glsl").rsplit_once('.').map(|parts| parts.1);
         scene.program.options.stage = suffix.filter(|s| STAGES.iter().any(|stage| stage.0 == *s)).map(String::from);
         Ok((scene, false))
@@ -164,7 +165,7 @@ impl SceneArgs {
             let (bytes, path, name) =
                 near.into_iter().chain(far).find_map(|(path, name)| Some((std::fs::read(&path).ok()?, path, name)))?;
             paths.insert(name.into(), path);
-            Some(File { name: name.into(), text: String::from_utf8_lossy(&bytes).into_owned() })
+            Some(File { name: name.into(), text: decode(&bytes) })
         });
     }
 
