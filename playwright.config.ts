@@ -15,6 +15,7 @@ export default defineConfig({
   use: {
     baseURL: process.env.TRIPTYCH_URL,
     viewport: { width: 1200, height: 600 },
+    actionTimeout: 60_000,
     serviceWorkers: "block",
     screenshot: "only-on-failure",
   },

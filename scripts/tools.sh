@@ -42,15 +42,24 @@ prebuilt_or_cargo() {
   if has micromamba; then cached "$1-$2" from_conda "$1=$2"; else cached "$1-$2" from_cargo "$1@$2" --locked; fi
 }
 
+# With the wasm target, and the standard library's source, which scripts/build compiles for size.
+has_rust() {
+  has_version rustc $RUST || return
+  local parts
+  parts=$(rustc --print sysroot)/lib/rustlib
+  [ -d "$parts/wasm32-unknown-unknown" ] && [ -d "$parts/src" ]
+}
+
 need_rust() {
-  if has_version rustc $RUST && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then return; fi
+  if has_rust; then return; fi
   if has micromamba; then
-    cached rust-$RUST from_conda rust=$RUST rust-std-wasm32-unknown-unknown=$RUST
+    cached rust-$RUST from_conda rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST
   elif has rustup; then
     export RUSTUP_TOOLCHAIN=$RUST
-    if ! rustup toolchain list | grep "^$RUST" >/dev/null || ! rustup target list --installed | grep wasm32-unknown-unknown >/dev/null; then
+    if ! rustup toolchain list | grep "^$RUST" >/dev/null || ! PATH=$(dirname "$(rustup which cargo)"):$PATH has_rust; then
       say "Installing Rust $RUST with the wasm target, through rustup"
-      rustup toolchain install $RUST --no-self-update --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+      rustup toolchain install $RUST --no-self-update --profile minimal --component clippy,rustfmt,rust-src \
+        --target wasm32-unknown-unknown
     fi
     PATH=$(dirname "$(rustup which cargo)"):$PATH
   else

@@ -65,7 +65,7 @@ test("it compiles and embeds in a Vite page, served for development and built", 
     await page.goto(url);
     await expect(page.locator("output")).toContainText(/EntryPoint Fragment.*FMul/s);
     await expectColour(page.locator("triptych-shader"), [0, 255, 255]);
-    await expect(page.locator(".listing-pane")).toContainText("Capability Shader");
+    await expect(page.locator(".listing-pane")).toContainText("FunctionCall");
   };
   await build({ root, logLevel: "error" });
   await expectWorking((await host(`${root}/dist`)).url);

@@ -14,7 +14,7 @@ const stored = async (play: Playground) => {
 
 async function openExample(play: Playground): Promise<void> {
   await play.button("Examples").click();
-  await play.button(/^Blank/).click();
+  await play.button("Start from a blank shader").click();
   await shows(play, /mainImage/);
 }
 

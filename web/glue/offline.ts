@@ -25,9 +25,19 @@ async function register(announce: () => void): Promise<void> {
 }
 
 let touched = false;
+let started = false;
 
-export function keepOffline(announce: () => void): void {
+/** How long the cache waits after the first picture, and for one that may never come. */
+const [AFTER_PICTURE_MS, WITHOUT_PICTURE_MS] = [1000, 15_000];
+
+/** Called at the start, and again when there is a picture: filling the cache must not compete with what that needs. */
+export function keepOffline(hasPicture: boolean, announce: () => void): void {
+  if (started) return;
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (touched = true), { capture: true });
-  // Outside a secure context, or where storage is blocked, the site needs the network and nothing else changes.
-  register(announce).catch((): void => {});
+  const start = (): void => {
+    // Outside a secure context, or where storage is blocked, the site needs the network and nothing else changes.
+    if (!started) register(announce).catch((): void => {});
+    started = true;
+  };
+  setTimeout(start, hasPicture ? AFTER_PICTURE_MS : WITHOUT_PICTURE_MS);
 }

@@ -24,7 +24,10 @@ export class SharedDevice {
   private constructor(backend: Backend, wasm: typeof Wasm) {
     this.backend = backend;
     this.#wasm = wasm;
-    wasm.onPanic((): void => this.#abort?.());
+    // A panic leaves its promise pending for ever, and shows only as an uncaught trap.
+    addEventListener("error", ({ error }): void => {
+      if (error instanceof WebAssembly.RuntimeError) this.#abort?.();
+    });
   }
 
   /** `null` if the browser has no such device. Rejects if the wasm does not load. */

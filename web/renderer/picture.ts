@@ -4,13 +4,13 @@ import type { Session, SharedDevice } from "./device.ts";
 import type { Findings, Outcome, Picture } from "./types.ts";
 import type * as Wasm from "./triptych-webgpu.js";
 
-type Frame = [width: number, height: number, view: string];
+type Frame = [width: number, height: number, view: Uint8Array];
 
 interface Built {
   session: Session;
   picture: Wasm.Picture;
   program: Uint8Array;
-  inputs: string;
+  inputs: Uint8Array;
   /** The last frame that it drew. */
   frame?: Frame;
 }
@@ -19,7 +19,7 @@ export class CanvasPicture implements Picture {
   readonly #device: SharedDevice;
   readonly #canvas: HTMLCanvasElement;
   #program: Uint8Array | undefined;
-  #inputs = "{}";
+  #inputs: Uint8Array = new Uint8Array();
   #frame: Frame | undefined;
   #waiting: Promise<Outcome> | undefined;
   #built: Built | undefined;
@@ -33,7 +33,7 @@ export class CanvasPicture implements Picture {
     this.#program = program;
   }
 
-  setInputs(inputs: string): void {
+  setInputs(inputs: Uint8Array): void {
     this.#inputs = inputs;
   }
 

@@ -20,14 +20,14 @@ export interface Renderer {
 export interface Picture {
   /** `triptych_lower::Program::to_bytes`. */
   setProgram(program: Uint8Array): void;
-  /** The JSON of a `triptych_scene::Inputs`: values and textures, which apply with no recompiling. */
-  setInputs(inputs: string): void;
+  /** A `triptych_scene::Inputs` as postcard: values and textures, which apply with no recompiling. */
+  setInputs(inputs: Uint8Array): void;
   /**
-   * Draws one frame and sizes the canvas to it. `view` is the JSON of a `triptych_scene::View`, whose `moment`,
+   * Draws one frame and sizes the canvas to it. `view` is a `triptych_scene::View` as postcard, whose `moment`,
    * `output`, `range` and `alpha` apply. Never rejects. A frame asked for while another is waiting replaces that
    * one, so it is safe to call on every animation frame. A lost device is reopened and the frame drawn again.
    */
-  draw(width: number, height: number, view: string): Promise<Outcome>;
+  draw(width: number, height: number, view: Uint8Array): Promise<Outcome>;
   /** The shown output at a pixel of the last frame, before the range applies; 0,0 is the top left. `null` if discarded. */
   readPixel(x: number, y: number): Promise<number[] | null>;
   dispose(): void;

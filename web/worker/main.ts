@@ -22,10 +22,16 @@ if (isSecureContext) {
 
 const ready = init({ module_or_path: new URL("triptych-worker_bg.wasm", import.meta.url) });
 
+async function analyse(request: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const analysis = await import("./triptych-analysis.js");
+  await analysis.default();
+  return analysis.answer(request);
+}
+
 onmessage = async ({ data }: MessageEvent<Uint8Array>): Promise<void> => {
   try {
     await ready;
-    const bytes = answer(data);
+    const bytes = answer(data) ?? (await analyse(data));
     reply({ answer: bytes }, [bytes.buffer]);
   } catch (error) {
     reply({ failure: error instanceof Error ? error.message : String(error) });

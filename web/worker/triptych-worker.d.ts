@@ -1,4 +1,4 @@
-// What wasm-bindgen generates from src/lib.rs.
+// What wasm-bindgen generates from src/bin/worker.rs.
 
 export default function init(options: { module_or_path: URL }): Promise<unknown>;
-export function answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
+export function answer(request: Uint8Array): Uint8Array<ArrayBuffer> | undefined;

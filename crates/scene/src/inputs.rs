@@ -1,21 +1,19 @@
 //! What the user has chosen for a shader's inputs. Whatever is absent takes its default.
 
-use crate::{Bytes, is_default};
+use crate::Bytes;
+use crate::sparse::sparse;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Keyed by name and not by id or offset, so that choices survive edits to the source.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Inputs {
-    /// The finite components of a scalar, vector or matrix (by columns), under its path: `lights[1].color`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub values: BTreeMap<String, Vec<f64>>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub textures: BTreeMap<String, Texture>,
-    /// Not a choice: the defaults that the source declares and its SPIR-V does not hold. Each compile replaces them.
-    #[serde(skip_serializing_if = "is_default")]
-    pub parameters: Vec<Parameter>,
+sparse! {
+    /// Keyed by name and not by id or offset, so that choices survive edits to the source.
+    pub struct Inputs {
+        /// The finite components of a scalar, vector or matrix (by columns), under its path: `lights[1].color`.
+        pub values: BTreeMap<String, Vec<f64>>,
+        pub textures: BTreeMap<String, Texture>,
+        /// Not a choice: the defaults that the source declares and its SPIR-V does not hold. Each compile replaces them.
+        pub parameters: Vec<Parameter>,
+    }
 }
 
 /// A `#pragma parameter`.
@@ -29,15 +27,13 @@ pub struct Parameter {
     pub step: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Texture {
-    #[serde(skip_serializing_if = "is_default")]
-    pub source: TextureSource,
-    #[serde(skip_serializing_if = "is_default")]
-    pub filter: Filter,
-    #[serde(skip_serializing_if = "is_default")]
-    pub wrap: Wrap,
+sparse! {
+    #[derive(Eq, Hash)]
+    pub struct Texture {
+        pub source: TextureSource,
+        pub filter: Filter,
+        pub wrap: Wrap,
+    }
 }
 
 /// What a texture shows. Each source fits every kind of sampler: 2D, cube, volume, array and so on.

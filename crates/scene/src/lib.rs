@@ -1,13 +1,14 @@
 //! Everything that decides what the three panes show, as one value.
 //!
 //! The JSON of a [`Scene`] is a stored format: links, drafts and scene files hold it (docs/links.md). Fields at their
-//! default are left out, so a default can never change, and serialising needs a self-describing format.
+//! default are left out, so a default can never change.
 
 mod bytes;
 mod draft;
 mod inputs;
 pub mod link;
 mod program;
+mod sparse;
 mod stored;
 mod view;
 
@@ -18,26 +19,22 @@ pub use program::{COMMON, DIALECTS, Define, File, Options, Program, STAGES, TARG
 pub use stored::{FORMAT, MAX_BYTES, OpenError};
 pub use view::{Lines, MAX_SIZE, Moment, Pointer, View, parse_size};
 
-use serde::{Deserialize, Serialize};
+use sparse::sparse;
 
 /// The release that this code belongs to.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
-/// The three parts change at different costs: a new `program` is compiled, new `inputs` or a new `view` only redrawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Scene {
-    pub program: Program,
-    #[serde(skip_serializing_if = "is_default")]
-    pub inputs: Inputs,
-    #[serde(skip_serializing_if = "is_default")]
-    pub view: View,
-    /// The earlier state that this one is compared with.
-    #[serde(skip_serializing_if = "is_default")]
-    pub pinned: Option<Box<Scene>>,
-    /// The release that stored the scene; empty until it has been stored.
-    #[serde(skip_serializing_if = "is_default")]
-    pub release: String,
+sparse! {
+    /// The three parts change at different costs: a new `program` is compiled, new `inputs` or a new `view` only redrawn.
+    pub struct Scene {
+        pub program: Program,
+        pub inputs: Inputs,
+        pub view: View,
+        /// The earlier state that this one is compared with.
+        pub pinned: Option<Box<Scene>>,
+        /// The release that stored the scene; empty until it has been stored.
+        pub release: String,
+    }
 }
 
 impl Scene {
@@ -64,8 +61,4 @@ impl Scene {
         }
         names
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

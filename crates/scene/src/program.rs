@@ -1,6 +1,7 @@
 //! The part of a scene that is compiled.
 
-use crate::{Bytes, is_default};
+use crate::Bytes;
+use crate::sparse::sparse;
 use serde::{Deserialize, Serialize};
 
 /// The name of the file that is read before the main one, as Shadertoy's tab of that name is.
@@ -30,17 +31,16 @@ pub const DIALECTS: [&str; 4] = ["vulkan", "opengl", "webgl", "shadertoy"];
 /// The usual values of [`Options::target`], for a menu.
 pub const TARGETS: [&str; 6] = ["vulkan1.0", "vulkan1.1", "vulkan1.1 spirv1.4", "vulkan1.2", "vulkan1.3", "vulkan1.4"];
 
-/// All that the SPIR-V depends on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Program {
-    /// The first is the shader, as GLSL or as a glslang listing. The rest are [`COMMON`] and files for `#include`.
-    pub files: Vec<File>,
-    /// An opened `.spv` file. It stands in place of the first file's text, and takes its name.
-    #[serde(skip_serializing_if = "is_default")]
-    pub module: Option<Bytes>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub options: Options,
+sparse! {
+    /// All that the SPIR-V depends on.
+    #[derive(Eq, Hash)]
+    pub struct Program {
+        /// The first is the shader, as GLSL or as a glslang listing. The rest are [`COMMON`] and files for `#include`.
+        pub files: Vec<File>,
+        /// An opened `.spv` file. It stands in place of the first file's text, and takes its name.
+        pub module: Option<Bytes>,
+        pub options: Options,
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,28 +50,23 @@ pub struct File {
     pub text: String,
 }
 
-/// Compile options, spelt as on the command line. `None` is `auto`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Options {
-    /// `-S`: one of [`STAGES`].
-    #[serde(skip_serializing_if = "is_default")]
-    pub stage: Option<String>,
-    /// One of [`DIALECTS`].
-    #[serde(skip_serializing_if = "is_default")]
-    pub dialect: Option<String>,
-    /// The arguments of `--target-env`, separated by spaces: `vulkan1.1 spirv1.4`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub target: Option<String>,
-    /// `-R`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub relaxed: bool,
-    /// `-e`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub entry_point: Option<String>,
-    /// `-D`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub defines: Vec<Define>,
+sparse! {
+    /// Compile options, spelt as on the command line. `None` is `auto`.
+    #[derive(Eq, Hash)]
+    pub struct Options {
+        /// `-S`: one of [`STAGES`].
+        pub stage: Option<String>,
+        /// One of [`DIALECTS`].
+        pub dialect: Option<String>,
+        /// The arguments of `--target-env`, separated by spaces: `vulkan1.1 spirv1.4`.
+        pub target: Option<String>,
+        /// `-R`.
+        pub relaxed: bool,
+        /// `-e`.
+        pub entry_point: Option<String>,
+        /// `-D`.
+        pub defines: Vec<Define>,
+    }
 }
 
 /// `NAME` or `NAME=VALUE`, as it follows `-D`.

@@ -1,66 +1,49 @@
 //! How a scene is being looked at.
 
-use crate::is_default;
-use serde::{Deserialize, Serialize};
+use crate::sparse::sparse;
 
 /// The largest width and height of a picture.
 pub const MAX_SIZE: u32 = 8192;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct View {
-    /// The picture's width and height in pixels. `None` fits its pane.
-    #[serde(skip_serializing_if = "is_default")]
-    pub size: Option<[u32; 2]>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub moment: Moment,
-    #[serde(skip_serializing_if = "is_default")]
-    pub paused: bool,
-    /// Whether the picture keeps the shader's alpha.
-    #[serde(skip_serializing_if = "is_default")]
-    pub alpha: bool,
-    /// The name of the output that is drawn. `None` is the first.
-    #[serde(skip_serializing_if = "is_default")]
-    pub output: Option<String>,
-    /// An id that is drawn in place of the output.
-    #[serde(skip_serializing_if = "is_default")]
-    pub drawn_id: Option<u32>,
-    /// The values that are drawn as black and as full intensity. `None` suits the output's type.
-    #[serde(skip_serializing_if = "is_default")]
-    pub range: Option<[f64; 2]>,
-    /// The inspected pixel, from the top left.
-    #[serde(skip_serializing_if = "is_default")]
-    pub pixel: Option<[u32; 2]>,
-    /// How far into that pixel's trace the inspector has stepped. `None` is its end.
-    #[serde(skip_serializing_if = "is_default")]
-    pub step: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub highlights: Vec<Lines>,
-    /// The index of the file that the editor shows.
-    #[serde(skip_serializing_if = "is_default")]
-    pub file: u32,
-    /// The middle pane's tab, if it is not the listing.
-    #[serde(skip_serializing_if = "is_default")]
-    pub tab: Option<String>,
+sparse! {
+    pub struct View {
+        /// The picture's width and height in pixels. `None` fits its pane.
+        pub size: Option<[u32; 2]>,
+        pub moment: Moment,
+        pub paused: bool,
+        /// Whether the picture keeps the shader's alpha.
+        pub alpha: bool,
+        /// The name of the output that is drawn. `None` is the first.
+        pub output: Option<String>,
+        /// An id that is drawn in place of the output.
+        pub drawn_id: Option<u32>,
+        /// The values that are drawn as black and as full intensity. `None` suits the output's type.
+        pub range: Option<[f64; 2]>,
+        /// The inspected pixel, from the top left.
+        pub pixel: Option<[u32; 2]>,
+        /// How far into that pixel's trace the inspector has stepped. `None` is its end.
+        pub step: Option<u32>,
+        pub highlights: Vec<Lines>,
+        /// The index of the file that the editor shows.
+        pub file: u32,
+        /// The middle pane's tab, if it is not the listing.
+        pub tab: Option<String>,
+    }
 }
 
-/// What changes from frame to frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Moment {
-    /// In seconds.
-    #[serde(skip_serializing_if = "is_default")]
-    pub time: f64,
-    /// Seconds since the frame before. Zero stands for a sixtieth.
-    #[serde(skip_serializing_if = "is_default")]
-    pub delta: f64,
-    #[serde(skip_serializing_if = "is_default")]
-    pub frame: u32,
-    /// The year, month (from 0), day (from 1) and seconds since midnight. `None` is 1 January 2000 plus `time`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub date: Option<[f64; 4]>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub pointer: Pointer,
+sparse! {
+    /// What changes from frame to frame.
+    #[derive(Copy)]
+    pub struct Moment {
+        /// In seconds.
+        pub time: f64,
+        /// Seconds since the frame before. Zero stands for a sixtieth.
+        pub delta: f64,
+        pub frame: u32,
+        /// The year, month (from 0), day (from 1) and seconds since midnight. `None` is 1 January 2000 plus `time`.
+        pub date: Option<[f64; 4]>,
+        pub pointer: Pointer,
+    }
 }
 
 impl Moment {
@@ -70,34 +53,30 @@ impl Moment {
     }
 }
 
-/// Positions are in the picture's pixels from its top left, and `None` until there has been one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Pointer {
-    /// Where it last was over the picture.
-    #[serde(skip_serializing_if = "is_default")]
-    pub hover: Option<[f64; 2]>,
-    /// Where it last was while down.
-    #[serde(skip_serializing_if = "is_default")]
-    pub drag: Option<[f64; 2]>,
-    /// Where it last went down.
-    #[serde(skip_serializing_if = "is_default")]
-    pub click: Option<[f64; 2]>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub down: bool,
-    /// Whether this is the first frame since it went down.
-    #[serde(skip_serializing_if = "is_default")]
-    pub pressed: bool,
+sparse! {
+    /// Positions are in the picture's pixels from its top left, and `None` until there has been one.
+    #[derive(Copy)]
+    pub struct Pointer {
+        /// Where it last was over the picture.
+        pub hover: Option<[f64; 2]>,
+        /// Where it last was while down.
+        pub drag: Option<[f64; 2]>,
+        /// Where it last went down.
+        pub click: Option<[f64; 2]>,
+        pub down: bool,
+        /// Whether this is the first frame since it went down.
+        pub pressed: bool,
+    }
 }
 
-/// Lines `first` to `last`, counted from 1, of the file at index `file`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Lines {
-    #[serde(skip_serializing_if = "is_default")]
-    pub file: u32,
-    pub first: u32,
-    pub last: u32,
+sparse! {
+    /// Lines `first` to `last`, counted from 1, of the file at index `file`.
+    #[derive(Copy, Eq)]
+    pub struct Lines {
+        pub file: u32,
+        pub first: u32,
+        pub last: u32,
+    }
 }
 
 impl Lines {

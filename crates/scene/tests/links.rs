@@ -89,6 +89,11 @@ proptest! {
     }
 
     #[test]
+    fn scenes_survive_a_format_without_names(scene in scene()) {
+        prop_assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&scene).unwrap()), Ok(scene));
+    }
+
+    #[test]
     fn a_cut_link_says_so(scene in unpinned(), at in any::<Index>()) {
         let link = link::fragment(&scene);
         let kept = 3 + at.index(link.len() - 3);

@@ -6,7 +6,6 @@ use triptych_scene::Program;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cursor {
-    #[serde(with = "crate::json")]
     pub program: Program,
     pub file: u32,
     pub position: Position,

@@ -7,7 +7,6 @@ use triptych_scene::{Options, Parameter, Program};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Compile {
-    #[serde(with = "crate::json")]
     pub program: Program,
 }
 

@@ -9,9 +9,7 @@ use triptych_scene::{Inputs, View};
 pub struct Run {
     pub words: Words,
     pub zeroed_globals: bool,
-    #[serde(with = "crate::json")]
     pub inputs: Inputs,
-    #[serde(with = "crate::json")]
     pub view: View,
     pub size: [u32; 2],
 }

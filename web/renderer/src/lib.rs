@@ -5,21 +5,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use js_sys::Function;
 use triptych_lower::Program;
 use triptych_render::{COLOUR_FORMAT, Error, Gpu};
 use wasm_bindgen::prelude::*;
 use web_sys::{OffscreenCanvas, console};
 
-/// A panic leaves its promise pending for ever, so `report` hears of it.
-#[wasm_bindgen(js_name = onPanic)]
-pub fn on_panic(report: Function) {
-    thread_local!(static REPORT: std::cell::RefCell<Option<Function>> = const { std::cell::RefCell::new(None) });
-    REPORT.set(Some(report));
-    std::panic::set_hook(Box::new(|panic| {
-        console::error_1(&panic.to_string().into());
-        REPORT.with_borrow(|report| report.as_ref().map(|report| report.call0(&JsValue::NULL)));
-    }));
+pub fn log_panics() {
+    std::panic::set_hook(Box::new(|panic| console::error_1(&panic.to_string().into())));
 }
 
 /// An `Error` with a sentence for the user, which is named `Lost` if the device is.
@@ -31,6 +23,15 @@ fn thrown(error: Error) -> JsValue {
         _ => {}
     }
     thrown.into()
+}
+
+/// A part of a scene as the page encodes it. No bytes stand for its default.
+fn decode<T: Default + serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, JsError> {
+    if bytes.is_empty() { Ok(T::default()) } else { postcard::from_bytes(bytes).map_err(|_| mismatch()) }
+}
+
+fn mismatch() -> JsError {
+    JsError::new("The renderer is of another release.")
 }
 
 #[wasm_bindgen]
@@ -63,9 +64,9 @@ impl Device {
         let _ = self.gpu.device.poll(wgpu::PollType::Poll);
     }
 
-    pub async fn picture(&self, program: Vec<u8>, inputs: String) -> Result<Picture, JsValue> {
-        let program = Program::from_bytes(&program).ok_or(JsError::new("The renderer is of another release."))?;
-        let inputs = serde_json::from_str(&inputs).map_err(JsError::from)?;
+    pub async fn picture(&self, program: Vec<u8>, inputs: Vec<u8>) -> Result<Picture, JsValue> {
+        let program = Program::from_bytes(&program).ok_or_else(mismatch)?;
+        let inputs = decode(&inputs)?;
         triptych_render::Picture::new(self.gpu.clone(), program, &inputs).await.map(Picture).map_err(thrown)
     }
 
@@ -107,13 +108,13 @@ pub struct Picture(triptych_render::Picture);
 #[wasm_bindgen]
 impl Picture {
     #[wasm_bindgen(js_name = setInputs)]
-    pub async fn set_inputs(&mut self, inputs: String) -> Result<(), JsValue> {
-        self.0.set_inputs(&serde_json::from_str(&inputs).map_err(JsError::from)?).await.map_err(thrown)
+    pub async fn set_inputs(&mut self, inputs: Vec<u8>) -> Result<(), JsValue> {
+        self.0.set_inputs(&decode(&inputs)?).await.map_err(thrown)
     }
 
     /// Gives the findings as JSON.
-    pub async fn draw(&mut self, width: u32, height: u32, view: String) -> Result<String, JsValue> {
-        let view = serde_json::from_str(&view).map_err(JsError::from)?;
+    pub async fn draw(&mut self, width: u32, height: u32, view: Vec<u8>) -> Result<String, JsValue> {
+        let view = decode(&view)?;
         let found = self.0.draw([width, height], &view).await.map_err(thrown)?;
         let colour = found.single_colour.map_or("null".into(), |bytes| format!("{bytes:?}"));
         Ok(format!(

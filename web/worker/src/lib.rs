@@ -1,4 +1,6 @@
 //! Answers the page's questions, away from its thread, so that no shader can freeze it. It knows no DOM and no GPU.
+//!
+//! It is linked as two wasm files, in `bin`, so that the first picture does not wait for the interpreter.
 
 mod assist;
 mod compare;
@@ -10,31 +12,38 @@ mod places;
 mod reflect;
 
 use triptych_protocol::{Question, Request, decode, encode};
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsError;
 
 /// A panic's message reaches the page, which replaces the worker and offers a report.
-#[wasm_bindgen(start)]
-fn start() {
+pub fn report_panics() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
-#[wasm_bindgen]
-pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
-    match decode(request)? {
+/// Answers what needs the compiler or leads to the picture. `None` leaves the question to [`answer_analysis`].
+pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
+    let answer = match decode(request)? {
         Request::Compile(question) => reply(question, compile::compile),
         Request::Complete(question) => reply(question, assist::complete),
         Request::Explain(question) => reply(question, assist::explain),
         Request::ListOverloads(question) => reply(question, assist::list_overloads),
         Request::FindDefinition(question) => reply(question, assist::find_definition),
         Request::ListInputs(question) => reply(question, reflect::controls),
+        Request::Lower(question) => reply(question, lower::lower),
+        _ => return Ok(None),
+    };
+    answer.map(Some)
+}
+
+pub fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match decode(request)? {
         Request::Reflect(question) => reply(question, reflect::tables),
         Request::Describe(question) => reply(question, listing::describe),
         Request::Disassemble(question) => reply(question, listing::disassemble),
-        Request::Lower(question) => reply(question, lower::lower),
         Request::Compare(question) => reply(question, compare::compare),
         Request::Inspect(question) => reply(question, interpret::inspect),
         Request::Seek(question) => reply(question, interpret::seek),
         Request::Paint(question) => reply(question, interpret::paint),
+        _ => Err(JsError::new("neither part of the worker answers this question")),
     }
 }
 

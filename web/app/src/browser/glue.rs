@@ -8,7 +8,7 @@ use web_sys::{Blob, Element, HtmlCanvasElement, ImageData};
 extern "C" {
     pub fn beside(name: &str) -> String;
     #[wasm_bindgen(js_name = keepOffline)]
-    pub fn keep_offline(announce: JsValue);
+    pub fn keep_offline(has_picture: bool, announce: JsValue);
     #[wasm_bindgen(catch, js_name = fetchFile)]
     pub async fn fetch_file(url: &str) -> Result<web_sys::File, JsValue>;
 

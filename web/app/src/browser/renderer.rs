@@ -19,9 +19,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setProgram)]
     pub fn set_program(this: &Picture, program: js_sys::Uint8Array);
     #[wasm_bindgen(method, js_name = setInputs)]
-    pub fn set_inputs(this: &Picture, inputs: &str);
+    pub fn set_inputs(this: &Picture, inputs: js_sys::Uint8Array);
     #[wasm_bindgen(method, js_name = draw)]
-    async fn draw_raw(this: &Picture, width: u32, height: u32, view: &str) -> JsValue;
+    async fn draw_raw(this: &Picture, width: u32, height: u32, view: js_sys::Uint8Array) -> JsValue;
     #[wasm_bindgen(method, catch, js_name = readPixel)]
     async fn read_pixel_raw(this: &Picture, x: u32, y: u32) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
@@ -48,7 +48,7 @@ pub async fn open() -> Result<Renderer, String> {
 }
 
 impl Picture {
-    pub async fn draw(&self, [width, height]: [u32; 2], view: &str) -> Frame {
+    pub async fn draw(&self, [width, height]: [u32; 2], view: js_sys::Uint8Array) -> Frame {
         let json = js_sys::JSON::stringify(&self.draw_raw(width, height, view).await).map(String::from);
         serde_json::from_slice(json.unwrap_or_default().as_bytes())
             .unwrap_or_else(|error| Frame { message: Some(error.to_string()), ..Frame::default() })

@@ -1,7 +1,6 @@
 use super::{Drawn, Job, Outcome};
 use crate::browser::renderer::{self, Picture};
 use crate::browser::{self, next_frame};
-use crate::code::to_json;
 use crate::model::{Action, Dispatch, Shared};
 use std::cell::{OnceCell, RefCell};
 use triptych_protocol::Lowered;
@@ -21,6 +20,10 @@ impl Drop for Surface {
     fn drop(&mut self) {
         self.picture.get().inspect(|(picture, _)| picture.dispose());
     }
+}
+
+fn encoded(part: &impl serde::Serialize) -> js_sys::Uint8Array {
+    triptych_protocol::encode(part).unwrap_or_default()[..].into()
 }
 
 /// Shadertoy's `iDate`.
@@ -54,7 +57,7 @@ impl Surface {
             picture.set_program(lowered.program[..].into());
         }
         if self.inputs.replace(Some(job.run.inputs.clone())).as_ref() != Some(&job.run.inputs) {
-            picture.set_inputs(&to_json(&job.run.inputs));
+            picture.set_inputs(encoded(&job.run.inputs));
         }
         let mut view = job.run.view.clone();
         let mut now = browser::now();
@@ -62,7 +65,7 @@ impl Surface {
             if let Some(clock) = &job.clock {
                 view.moment = Moment { pointer: view.moment.pointer, ..clock.tick(now, today()) };
             }
-            let frame = picture.draw(job.run.size, &to_json(&view)).await;
+            let frame = picture.draw(job.run.size, encoded(&view)).await;
             if let Some(message) = frame.message {
                 return Err(message);
             }

@@ -64,7 +64,7 @@ pub fn Playground() -> Html {
                     {complaint.as_ref().map(|message| alerts::dismissable(html!(message), set_on(&complaint, None)))}
                     <alerts::WorkerAlert bench={&bench} />
                     {draft_notices}
-                    <release::ReleaseAlert />
+                    <release::ReleaseAlert bench={&bench} />
                 </div>
                 <layout::Workspace bench={&bench} />
             </main>

@@ -1,0 +1,13 @@
+//! The wasm that a first picture needs.
+
+use wasm_bindgen::prelude::*;
+
+fn main() {
+    triptych_worker::report_panics();
+}
+
+/// `None` if the question is for the analysis.
+#[wasm_bindgen]
+pub fn answer(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
+    triptych_worker::answer_essential(request)
+}
