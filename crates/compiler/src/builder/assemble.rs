@@ -30,9 +30,7 @@ const NOWHERE: Span = Span { start: 0, end: 0 };
 
 impl Builder {
     pub fn assemble(mut self, header: &Header<'_>) -> Assembled {
-        self.settle_narrow_conversions();
         self.number_repeated_images();
-        self.capabilities.sort_unstable();
         self.extensions.sort_unstable();
         self.annotations.sort_unstable();
         self.annotations.dedup();
@@ -44,6 +42,16 @@ impl Builder {
             place_blocks(&self.blocks, function.entry, &mut visits, &mut |placed| order.push(placed));
             ends.push(order.len());
         }
+
+        // glslang empties the dead blocks that it keeps, and only then looks for instructions that need a capability.
+        let emptied = |block| order.iter().any(|placed| !matches!(placed, Placed::Whole(_)) && placed.block() == block);
+        for (block, capability) in std::mem::take(&mut self.code_needs) {
+            if !self.has(capability) && (visits[block.0 as usize].is_reached || !emptied(block)) {
+                self.require(capability);
+            }
+        }
+        self.settle_narrow_conversions();
+        self.capabilities.sort_unstable();
 
         let sections = [&self.sources, &self.names, &self.globals, &self.code];
         let size = sections.iter().map(|section| section.words.len()).sum::<usize>();

@@ -204,13 +204,20 @@ impl Builder {
 
     /// An instruction with a result, whose first `ids` operands are values.
     pub fn op_with(&mut self, op: Op, ty: Id, operands: &[u32], ids: usize) -> Id {
-        if self.specializing {
+        if self.specializing && operands[..ids].iter().all(|&operand| self.is_constant(operand)) {
             self.note_narrow_use(op, ty, &operands[..ids]);
             let operands: SmallVec<[u32; 8]> = [op as u32].iter().chain(operands).copied().collect();
             return self.declare(Op::SpecConstantOp, ty, &operands);
         }
         let id = self.fresh_id();
         self.op_as(id, op, ty, operands, ids);
+        id
+    }
+
+    /// An instruction that no specialisation constant can hold.
+    pub fn runtime_op(&mut self, op: Op, ty: Id, ids: &[Id]) -> Id {
+        let id = self.fresh_id();
+        self.op_as(id, op, ty, ids, ids.len());
         id
     }
 
@@ -254,7 +261,7 @@ impl Builder {
     }
 
     pub fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
-        if self.specializing {
+        if self.specializing && parts.iter().all(|&part| self.is_constant(part)) {
             return self.composite_constant(ty, parts, parts.iter().any(|&part| self.is_specializable(part)));
         }
         match self.replicated(parts) {

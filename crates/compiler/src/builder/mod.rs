@@ -78,6 +78,8 @@ pub struct Builder {
     function: FunctionIndex,
     block: BlockId,
     narrow: Narrow,
+    /// The capabilities that instructions need, with their blocks.
+    code_needs: Vec<(BlockId, Capability)>,
     sampled_images: SampledImages,
     /// The line that instructions now belong to, and whether the block has yet to say so.
     line: Option<(Line, bool)>,
@@ -109,6 +111,7 @@ impl Builder {
             function: FunctionIndex::default(),
             block: BlockId::default(),
             narrow: Narrow::default(),
+            code_needs: Vec::new(),
             sampled_images: SampledImages::default(),
             line: None,
         };
@@ -133,6 +136,13 @@ impl Builder {
 
     pub fn type_of(&self, id: Id) -> Id {
         self.definitions[id as usize].ty
+    }
+
+    /// Requires a capability for the sake of an instruction in the current block.
+    pub fn require_for_code(&mut self, capability: Capability) {
+        if self.code_needs.last() != Some(&(self.block, capability)) {
+            self.code_needs.push((self.block, capability));
+        }
     }
 
     pub fn require(&mut self, capability: Capability) {

@@ -71,8 +71,10 @@ impl Builder {
                 Op::AccessChain => self.op_of(ty) == Op::TypePointer,
                 _ => op == Op::CopyObject,
             };
-            if !is_excused {
+            if !is_excused && self.specializing {
                 self.require(capability);
+            } else if !is_excused {
+                self.require_for_code(capability);
             }
         }
     }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::BuiltIn;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::Variable;
-use triptych_glsl::types::{Flags, Scalar, Slot, Ty};
+use triptych_glsl::types::{Contents, Flags, Scalar, Slot, Ty};
 
 use super::Emitter;
 use crate::builder::Id;
@@ -36,6 +36,17 @@ impl Emitter<'_> {
             None => types.members(ty).iter().map(|member| self.constant(values, member.ty)).collect(),
         };
         self.module.composite_constant(id, &parts, false)
+    }
+
+    pub(super) fn whole_constant(&mut self, mut values: &[Value], ty: Ty) -> Id {
+        // A reference is made by an instruction, in the function that needs it.
+        if ty.numeric().is_some() || self.program.types.contains(ty, Contents::REFERENCE) {
+            return self.constant(&mut values, ty);
+        }
+        let key = (values.as_ptr(), ty);
+        let id = self.aggregates.get(&key).copied().unwrap_or_else(|| self.constant(&mut values, ty));
+        self.aggregates.insert(key, id);
+        id
     }
 
     pub(super) fn named_constant(&mut self, variable: &Variable) -> Id {

@@ -92,6 +92,7 @@ impl Emitter<'_> {
             self.module.enter_function(self.index_of(id));
             self.define_function(&program.functions[id]);
         }
+        self.function = None;
     }
 
     fn define_function(&mut self, function: &Function) {

@@ -44,9 +44,7 @@ impl Emitter<'_> {
         if !place.swizzle.components().is_empty() || place.component.is_some() {
             value = self.swizzle(value, place.swizzle.components(), relaxed);
             if let Some(component) = place.component {
-                let outer = std::mem::take(&mut self.module.specializing);
-                value = self.module.op(Op::VectorExtractDynamic, ty, &[value, component]);
-                self.module.specializing = outer;
+                value = self.module.runtime_op(Op::VectorExtractDynamic, ty, &[value, component]);
                 self.module.relax(value, relaxed);
             }
             self.mark_non_uniform(value, is_non_uniform);

@@ -19,13 +19,15 @@ mod types;
 mod variable;
 
 use rustc_hash::FxHashMap;
+use spirv::Capability;
 use triptych_glsl::builtins::Need;
 use triptych_glsl::config::Config;
+use triptych_glsl::fold::Value;
 use triptych_glsl::hir::{Features, FunctionId, Program, Unit};
 use triptych_glsl::name::Names;
 use triptych_glsl::source::Sources;
 use triptych_glsl::tokens::{Span, Tokens};
-use triptych_glsl::types::StructId;
+use triptych_glsl::types::{StructId, Ty};
 
 use self::lines::Lines;
 use self::structs::StructKey;
@@ -62,6 +64,8 @@ pub fn emit(input: Input<'_>) -> Assembled {
         functions: vec![FunctionIndex::default(); program.functions.len()],
         interface: Vec::new(),
         function: None,
+        sizing: false,
+        aggregates: FxHashMap::default(),
         breaks: Vec::new(),
         continues: Vec::new(),
         task_payload: None,
@@ -91,6 +95,10 @@ struct Emitter<'a> {
     functions: Vec<FunctionIndex>,
     interface: Vec<Id>,
     function: Option<FunctionId>,
+    /// Whether the size of an array is being emitted.
+    sizing: bool,
+    /// The constant arrays and structs so far, by their first scalar, so that a table is built once for all its uses.
+    aggregates: FxHashMap<(*const Value, Ty), Id>,
     breaks: Vec<BlockId>,
     continues: Vec<BlockId>,
     task_payload: Option<Id>,
@@ -140,6 +148,9 @@ impl Emitter<'_> {
     fn satisfy(&mut self, needs: &[Need]) {
         for &need in needs {
             match need {
+                Need::Capability(capability @ (Capability::DerivativeControl | Capability::InterpolationFunction)) => {
+                    self.module.require_for_code(capability);
+                }
                 Need::Capability(capability) => self.module.require(capability),
                 Need::Extension(extension) => self.module.extend(extension),
                 Need::Renamed(version, old, new) => {

@@ -113,7 +113,12 @@ impl Emitter<'_> {
         let packing = setting.packing.filter(|_| !types.is_block(ty));
         let stride = packing.map(|packing| types.extent(ty, packing, setting.qualifiers.layout.matrix).stride);
         let length = match array.size {
-            ArraySize::Specialized(size, _) => Some(self.specializing(true, |this| this.value(size))),
+            ArraySize::Specialized(size, _) => {
+                let outer = std::mem::replace(&mut self.sizing, true);
+                let length = self.specializing(true, |this| this.value(size));
+                self.sizing = outer;
+                Some(length)
+            }
             size => types.known_size(size).map(|size| self.module.uint(size)),
         };
         let id = match (length, stride) {

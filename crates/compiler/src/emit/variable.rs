@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, Capability, Decoration, StorageClass};
 use triptych_glsl::builtins::variables::BuiltinVariable;
 use triptych_glsl::builtins::{Need, Stages};
-use triptych_glsl::hir::{Features, StmtId, Variable, VariableId};
+use triptych_glsl::hir::{Features, FunctionId, StmtId, Variable, VariableId};
 use triptych_glsl::types::{Contents, Flags, Image, Layout, Precision, Qualifiers, Slot, Storage, Ty};
 
 use super::Emitter;
@@ -118,7 +118,7 @@ impl Emitter<'_> {
         declared.map(|(other, _)| other).find(|other| built_in(other.1) == Some(wanted)).map(|other| other.0)
     }
 
-    /// glslang makes a `precise` global local to a function. That is followed only where it keeps the meaning.
+    /// glslang makes a global such as `precise float x` local to a function. That is invalid if two functions name it.
     fn is_misplaced(&self, id: VariableId) -> bool {
         let (program, variable) = (self.program, &self.program.variables[id]);
         let names_it = |body: StmtId| {
@@ -126,11 +126,14 @@ impl Emitter<'_> {
             program.visit_exprs(body, false, &mut |expr| found |= program.root(expr) == Some(id));
             found
         };
-        let others = program.definitions.iter().filter(|&&function| Some(function) != program.entry_point);
-        variable.storage() == Storage::Global
-            && variable.qualifiers.has(Flags::PRECISE)
+        let is_initialised = || program.initializers.iter().any(|initializer| names_it(initializer.1));
+        let uses_it = |&&function: &&FunctionId| {
+            program.functions[function].body.is_some_and(names_it)
+                || Some(function) == program.entry_point && is_initialised()
+        };
+        variable.qualifiers.has(Flags::UNPLACED)
             && !self.input.config.dialect.is_web()
-            && !others.filter_map(|&function| program.functions[function].body).any(names_it)
+            && program.definitions.iter().filter(uses_it).count() < 2
     }
 
     fn allocate(&mut self, variable: &Variable, is_misplaced: bool) -> Id {
@@ -244,7 +247,7 @@ impl Emitter<'_> {
         if base.is_reference() || is_local && types.contains(base, Contents::REFERENCE) {
             self.decorate_aliasing(id, qualifiers, true);
         }
-        if is_local || variable.storage() == Storage::Global {
+        if is_local || variable.storage() == Storage::Global && !qualifiers.has(Flags::UNPLACED) {
             return self.decorate_flags(target, qualifiers.flags & Flags::MEMORY);
         }
         let row = qualifiers.built_in.map(|built_in| built_in.row());

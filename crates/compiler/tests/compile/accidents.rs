@@ -74,7 +74,10 @@ fn essl_literals_have_a_lower_range() {
 
 #[test]
 fn a_precise_global_becomes_local() {
-    agrees(Fragment, "precise float sum; out float o; void main() { sum = o * o + 1.0; o = sum; }");
+    agrees(
+        Fragment,
+        "precise float sum; precise highp float kept; out float o; void main() { sum = o * o + kept; o = sum; }",
+    );
 }
 
 #[test]
@@ -87,6 +90,16 @@ fn an_array_of_vertices_is_sized_by_indexing_it() {
         &format!("{start} in gl_PerVertex {{ vec4 gl_Position; }} gl_in[]; void main() {{ gl_in.length(); }}"),
     );
     agrees(TessControl, "layout(vertices = 3) out; void main() { gl_in.length() + gl_out.length(); }");
+}
+
+#[test]
+fn only_the_chosen_case_earns_a_binding() {
+    agrees(
+        Fragment,
+        "
+        uniform sampler2D a, b, c, d;
+        void main() { switch (1) { case 0: a; default: b; if (true) break; c; break; case 5: d; } }",
+    );
 }
 
 #[test]
@@ -107,5 +120,41 @@ fn abs_and_sign_fold_wrongly_at_other_widths() {
         "
         #extension GL_EXT_shader_explicit_arithmetic_types : require
         buffer B { ivec4 v; }; void main() { v = ivec4(abs(-7s), abs(-8l), sign(-7s), sign(-7l)); }",
+    );
+}
+
+#[test]
+fn a_choice_has_its_first_sides_copy_of_a_struct() {
+    agrees(Fragment, "
+        struct Turn { mat2 m; }; struct List { float f[2]; }; struct Plain { vec2 v; };
+        layout(std140, row_major) uniform Stated { Turn turn; List lists[2]; Plain plain; }; uniform Bare { List list; };
+        void main() {
+            Turn t; List l; Plain p; bool b = gl_FrontFacing;
+            t = b ? turn : t; t = b ? t : turn; l = b ? lists[1] : l; l = b ? list : l; p = b ? plain : p;
+        }");
+}
+
+#[test]
+fn specialised_logic_still_branches() {
+    agrees(
+        Compute,
+        "
+        layout(constant_id = 0) const bool A = true; layout(constant_id = 1) const int N = 1;
+        const bool EITHER = A || (N > 0 && A); const vec2 PAIR = vec2(1, 2); const mat2 TURN = mat2(3);
+        buffer B { float f; }; void main() { if (EITHER && N * 2 > 1) f = PAIR[N] + TURN[N].x; }",
+    );
+}
+
+#[test]
+fn a_dead_merge_block_needs_no_capability() {
+    agrees(Fragment, "in float f; void main() { if (f > 0.0) return; else return; dFdxFine(f); }");
+    agrees(Fragment, "in float f; void main() { return; dFdxFine(f); }");
+}
+
+#[test]
+fn a_float_constructor_ends_specialisation() {
+    agrees(
+        Compute,
+        "layout(constant_id = 0) const float F = 1.0; void main() { const float a = float(F), b = vec2(F).x; }",
     );
 }

@@ -136,6 +136,12 @@ fn precise_reaches_back_to_all_that_contributes() {
         in vec3 v; precise out float o; out float other;
         void main() { float a = v.x * v.y, b = v.y * v.z; o = a + v.z; other = b + v.x; }",
     );
+    agrees(
+        Fragment,
+        "
+        in vec3 v; float a, b; void never() { precise float c = a; }
+        void main() { a = v.x * v.y; b = v.y * v.z; precise float d = vec2(v.x * 2.0, b).y; b = -d; }",
+    );
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn buffer_references() {
         layout(buffer_reference) buffer Node;
         layout(buffer_reference, buffer_reference_align = 8) buffer Node { Node next; vec3 value; };
         layout(push_constant) uniform P { Node root; bool far; };
-        void main() { Node near = root, node = far ? near : near; node = node + 2; node.next.value.y = root.value.x; node.value.zyx = root.value; }",
+        void main() { Node near = root, node = far ? near : near; node = node + 2; node.next.value.y = root.value.x; node.value.zyx = root.value; root.value++; }",
     );
 }
 

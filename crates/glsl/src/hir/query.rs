@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{ExprId, ExprKind, FunctionId, Program, StmtId, StmtKind, Traits, Variable, VariableId};
+use super::{ExprId, ExprKind, FunctionId, Jump, Program, StmtId, StmtKind, Traits, Variable, VariableId};
 use crate::config::Stage;
 use crate::fold::Value;
 use crate::types::{ArraySize, Flags, Qualifiers, Storage, Ty};
@@ -154,8 +154,10 @@ impl Program {
         visit(kind);
         let mut enter = |inner: StmtId| self.visit_stmts(inner, live, visit);
         match *kind {
-            StmtKind::Block(body) | StmtKind::Switch { body, .. } => {
-                self.stmt_lists[body].iter().copied().for_each(enter)
+            StmtKind::Block(body) => self.stmt_lists[body].iter().copied().for_each(enter),
+            StmtKind::Switch { selector, body, .. } => {
+                let (body, known) = (&self.stmt_lists[body], self.constant_integer(selector).filter(|_| live));
+                known.map_or(body, |value| self.chosen_statements(body, value)).iter().copied().for_each(enter);
             }
             StmtKind::If { condition, then, otherwise, .. } => {
                 let known = self.constant(condition).filter(|_| live).map(|values| values == [Value::Bool(true)]);
@@ -165,6 +167,15 @@ impl Program {
             StmtKind::Loop { body: Some(body), .. } => enter(body),
             _ => {}
         }
+    }
+
+    /// The part of a switch's body from the label for this value to the next plain `break`.
+    fn chosen_statements<'a>(&self, body: &'a [StmtId], value: i64) -> &'a [StmtId] {
+        let label = |wanted| {
+            body.iter().position(|&stmt| matches!(self.stmts[stmt].kind, StmtKind::Case(found) if found == wanted))
+        };
+        let rest = label(Some(value)).or_else(|| label(None)).map_or(&[][..], |start| &body[start..]);
+        rest.split(|&stmt| matches!(self.stmts[stmt].kind, StmtKind::Jump(Jump::Break))).next().unwrap_or(rest)
     }
 
     /// Visits every expression within a statement.

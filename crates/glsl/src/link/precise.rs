@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::hir::{ExprId, ExprKind, Program, StmtKind, Traits, UnaryOp, VariableId};
-use crate::types::{Flags, Scalar};
+use crate::types::{Flags, Qualifiers, Scalar};
 
 /// Members within members, outermost first. The elements of an array are not told apart.
 type Members = SmallVec<[u32; 4]>;
@@ -16,7 +16,28 @@ fn object(program: &Program, expr: ExprId) -> Option<Object> {
         |part: ExprId| if let ExprKind::Member(_, index) = program.exprs[part].kind { Some(index) } else { None };
     let mut members: Members = program.access_path(expr).filter_map(member).collect();
     members.reverse();
-    Some((program.root(expr)?, members))
+    // glslang takes a part of a constructed value for a part of its last argument.
+    let whole = program.access_path(expr).last()?;
+    let (variable, outer) = match program.exprs[whole].kind {
+        ExprKind::Construct(_) | ExprKind::Convert(_) => object(program, *program.operands(whole).last()?)?,
+        _ => (program.root(whole)?, Members::new()),
+    };
+    Some((variable, outer.into_iter().chain(members).collect()))
+}
+
+/// Whether its type is `precise`, which a negation passes on.
+fn is_declared_precise(program: &Program, expr: ExprId) -> bool {
+    let is_precise = |qualifiers: &Qualifiers| qualifiers.has(Flags::PRECISE);
+    match program.exprs[expr].kind {
+        ExprKind::Unary(UnaryOp::Negate, operand) | ExprKind::Select(_, operand, _) => {
+            is_declared_precise(program, operand)
+        }
+        ExprKind::Comma(list) => {
+            program.expr_lists[list].last().is_some_and(|&last| is_declared_precise(program, last))
+        }
+        ExprKind::Call(callee, _) => is_precise(&program.functions[callee].result_qualifiers),
+        _ => program.access_path(expr).any(|part| program.declared_qualifiers(part).is_some_and(is_precise)),
+    }
 }
 
 pub(super) fn propagate(program: &mut Program) {
@@ -34,23 +55,26 @@ pub(super) fn propagate(program: &mut Program) {
     }
     let mut walk = Walk { program, objects: Vec::new(), seen: FxHashSet::default(), marked: Vec::new() };
     let mut assignments: FxHashMap<VariableId, Vec<(Members, ExprId)>> = FxHashMap::default();
-    let bodies = program.definitions.iter().filter_map(|&function| program.functions[function].body);
+    // Functions that are never called count too.
+    let bodies = program.functions.values().filter_map(|function| function.body);
     for statement in bodies.chain(program.initializers.iter().map(|initializer| initializer.1)) {
         program.visit_exprs(statement, false, &mut |expr| {
+            if matches!(program.exprs[expr].kind, ExprKind::Unary(UnaryOp::Negate, _))
+                && is_declared_precise(program, expr)
+            {
+                walk.marked.push(expr);
+            }
             let (ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. }) = program.exprs[expr].kind else {
                 return;
             };
             let Some((variable, members)) = object(program, target) else { return };
-            if program
-                .access_path(target)
-                .any(|part| program.declared_qualifiers(part).is_some_and(|declared| is_precise(declared.flags)))
-            {
+            if is_declared_precise(program, target) {
                 walk.add((variable, members.clone()));
             }
             assignments.entry(variable).or_default().push((members, expr));
         });
     }
-    for function in program.definitions.iter().map(|&function| &program.functions[function]) {
+    for function in program.functions.values() {
         if let Some(body) = function.body.filter(|_| is_precise(function.result_qualifiers.flags)) {
             program.visit_stmts(body, false, &mut |kind| {
                 if let StmtKind::Return(Some(value)) = *kind {

@@ -158,6 +158,10 @@ bitflags::bitflags! {
         const ZEROED = 1 << 28;
         /// A block that `-R` gathers loose uniforms or atomic counters into.
         const GATHERED = 1 << 29;
+        /// A block that states its own packing.
+        const STATES_PACKING = 1 << 30;
+        /// A global whose last qualifier is neither a storage nor a precision.
+        const UNPLACED = 1 << 31;
 
         const INTERPOLATION =
             Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits() | Self::EXPLICIT_INTERPOLATION.bits();

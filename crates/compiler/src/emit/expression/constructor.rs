@@ -19,7 +19,10 @@ impl Emitter<'_> {
             self.declare_as_depth(texture);
         }
         for (index, &argument) in arguments.iter().enumerate() {
-            values.push(if self.repeats_argument(arguments, index) { values[index - 1] } else { self.value(argument) });
+            let repeats = self.repeats_argument(arguments, index);
+            // It is still named, which reshapes a built-in again.
+            repeats.then(|| self.place(argument));
+            values.push(if repeats { values[index - 1] } else { self.value(argument) });
         }
         self.mark_line(expr.anchor);
         let ty = self.ty(expr.ty);

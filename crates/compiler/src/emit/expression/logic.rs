@@ -3,7 +3,7 @@
 use spirv::Op;
 use triptych_glsl::builtins::{ByKind, Instruction};
 use triptych_glsl::hir::{BinaryOp, Expr, ExprId, ExprKind, Traits, UnaryOp};
-use triptych_glsl::types::{Storage, Ty};
+use triptych_glsl::types::{Contents, Flags, Qualifiers, Storage, Ty};
 
 use crate::builder::Id;
 use crate::emit::Emitter;
@@ -24,7 +24,8 @@ impl Emitter<'_> {
             }
             _ => false,
         };
-        self.module.specializing
+        // Only a function can branch, and a type cannot wait for it.
+        self.module.specializing && (self.function.is_none() || self.sizing)
             || is_cheap && self.program.operands(id).into_iter().all(|operand| self.is_trivial_leaf(operand))
     }
 
@@ -47,7 +48,7 @@ impl Emitter<'_> {
             incoming[2] = this.value(right);
             incoming[3] = this.module.label(this.module.current_block());
         });
-        self.module.op(Op::Phi, boolean, &incoming)
+        self.module.runtime_op(Op::Phi, boolean, &incoming)
     }
 
     #[inline(never)]
@@ -68,7 +69,7 @@ impl Emitter<'_> {
             return Place::value(self.specializing(specializes, |this| this.select_value(expr, condition, sides)));
         }
         let result = (expr.ty != Ty::Void).then(|| {
-            let ty = self.ty(expr.ty);
+            let ty = self.chosen_type(expr.ty, then);
             self.temporary(ty, expr.precision.is_relaxed(), None)
         });
         self.selection(condition, 0, true, &mut |this, side| match result {
@@ -81,8 +82,32 @@ impl Emitter<'_> {
         result.map_or(Place::value(condition), Place::pointer)
     }
 
+    /// glslang copies a struct that a block's layout bears on, and the choice has the first side's copy.
+    fn chosen_type(&mut self, ty: Ty, first: ExprId) -> Id {
+        let (program, mut qualifiers) = (self.program, Qualifiers::default());
+        let contents =
+            program.types.as_struct(program.types.base(ty)).map_or(Contents::empty(), |found| found.contents);
+        let passed_on = |&expr: &ExprId| match program.exprs[expr].kind {
+            ExprKind::Comma(list) => program.expr_lists[list].last().copied(),
+            ExprKind::Select(_, side, _) | ExprKind::Assign(_, side, _) => Some(side),
+            _ => None,
+        };
+        let first = std::iter::successors(Some(first), passed_on).last().unwrap_or(first);
+        for part in program.access_path(first).filter(|_| !contents.is_empty()) {
+            if let ExprKind::Member(base, index) = program.exprs[part].kind
+                && let Some(block) = program.types.as_struct(program.ty(base)).and_then(|found| found.block)
+                && (contents.contains(Contents::MATRIX)
+                    || block.has(Flags::STATES_PACKING) && contents.intersects(Contents::ARRAY | Contents::STRUCT))
+            {
+                qualifiers.layout.matrix =
+                    program.types.members(program.ty(base))[index as usize].qualifiers.layout.matrix;
+            }
+        }
+        self.declared_type(ty, &qualifiers)
+    }
+
     fn select_value(&mut self, expr: &Expr, mut condition: Id, sides: [ExprId; 2]) -> Id {
-        let (ty, values) = (self.ty(expr.ty), sides.map(|side| self.value(side)));
+        let (ty, values) = (self.chosen_type(expr.ty, sides[0]), sides.map(|side| self.value(side)));
         self.mark_line(expr.anchor);
         if self.module.version < 4 && expr.ty.is_vector() {
             condition = self.widened(condition, values[0], false);

@@ -39,7 +39,7 @@ impl Emitter<'_> {
     pub(super) fn value(&mut self, id: ExprId) -> Id {
         let expr = &self.program.exprs[id];
         self.at(expr.span, |this| match expr.kind {
-            ExprKind::Constant(values) => this.constant(&mut &this.program.values[values], expr.ty),
+            ExprKind::Constant(values) => this.whole_constant(&this.program.values[values], expr.ty),
             ExprKind::Variable(_)
             | ExprKind::Member(..)
             | ExprKind::Index(..)

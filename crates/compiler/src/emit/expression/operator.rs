@@ -142,8 +142,8 @@ impl Emitter<'_> {
         let (mut place, scalar) = (self.place(target), scalar_of(expr.ty));
         let flags = place.flags;
         let old = self.load(&mut place, target);
-        // glslang forgets the memory qualifiers at this store.
-        place.flags = flags;
+        // glslang forgets the memory qualifiers at this store, and the alignment of the reference.
+        (place.flags, place.alignment) = (flags, 0);
         // glslang adds a signed one to an unsigned integer.
         let unit = if scalar.kind() == ScalarKind::Unsigned { Scalar::integer(scalar.bits(), true) } else { scalar };
         let (one, ty) = (self.scalar_constant(Value::one(unit), unit), self.ty(expr.ty));

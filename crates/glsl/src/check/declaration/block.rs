@@ -41,6 +41,7 @@ impl Checker<'_> {
         if qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD) {
             qualifiers.layout.packing.get_or_insert(Packing::Std430);
         }
+        qualifiers.flags.set(Flags::STATES_PACKING, qualifiers.layout.packing.is_some());
         if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
             qualifiers.layout.inherit(defaults);
         }

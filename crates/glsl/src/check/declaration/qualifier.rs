@@ -25,6 +25,8 @@ pub(super) struct Written {
     pub qualifiers: Qualifiers,
     /// The layouts that are about the whole stage.
     pub stage_layouts: Vec<(StageLayout, Span)>,
+    /// Whether the last word is neither a storage nor a precision.
+    pub ends_in_flag: bool,
     pub span: Span,
 }
 
@@ -128,6 +130,7 @@ impl Checker<'_> {
                         self.require(&ANY_ORDER, "this order of qualifiers", span);
                     }
                     rank = rank.max(own_rank);
+                    written.ends_in_flag = matches!(meaning, Meaning::Flag(_));
                     self.add_word(&mut written.qualifiers, meaning, span);
                 }
                 QualifierKind::Layout(ids) => {
@@ -140,6 +143,7 @@ impl Checker<'_> {
             }
         }
         self.fit_storage_to_site(&mut written, site);
+
         written
     }
 

@@ -67,6 +67,7 @@ impl Checker<'_> {
             }
         }
         self.check_variable(ty, &mut qualifiers, span);
+        qualifiers.flags.set(Flags::UNPLACED, written.ends_in_flag && qualifiers.storage == Storage::Global);
         let variable = self.program.variables.alloc(Variable::new(Some(name.name), ty, qualifiers, span, self.unit));
         if !self.declare(name, Symbol::Variable(variable)) {
             return None;

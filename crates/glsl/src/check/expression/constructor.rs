@@ -148,7 +148,8 @@ impl Checker<'_> {
         }
         // SPIR-V cannot specialise a conversion between floats and integers.
         let is_float = |&argument: &ExprId| self.program.ty(argument).component().is_some_and(Scalar::is_float);
-        if !target.is_matrix() && arguments.iter().all(|argument| is_float(argument) == target.scalar.is_float()) {
+        let can_specialize = !target.is_matrix() && (target.is_vector() || !target.scalar.is_float());
+        if can_specialize && arguments.iter().all(|argument| is_float(argument) == target.scalar.is_float()) {
             self.specialize(expr, arguments);
         }
         Ok(expr)
