@@ -6,8 +6,6 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 resolution;
     vec3 eye;
     float time;
-    float progress;
-    float ratio;
 } frame;
 layout(set = 0, binding = 1) uniform sampler linear_filter;
 layout(set = 0, binding = 2) uniform texture2D first_image;

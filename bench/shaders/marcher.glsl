@@ -65,7 +65,7 @@ bool march_0(vec3 from, vec3 direction, out float t, out int material) {
 }
 
 vec4 shade_0(vec2 at) {
-    vec2 p = (2.0 * at - 1.0) * vec2(frame.ratio, 1.0);
+    vec2 p = (2.0 * at - 1.0) * vec2(frame.resolution.x * frame.resolution.w, 1.0);
     vec3 direction = mat3(frame.view) * normalize(vec3(p, 1.8));
     vec3 sky = vec3(0.6, 0.75, 0.95) - 0.4 * max(direction.y, 0.0);
     float t;

@@ -50,8 +50,14 @@ fn repeated(part: usize, copies: usize) -> Shader {
 
 /// Each in Vulkan's form, which all the peers take: its uniforms move into a block.
 fn transitions() -> Result<Vec<Shader>, Box<dyn Error>> {
-    const HOST: &str = "#define progress frame.progress
-#define ratio frame.ratio
+    const HOST: &str = "#version 450
+layout(location = 0) in vec2 host_place;
+layout(location = 0) out vec4 host_color;
+layout(set = 0, binding = 0) uniform Host { float progress; float ratio; };
+layout(set = 0, binding = 1) uniform sampler linear_filter;
+layout(set = 0, binding = 2) uniform texture2D first_image;
+layout(set = 0, binding = 3) uniform texture2D second_image;
+#define texture2D texture
 vec4 getFromColor(vec2 at) { return texture(sampler2D(first_image, linear_filter), at); }
 vec4 getToColor(vec2 at) { return texture(sampler2D(second_image, linear_filter), at); }
 ";
@@ -68,7 +74,7 @@ vec4 getToColor(vec2 at) { return texture(sampler2D(second_image, linear_filter)
             }
         });
         let text = lines.collect::<String>();
-        vulkan(format!("{FRAME}{HOST}{text}void main() {{ color = transition(uv); }}\n"), Stage::Fragment)
+        vulkan(format!("{HOST}{text}void main() {{ host_color = transition(host_place); }}\n"), Stage::Fragment)
     });
     Ok(shaders.collect())
 }
