@@ -30,7 +30,7 @@ pub fn compile(units: &[Source<'_>], options: &Options, include: &mut Includer<'
     for (unit, source) in (0..u16::MAX).map(Unit).zip(units) {
         let Read { config, tokens, tree, mut diagnostics } = reader.read(source);
         let index = stages.iter().position(|stage| stage.0.stage == config.stage).unwrap_or_else(|| {
-            stages.push((config, Program::default()));
+            stages.push((config, Program::sized_for(&tree)));
             stages.len() - 1
         });
         if !tokens.abandoned {

@@ -29,7 +29,8 @@ pub struct Names {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
-    hash: u32,
+    digest: u64,
+    length: u32,
     name: Name,
 }
 
@@ -42,16 +43,22 @@ impl Default for Names {
 }
 
 impl Names {
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Name {
-        let hash = hash(text);
-        let slot = self.find(text, hash);
-        if self.slots[slot].name != Name::EMPTY || text.is_empty() {
-            return self.slots[slot].name;
+        let digest = digest(text.as_bytes());
+        let slot = self.find(text.as_bytes(), digest);
+        match self.slots[slot].name {
+            Name::EMPTY if !text.is_empty() => self.add(text, digest, slot),
+            name => name,
         }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, text: &str, digest: u64, slot: usize) -> Name {
         let name = Name::from_index(self.len());
         self.text.push_str(text);
         self.bounds.push(self.text.len() as u32);
-        self.slots[slot] = Slot { hash, name };
+        self.slots[slot] = Slot { digest, length: text.len() as u32, name };
         if self.len() * 2 > self.slots.len() {
             self.grow();
         }
@@ -60,7 +67,7 @@ impl Names {
 
     /// The name for `text`, if it has been interned.
     pub fn get(&self, text: &str) -> Option<Name> {
-        let name = self.slots[self.find(text, hash(text))].name;
+        let name = self.slots[self.find(text.as_bytes(), digest(text.as_bytes()))].name;
         (name != Name::EMPTY || text.is_empty()).then_some(name)
     }
 
@@ -78,13 +85,15 @@ impl Names {
     }
 
     /// The slot that holds `text`, or the free one where it belongs.
-    fn find(&self, text: &str, hash: u32) -> usize {
+    #[inline]
+    fn find(&self, text: &[u8], digest: u64) -> usize {
         let mask = self.slots.len() - 1;
-        let mut index = hash as usize & mask;
+        let mut index = mix(digest) as usize & mask;
         loop {
             let slot = self.slots[index];
-            if slot.name == Name::EMPTY
-                || slot.hash == hash && self.text.as_bytes()[self.range(slot.name)] == *text.as_bytes()
+            let is_alike = slot.digest == digest && slot.length as usize == text.len();
+            if is_alike && (text.len() <= 8 || self.text.as_bytes()[self.range(slot.name)] == *text)
+                || slot.name == Name::EMPTY
             {
                 return index;
             }
@@ -94,19 +103,30 @@ impl Names {
 
     #[cold]
     fn grow(&mut self) {
-        let size = self.slots.len() * 4;
+        let size = self.slots.len() * 2;
         for slot in std::mem::replace(&mut self.slots, vec![Slot::default(); size]) {
             if slot.name != Name::EMPTY {
-                let index = self.find(self.text(slot.name), slot.hash);
+                let index = self.find(&self.text.as_bytes()[self.range(slot.name)], slot.digest);
                 self.slots[index] = slot;
             }
         }
     }
 }
 
-fn hash(text: &str) -> u32 {
-    use std::hash::Hasher;
-    let mut hasher = rustc_hash::FxHasher::default();
-    hasher.write(text.as_bytes());
-    hasher.finish() as u32
+/// Up to eight bytes are held whole, so most words are compared without a look at their text.
+#[inline]
+fn digest(bytes: &[u8]) -> u64 {
+    match (bytes.first_chunk(), bytes.last_chunk(), bytes.last_chunk()) {
+        (.., Some(&last)) => (bytes[..bytes.len() - 1].as_chunks().0.iter())
+            .fold(u64::from_le_bytes(last), |digest, &chunk| mix(digest) ^ u64::from_le_bytes(chunk)),
+        (Some(&first), Some(&last), _) => {
+            u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last))
+        }
+        _ => bytes.iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte)),
+    }
+}
+
+/// Brings the best-mixed bits of a product to the bottom. It loses nothing.
+fn mix(value: u64) -> u64 {
+    value.wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes()
 }

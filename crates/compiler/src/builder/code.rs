@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use spirv::{FunctionControl, Op};
 
-use super::section::Mark;
+use super::section::{Mark, joined};
 use super::{Builder, Definition, Home, Id};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,8 +42,7 @@ pub(super) struct Function {
 impl Builder {
     /// The ids of its parameters come just before its own.
     pub fn add_function(&mut self, result: Id, parameters: &[Id], control: FunctionControl) -> FunctionIndex {
-        let signature: SmallVec<[Id; 8]> = [result].iter().chain(parameters).copied().collect();
-        let ty = self.share(Op::TypeFunction, 0, &signature);
+        let ty = self.share(Op::TypeFunction, 0, &joined(&[result], parameters));
         let first = self.definitions.len() as Id;
         for &parameter in parameters {
             self.define(Op::FunctionParameter, parameter, Home::Nowhere);
@@ -166,7 +165,8 @@ impl Builder {
         self.write_line();
         self.code.push_opcode(opcode, operands, &[], self.origin);
         self.close_block();
-        self.blocks[self.block.0 as usize].successors.extend_from_slice(successors);
+        let block = &mut self.blocks[self.block.0 as usize];
+        successors.iter().for_each(|&successor| block.successors.push(successor));
     }
 
     pub fn branch(&mut self, target: BlockId) {
@@ -206,8 +206,7 @@ impl Builder {
     pub fn op_with(&mut self, op: Op, ty: Id, operands: &[u32], ids: usize) -> Id {
         if self.specializing && operands[..ids].iter().all(|&operand| self.is_constant(operand)) {
             self.note_narrow_use(op, ty, &operands[..ids]);
-            let operands: SmallVec<[u32; 8]> = [op as u32].iter().chain(operands).copied().collect();
-            return self.declare(Op::SpecConstantOp, ty, &operands);
+            return self.declare(Op::SpecConstantOp, ty, &joined(&[op as u32], operands));
         }
         let id = self.fresh_id();
         self.op_as(id, op, ty, operands, ids);
@@ -239,7 +238,7 @@ impl Builder {
     }
 
     pub fn extended(&mut self, set: Id, number: u32, ty: Id, arguments: &[Id]) -> Id {
-        let operands: SmallVec<[u32; 8]> = [set, number].iter().chain(arguments).copied().collect();
+        let operands = joined(&[set, number], arguments);
         if self.narrow.is_present {
             self.note_narrow_use(Op::ExtInst, ty, arguments);
         }
@@ -256,8 +255,7 @@ impl Builder {
 
     pub fn extract(&mut self, composite: Id, indices: &[u32]) -> Id {
         let ty = indices.iter().fold(self.type_of(composite), |ty, &index| self.part_type(ty, index));
-        let operands: SmallVec<[u32; 8]> = [composite].iter().chain(indices).copied().collect();
-        self.op_with(Op::CompositeExtract, ty, &operands, 1)
+        self.op_with(Op::CompositeExtract, ty, &joined(&[composite], indices), 1)
     }
 
     pub fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {

@@ -16,13 +16,23 @@ impl Builder {
     }
 
     pub fn int(&mut self, value: u32) -> Id {
-        let ty = self.int_type(32, true);
-        self.share(Op::Constant, ty, &[value])
+        self.integer(value, true)
     }
 
     pub fn uint(&mut self, value: u32) -> Id {
-        let ty = self.int_type(32, false);
-        self.share(Op::Constant, ty, &[value])
+        self.integer(value, false)
+    }
+
+    fn integer(&mut self, value: u32, signed: bool) -> Id {
+        if let Some(&known @ 1..) = self.small_integers[usize::from(signed)].get(value as usize) {
+            return known;
+        }
+        let ty = self.int_type(32, signed);
+        let id = self.share(Op::Constant, ty, &[value]);
+        if let Some(known) = self.small_integers[usize::from(signed)].get_mut(value as usize) {
+            *known = id;
+        }
+        id
     }
 
     pub fn composite_constant(&mut self, ty: Id, parts: &[Id], specializable: bool) -> Id {

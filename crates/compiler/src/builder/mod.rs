@@ -20,7 +20,7 @@ use self::code::{Block, Function};
 pub use self::code::{BlockId, FunctionIndex, Line};
 use self::narrow::Narrow;
 use self::sampled::SampledImages;
-pub use self::section::{Section, string_words};
+pub use self::section::{Section, joined, string_words};
 
 pub type Id = u32;
 
@@ -72,6 +72,8 @@ pub struct Builder {
     globals: Section,
     /// The types and constants that are declared only once.
     shared: HashTable<Id>,
+    /// The constants that index members and components, unsigned and signed. Zero until declared.
+    small_integers: [[Id; 16]; 2],
     code: Section,
     blocks: Vec<Block>,
     functions: Vec<Function>,
@@ -96,17 +98,18 @@ impl Builder {
             replicates: false,
             execution_modes: section(8),
             sources: section(8),
-            definitions: Vec::with_capacity(size + 32),
+            definitions: Vec::with_capacity(size + size / 4 + 32),
             capabilities: Vec::new(),
             extensions: Vec::new(),
             instruction_sets: Vec::new(),
             strings: section(0),
-            names: section(128),
+            names: section(128 + size / 2),
             annotations: Vec::with_capacity(32),
-            globals: section(256),
-            shared: HashTable::with_capacity(56),
+            globals: section(256 + size / 2),
+            shared: HashTable::with_capacity(56 + size / 16),
+            small_integers: Default::default(),
             code: section(size * 4),
-            blocks: Vec::with_capacity(16),
+            blocks: Vec::with_capacity(16 + size / 16),
             functions: Vec::new(),
             function: FunctionIndex::default(),
             block: BlockId::default(),

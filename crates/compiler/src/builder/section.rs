@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use spirv::Op;
 use triptych_glsl::tokens::Span;
 
@@ -27,14 +28,22 @@ pub fn string_words(text: &str) -> impl Iterator<Item = u32> {
     whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).chain([last])
 }
 
+pub fn joined(head: &[u32], tail: &[u32]) -> SmallVec<[u32; 8]> {
+    let mut words = SmallVec::new();
+    for part in [head, tail] {
+        part.iter().for_each(|&word| words.push(word));
+    }
+    words
+}
+
 impl Section {
     pub fn new(capacity: usize, keeps_origins: bool) -> Self {
         Section { words: Vec::with_capacity(capacity), origins: keeps_origins.then(Vec::new), overflowed: false }
     }
 
+    #[inline]
     fn begin(&mut self, opcode: u32, operands: usize, origin: Span) {
         self.overflowed |= operands >= usize::from(u16::MAX);
-        self.words.reserve(operands + 1);
         self.words.push((operands as u32 + 1) << 16 | opcode);
         if let Some(origins) = &mut self.origins {
             origins.push(origin);
@@ -44,7 +53,10 @@ impl Section {
     /// The operands come in two parts, which spares callers from joining them.
     pub fn push_opcode(&mut self, opcode: u32, head: &[u32], tail: &[u32], origin: Span) {
         self.begin(opcode, head.len() + tail.len(), origin);
-        self.words.extend(head.iter().chain(tail));
+        // So few words are pushed sooner than they are copied.
+        for part in [head, tail] {
+            part.iter().for_each(|&word| self.words.push(word));
+        }
     }
 
     pub fn push(&mut self, op: Op, head: &[u32], tail: &[u32], origin: Span) {
@@ -53,7 +65,8 @@ impl Section {
 
     pub fn push_text(&mut self, op: Op, head: &[u32], text: &str, origin: Span) {
         self.begin(op as u32, head.len() + text.len() / 4 + 1, origin);
-        self.words.extend(head.iter().copied().chain(string_words(text)));
+        head.iter().for_each(|&word| self.words.push(word));
+        string_words(text).for_each(|word| self.words.push(word));
     }
 
     pub fn mark(&self) -> Mark {

@@ -1,8 +1,8 @@
 //! Declares types, and answers questions about them from their own words.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 use spirv::{Capability, Op, StorageClass};
 use triptych_glsl::tokens::Span;
 
@@ -16,7 +16,9 @@ fn operands<'a>(definition: &Definition, globals: &'a Section) -> &'a [u32] {
 }
 
 fn hash(op: Op, ty: Id, operands: &[u32]) -> u64 {
-    FxBuildHasher.hash_one((op as u32, ty, operands))
+    let mut hasher = FxHasher::with_seed((op as usize) << 20 ^ ty as usize);
+    operands.iter().for_each(|&operand| hasher.write_u32(operand));
+    hasher.finish()
 }
 
 impl Builder {
@@ -141,12 +143,15 @@ impl Builder {
 
     /// The type of a member, element, column, component or pointee, or the image of a sampled image.
     pub fn part_type(&self, ty: Id, index: u32) -> Id {
-        match self.op_of(ty) {
-            Op::TypeStruct => self.operand(ty, index as usize),
-            Op::TypePointer => self.operand(ty, 1),
-            Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeSampledImage => {
-                self.operand(ty, 0)
-            }
+        use Op::*;
+        match self.definitions[ty as usize] {
+            Definition { op: TypePointer, home: Home::Globals(at), .. } => self.globals.words[at as usize + 3],
+            Definition {
+                op: TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray | TypeSampledImage,
+                home: Home::Globals(at),
+                ..
+            } => self.globals.words[at as usize + 2],
+            Definition { op: TypeStruct, .. } => self.operand(ty, index as usize),
             _ => ty,
         }
     }

@@ -1,12 +1,12 @@
 //! Folded values and specialisation constants.
 
-use smallvec::SmallVec;
 use spirv::BuiltIn;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::Variable;
 use triptych_glsl::types::{Contents, Flags, Scalar, Slot, Ty};
 
 use super::Emitter;
+use super::expression::Values;
 use crate::builder::Id;
 
 impl Emitter<'_> {
@@ -29,12 +29,13 @@ impl Emitter<'_> {
             let address = self.constant(values, Ty::scalar(Scalar::U64));
             return self.module.op(spirv::Op::Bitcast, id, &[address]);
         }
-        let parts: SmallVec<[Id; 16]> = match types.element(ty) {
+        let mut parts = Values::new();
+        match types.element(ty) {
             Some(element) => {
-                (0..types.element_count(ty).unwrap_or(0)).map(|_| self.constant(values, element)).collect()
+                (0..types.element_count(ty).unwrap_or(0)).for_each(|_| parts.push(self.constant(values, element)))
             }
-            None => types.members(ty).iter().map(|member| self.constant(values, member.ty)).collect(),
-        };
+            None => types.members(ty).iter().for_each(|member| parts.push(self.constant(values, member.ty))),
+        }
         self.module.composite_constant(id, &parts, false)
     }
 

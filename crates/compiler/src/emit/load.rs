@@ -29,10 +29,16 @@ impl Emitter<'_> {
     pub(super) fn load(&mut self, place: &mut Place, id: ExprId) -> Id {
         let expr = &self.program.exprs[id];
         let (relaxed, is_non_uniform) = (expr.precision.is_relaxed(), expr.traits.contains(Traits::NON_UNIFORM));
+        let is_number = expr.ty.component().is_some_and(|scalar| scalar != Scalar::Bool);
+        if !place.is_value {
+            self.qualify(place, id);
+        }
+        if is_number && !is_non_uniform && place.is_whole_variable() {
+            return self.load_pointer(place.base, place, relaxed);
+        }
         let ty = self.place_type(place);
         self.absorb_component(place);
         let mut value = if !place.is_value {
-            self.qualify(place, id);
             let pointer = self.pointer(place);
             let value = self.load_pointer(pointer, place, relaxed);
             self.mark_non_uniform(value, is_non_uniform)
@@ -90,8 +96,9 @@ impl Emitter<'_> {
             _ => {
                 let scalar = self.module.part_type(self.module.type_of(vector), 0);
                 let ty = self.module.vector_type(scalar, components.len() as u32);
-                let operands = [vector, vector].into_iter().chain(components.iter().map(|&component| component.into()));
-                self.module.op_with(Op::VectorShuffle, ty, &operands.collect::<SmallVec<[u32; 6]>>(), 2)
+                let mut operands = [vector; 6];
+                operands[2..].iter_mut().zip(components).for_each(|(operand, &component)| *operand = component.into());
+                self.module.op_with(Op::VectorShuffle, ty, &operands[..2 + components.len()], 2)
             }
         };
         self.module.relax(value, relaxed)
@@ -142,16 +149,21 @@ impl Emitter<'_> {
     }
 
     /// Appends what a load or store must say of the memory. `coherence` is the bit that makes that access coherent.
+    #[inline]
     pub(super) fn memory_operands(
         &mut self,
         place: &Place,
         coherence: MemoryAccess,
         operands: &mut SmallVec<[u32; 4]>,
     ) {
-        use StorageClass::*;
-        if !self.has(Features::BUFFER_REFERENCES) && !place.flags.intersects(Flags::MEMORY) {
-            return;
+        if self.has(Features::BUFFER_REFERENCES) || place.flags.intersects(Flags::MEMORY) {
+            self.describe_memory(place, coherence, operands);
         }
+    }
+
+    #[inline(never)]
+    fn describe_memory(&mut self, place: &Place, coherence: MemoryAccess, operands: &mut SmallVec<[u32; 4]>) {
+        use StorageClass::*;
         let (class, flags) = (self.module.storage_class(place.base), place.flags);
         let has_model = self.has(Features::VULKAN_MEMORY_MODEL) && class != UniformConstant;
         let is_shared = has_model && matches!(class, Uniform | Workgroup | StorageBuffer | PhysicalStorageBuffer);

@@ -6,7 +6,7 @@ use triptych_glsl::hir::{Expr, ExprId, ExprKind, Features, Swizzle, Traits};
 use triptych_glsl::types::{Dim, Flags, ImageClass, Scalar, Storage, Ty};
 
 use super::Emitter;
-use crate::builder::Id;
+use crate::builder::{Id, joined};
 
 #[derive(Clone, Default)]
 pub(super) struct Place {
@@ -33,6 +33,12 @@ impl Place {
 
     pub fn pointer(base: Id) -> Place {
         Place { base, ..Place::default() }
+    }
+
+    /// Whether it is all of what its base points to, with nothing special about the memory.
+    pub fn is_whole_variable(&self) -> bool {
+        let has_path = !self.indices.is_empty() || !self.swizzle.components().is_empty() || self.component.is_some();
+        !self.is_value && !has_path && self.flags.is_empty()
     }
 }
 
@@ -212,8 +218,7 @@ impl Emitter<'_> {
             return place.base;
         }
         let ty = self.module.pointer_type(self.module.storage_class(place.base), self.indexed_type(place));
-        let operands: SmallVec<[Id; 8]> = [place.base].iter().chain(&place.indices).copied().collect();
-        *place.pointer.insert(self.module.op(Op::AccessChain, ty, &operands))
+        *place.pointer.insert(self.module.op(Op::AccessChain, ty, &joined(&[place.base], &place.indices)))
     }
 
     /// A pointer to an expression. A value is first put in a variable.

@@ -23,6 +23,9 @@ impl Emitter<'_> {
     }
 
     fn store_as_is(&mut self, place: &mut Place, mut value: Id) {
+        if place.is_whole_variable() {
+            return self.store_pointer(place.base, value, place);
+        }
         self.absorb_component(place);
         let swizzle = place.swizzle;
         let size = self.module.part_count(self.indexed_type(place)) as usize;

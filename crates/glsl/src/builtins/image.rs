@@ -159,7 +159,7 @@ impl ImageForm {
             (Role::Bias, usize::from(bias)),
         ];
         let mut roles: Roles = smallvec![Role::Image];
-        counts.into_iter().for_each(|(role, count)| roles.extend(std::iter::repeat_n(role, count)));
+        counts.into_iter().for_each(|(role, count)| (0..count).for_each(|_| roles.push(role)));
         (roles, usize::from(component) + usize::from(bias))
     }
 

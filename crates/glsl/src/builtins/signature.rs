@@ -51,10 +51,17 @@ impl Parameter {
 }
 
 /// One overload.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Signature {
     pub result: Parameter,
     pub parameters: SmallVec<[Parameter; 6]>,
+}
+
+impl Clone for Signature {
+    /// A `SmallVec` clones item by item.
+    fn clone(&self) -> Self {
+        Signature { result: self.result, parameters: SmallVec::from_slice(&self.parameters) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -231,7 +238,8 @@ impl Generic {
     }
 
     pub fn instantiate(&self, instance: Numeric, types: &mut Types) -> Signature {
-        let parameters = self.parameters().iter().map(|pattern| pattern.instantiate(instance, types)).collect();
+        let mut parameters = SmallVec::new();
+        self.parameters().iter().for_each(|pattern| parameters.push(pattern.instantiate(instance, types)));
         Signature { result: self.patterns[0].instantiate(instance, types), parameters }
     }
 }

@@ -86,7 +86,13 @@ impl Checker<'_> {
     }
 
     /// Whether values of this type can be computed with.
+    #[inline]
     pub(super) fn require_arithmetic(&mut self, ty: Ty, action: &str, span: Span) -> bool {
+        ty.component().is_some_and(|scalar| scalar.bits() >= 32) || self.require_small_arithmetic(ty, action, span)
+    }
+
+    #[inline(never)]
+    fn require_small_arithmetic(&mut self, ty: Ty, action: &str, span: Span) -> bool {
         let contents = self.program.types.contents(ty);
         !contents.intersects(Contents::SMALL)
             || (ARITHMETIC.iter().filter(|row| contents.intersects(row.0))).all(|(_, scalars, extensions)| {

@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::declaration::{Claims, Defaults};
+use self::expression::Candidate;
 use self::scope::{Scopes, Symbol};
 use crate::config::Config;
 use crate::hir::{Features, FunctionId, Modes, Program, Unit, VariableId};
@@ -23,7 +24,7 @@ use crate::name::{Name, Names};
 use crate::report::{Diagnostics, Report};
 use crate::syntax::Tree;
 use crate::tokens::{Span, Tokens};
-use crate::types::Ty;
+use crate::types::{Flags, Ty};
 use crate::version::Version;
 
 /// One parsed unit.
@@ -70,6 +71,10 @@ struct Checker<'a> {
     /// The built-in variables met so far. Each is declared when it is first named.
     built_ins: FxHashMap<Name, Symbol>,
     overloads: FxHashMap<Name, SmallVec<[FunctionId; 2]>>,
+    /// The built-in that last matched exactly, by its name and its first argument's type.
+    recent_builtins: FxHashMap<(Name, Ty), Candidate>,
+    /// Every flag that the unit has written so far, which spares the checks of those that it never does.
+    written_flags: Flags,
     defaults: Defaults,
     modes: Modes,
     claims: Claims,
@@ -117,6 +122,8 @@ impl<'a> Checker<'a> {
             diagnostics,
             built_ins: FxHashMap::default(),
             overloads: FxHashMap::default(),
+            recent_builtins: FxHashMap::default(),
+            written_flags: Flags::empty(),
             modes: Modes::default(),
             claims: Claims::default(),
             arrayed_io: Vec::new(),

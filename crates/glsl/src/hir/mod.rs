@@ -16,6 +16,7 @@ pub use self::stmt::*;
 use crate::extension::ExtensionSet;
 use crate::fold::Value;
 use crate::name::Name;
+use crate::syntax::{self as ast, Tree};
 use crate::tokens::Span;
 use crate::types::{Qualifiers, Ty, Types};
 use crate::version::Version;
@@ -55,6 +56,24 @@ pub struct Program {
     pub version: Option<Version>,
     /// The extensions that the source asked for.
     pub extensions: ExtensionSet,
+}
+
+impl Program {
+    /// With room for what a tree usually gives.
+    pub fn sized_for(tree: &Tree) -> Program {
+        let (exprs, declarators) = (tree.all::<ast::Expr>().len(), tree.all::<ast::Declarator>().len());
+        let stmts = tree.all::<ast::Stmt>().len() + declarators;
+        Program {
+            exprs: Arena::with_capacity(exprs + exprs / 8 + 2 * declarators),
+            stmts: Arena::with_capacity(stmts),
+            variables: Arena::with_capacity(declarators + tree.all::<ast::Parameter>().len() + 8),
+            functions: Arena::with_capacity(tree.all::<ast::Function>().len()),
+            expr_lists: Pool(Vec::with_capacity(tree.all::<ast::ExprId>().len())),
+            stmt_lists: Pool(Vec::with_capacity(stmts)),
+            values: Pool(Vec::with_capacity(exprs / 2)),
+            ..Program::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -144,7 +144,9 @@ impl Program {
             }
             Index(a, b) | Binary(_, a, b) | Assign(_, a, b) => smallvec![a, b],
             Select(a, b, c) => smallvec![a, b, c],
-            Comma(list) | Construct(list) | Call(_, list) | Builtin(_, list) => self.expr_lists[list].into(),
+            Comma(list) | Construct(list) | Call(_, list) | Builtin(_, list) => {
+                SmallVec::from_slice(&self.expr_lists[list])
+            }
         }
     }
 

@@ -190,7 +190,7 @@ fn type_rule(type_name: TypeName, word: &str) -> &'static Rule {
 }
 
 fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
-    let sized = word.contains("32") || word.contains("64");
+    let sized = word.as_bytes().windows(2).any(|pair| pair == b"32" || pair == b"64");
     match scalar {
         Scalar::I32 | Scalar::U32 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int32),
         Scalar::F32 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float32),

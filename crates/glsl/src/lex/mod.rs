@@ -28,15 +28,12 @@ pub(crate) fn lex(text: &str, base: Position, long_comments: bool, names: &mut N
     let mut at = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let mut flags = Token::STARTS_LINE;
     while let Some(&byte) = bytes.get(at) {
+        if let space @ 1.. = SPACE_FLAGS[usize::from(byte)] {
+            flags |= space;
+            at += 1;
+            continue;
+        }
         match byte {
-            b' ' | b'\t' | 0x0b | 0x0c => {
-                flags |= Token::AFTER_SPACE;
-                at += 1;
-            }
-            b'\n' | b'\r' => {
-                flags |= Token::STARTS_LINE | Token::AFTER_SPACE;
-                at += 1;
-            }
             b'\\' if continuation(&bytes[at..]) > 0 => {
                 lexed.continuations.push(position(at));
                 at += continuation(&bytes[at..]);
@@ -44,15 +41,15 @@ pub(crate) fn lex(text: &str, base: Position, long_comments: bool, names: &mut N
             b'/' if bytes.get(at + 1) == Some(&b'/') => at = line_comment_end(bytes, at, long_comments),
             b'/' if bytes.get(at + 1) == Some(&b'*') => {
                 flags |= Token::AFTER_SPACE;
-                at = text[at + 2..].find("*/").map(|length| at + length + 4).unwrap_or_else(|| {
+                at = block_comment_end(bytes, at).unwrap_or_else(|| {
                     lexed.unclosed_comment = Some(position(at));
                     bytes.len()
                 });
             }
             _ => {
-                let (mut kind, mut length) = scan(&bytes[at..]);
+                let (mut kind, mut length) = scan_inline(&bytes[at..]);
                 let mut name = Name::EMPTY;
-                if continuation(&bytes[at + length..]) > 0 {
+                if bytes.get(at + length) == Some(&b'\\') && continuation(&bytes[at + length..]) > 0 {
                     lexed.continuations.push(position(at + length));
                     (kind, length, name) = scan_across_lines(&text[at..], names);
                 } else if is_spelt(kind) {
@@ -71,6 +68,10 @@ pub(crate) fn lex(text: &str, base: Position, long_comments: bool, names: &mut N
     lexed
 }
 
+pub(crate) fn has_double_underscore(word: &str) -> bool {
+    word.as_bytes().windows(2).any(|pair| pair == b"__")
+}
+
 /// Whether tokens of this kind have more than one spelling.
 pub(crate) fn is_spelt(kind: TokenKind) -> bool {
     matches!(kind, TokenKind::Identifier | TokenKind::Number | TokenKind::String | TokenKind::Stray)
@@ -85,9 +86,31 @@ fn continuation(bytes: &[u8]) -> usize {
     }
 }
 
+/// How many bytes come before the first of these two. Comments are long, so it looks at eight at a time.
+fn distance_to(bytes: &[u8], wanted: [u8; 2]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let holds = |word: u64, byte: u8| {
+        let others = word ^ (ONES * u64::from(byte));
+        others.wrapping_sub(ONES) & !others & ONES << 7 != 0
+    };
+    let words = bytes.as_chunks().0.iter().map(|&chunk| u64::from_le_bytes(chunk));
+    let clear = 8 * words.take_while(|&word| !(holds(word, wanted[0]) | holds(word, wanted[1]))).count();
+    clear + bytes[clear..].iter().take_while(|&&byte| byte != wanted[0] && byte != wanted[1]).count()
+}
+
+fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = start + 3;
+    loop {
+        at += distance_to(bytes.get(at..)?, [b'/'; 2]) + 1;
+        if bytes.get(at - 2..at)? == b"*/" {
+            return Some(at);
+        }
+    }
+}
+
 fn line_comment_end(bytes: &[u8], mut at: usize, long_comments: bool) -> usize {
     loop {
-        at += bytes[at..].iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(bytes.len() - at);
+        at += distance_to(&bytes[at..], *b"\n\r");
         match continuation(&bytes[at - 1..]) {
             length @ 1.. if long_comments => at += length - 1,
             _ => return at,
@@ -121,6 +144,14 @@ fn scan_across_lines(text: &str, names: &mut Names) -> (TokenKind, usize, Name) 
     (kind, ends[length - 1], if is_spelt(kind) { names.intern(&joined[..length]) } else { Name::EMPTY })
 }
 
+/// What each byte of white space tells the token after it.
+static SPACE_FLAGS: [u8; 256] = {
+    let mut table = [0; 256];
+    [table[b' ' as usize], table[b'\t' as usize], table[0x0b], table[0x0c]] = [Token::AFTER_SPACE; 4];
+    [table[b'\n' as usize], table[b'\r' as usize]] = [Token::AFTER_SPACE | Token::STARTS_LINE; 2];
+    table
+};
+
 static IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0u8;
@@ -132,19 +163,24 @@ static IS_WORD_BYTE: [bool; 256] = {
 };
 
 /// The kind and length of the token that `bytes`, which is not empty, starts with.
-#[inline]
+#[inline(never)]
 pub(crate) fn scan(bytes: &[u8]) -> (TokenKind, usize) {
+    scan_inline(bytes)
+}
+
+#[inline(always)]
+fn scan_inline(bytes: &[u8]) -> (TokenKind, usize) {
     use TokenKind::*;
     let byte = |at: usize| bytes.get(at).copied().unwrap_or(0);
     let or_equal =
         |plain, with_equal, length| if byte(length) == b'=' { (with_equal, length + 1) } else { (plain, length) };
-    let doubled = byte(1) == byte(0);
+    let doubled = || byte(1) == byte(0);
     match byte(0) {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
             (Identifier, bytes.iter().position(|&byte| !IS_WORD_BYTE[usize::from(byte)]).unwrap_or(bytes.len()))
         }
-        b'0'..=b'9' => (Number, number::shape(bytes).length),
-        b'.' if byte(1).is_ascii_digit() => (Number, number::shape(bytes).length),
+        b'0'..=b'9' => (Number, number::length(bytes)),
+        b'.' if byte(1).is_ascii_digit() => (Number, number::length(bytes)),
         b'.' => (Dot, 1),
         b'(' => (LeftParen, 1),
         b')' => (RightParen, 1),
@@ -157,26 +193,26 @@ pub(crate) fn scan(bytes: &[u8]) -> (TokenKind, usize) {
         b';' => (Semicolon, 1),
         b'?' => (Question, 1),
         b'~' => (Tilde, 1),
-        b'#' if doubled => (HashHash, 2),
+        b'#' if doubled() => (HashHash, 2),
         b'#' => (Hash, 1),
-        b'+' if doubled => (PlusPlus, 2),
+        b'+' if doubled() => (PlusPlus, 2),
         b'+' => or_equal(Plus, PlusEqual, 1),
-        b'-' if doubled => (MinusMinus, 2),
+        b'-' if doubled() => (MinusMinus, 2),
         b'-' => or_equal(Minus, MinusEqual, 1),
         b'*' => or_equal(Star, StarEqual, 1),
         b'/' => or_equal(Slash, SlashEqual, 1),
         b'%' => or_equal(Percent, PercentEqual, 1),
         b'!' => or_equal(Bang, BangEqual, 1),
         b'=' => or_equal(Equal, EqualEqual, 1),
-        b'&' if doubled => (AndAnd, 2),
+        b'&' if doubled() => (AndAnd, 2),
         b'&' => or_equal(And, AndEqual, 1),
-        b'|' if doubled => (OrOr, 2),
+        b'|' if doubled() => (OrOr, 2),
         b'|' => or_equal(Or, OrEqual, 1),
-        b'^' if doubled => (XorXor, 2),
+        b'^' if doubled() => (XorXor, 2),
         b'^' => or_equal(Xor, XorEqual, 1),
-        b'<' if doubled => or_equal(ShiftLeft, ShiftLeftEqual, 2),
+        b'<' if doubled() => or_equal(ShiftLeft, ShiftLeftEqual, 2),
         b'<' => or_equal(Less, LessEqual, 1),
-        b'>' if doubled => or_equal(ShiftRight, ShiftRightEqual, 2),
+        b'>' if doubled() => or_equal(ShiftRight, ShiftRightEqual, 2),
         b'>' => or_equal(Greater, GreaterEqual, 1),
         b'"' => scan_string(bytes),
         _ => (Stray, 1 + bytes[1..].iter().take_while(|&&byte| byte & 0xc0 == 0x80).count()),

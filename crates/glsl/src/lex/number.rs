@@ -2,8 +2,8 @@
 
 use crate::syntax::Scalar;
 
-pub(crate) struct Shape {
-    pub length: usize,
+struct Shape {
+    length: usize,
     /// Where the suffix starts.
     digits: usize,
     scalar: Scalar,
@@ -11,8 +11,22 @@ pub(crate) struct Shape {
     fractional: bool,
 }
 
-/// Measures the number that `bytes` starts with.
-pub(crate) fn shape(bytes: &[u8]) -> Shape {
+/// The length of the number that `bytes` starts with.
+#[inline]
+pub(crate) fn length(bytes: &[u8]) -> usize {
+    let mut has_point = false;
+    for (at, byte) in bytes.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => {}
+            b'.' if !has_point => has_point = true,
+            _ if byte.is_ascii_alphabetic() => return shape(bytes).length,
+            _ => return at,
+        }
+    }
+    bytes.len()
+}
+
+fn shape(bytes: &[u8]) -> Shape {
     let lower = |at: usize| bytes.get(at).map_or(0, u8::to_ascii_lowercase);
     let skip = |at: usize, belongs: fn(&u8) -> bool| at + bytes[at..].iter().take_while(|byte| belongs(byte)).count();
     let hexadecimal = lower(0) == b'0' && lower(1) == b'x';
@@ -46,8 +60,28 @@ pub(crate) enum Number {
     Float(f64, Scalar),
 }
 
+/// Most numbers are a few decimal digits. Those and a power of ten are exact as `f64`, so one division rounds right.
+fn short_decimal(spelling: &[u8]) -> Option<Number> {
+    let (mut digits, mut divisor) = (0u32, 0u32);
+    for &byte in Some(spelling).filter(|spelling| spelling.len() < 10)? {
+        match byte {
+            b'0'..=b'9' => (digits, divisor) = (digits * 10 + u32::from(byte - b'0'), divisor * 10),
+            b'.' => divisor = 1,
+            _ => return None,
+        }
+    }
+    match (divisor, spelling) {
+        (0, [b'0', _, ..]) => None,
+        (0, _) => Some(Number::Integer(digits.into(), Scalar::I32)),
+        _ => Some(Number::Float(f64::from(digits) / f64::from(divisor), Scalar::F32)),
+    }
+}
+
 /// The value of a number token.
 pub(crate) fn value(spelling: &str) -> Result<Number, &'static str> {
+    if let Some(number) = short_decimal(spelling.as_bytes()) {
+        return Ok(number);
+    }
     let Shape { digits, scalar, fractional, .. } = shape(spelling.as_bytes());
     let digits = &spelling[..digits];
     if scalar.is_float() {

@@ -67,10 +67,13 @@ impl Preprocessor<'_, '_> {
     }
 
     /// If `name`, which has just been read, starts the use of a macro, replaces that use.
+    #[inline]
     pub(super) fn expand(&mut self, name: Token) -> bool {
-        if name.kind != TokenKind::Identifier || name.has(Token::INERT) {
-            return false;
-        }
+        name.kind == TokenKind::Identifier && !name.has(Token::INERT) && self.expand_name(name)
+    }
+
+    #[inline(never)]
+    fn expand_name(&mut self, name: Token) -> bool {
         let here = || self.sources.locate(self.last_read, 0);
         let number = match self.words[name.name.index()].definition {
             Definition::None => return false,
@@ -131,6 +134,7 @@ impl Preprocessor<'_, '_> {
     fn collect(&mut self, name: Token, wanted: usize, arguments: &mut Arguments) -> bool {
         use TokenKind::*;
         self.read();
+        arguments.tokens.reserve(16);
         arguments.bounds.push(0);
         let (mut parentheses, mut braces) = (0, 0);
         let close = loop {
@@ -195,7 +199,12 @@ impl Preprocessor<'_, '_> {
         expanded.bounds.push(0);
         for index in 0..parameters.len() {
             let is_use = |token: &Token| token.kind == TokenKind::Parameter && token.name.index() == index;
-            if !self.output.abandoned && self.bodies[definition.body.clone()].iter().any(is_use) {
+            let is_macro = |token: &Token| {
+                token.kind == TokenKind::Identifier && self.words[token.name.index()].definition != Definition::None
+            };
+            if !arguments.get(index).iter().any(is_macro) {
+                expanded.tokens.extend_from_slice(arguments.get(index));
+            } else if !self.output.abandoned && self.bodies[definition.body.clone()].iter().any(is_use) {
                 self.enter(arguments.get(index));
                 expanded.tokens.extend(std::iter::from_fn(|| {
                     Some(self.read_expanded()).filter(|token| token.kind != TokenKind::End)
@@ -220,6 +229,10 @@ impl Preprocessor<'_, '_> {
         let mut indices = body.clone();
         while let Some(index) = indices.next() {
             let token = self.bodies[index];
+            if !definition.has_operators && token.kind != Parameter {
+                self.pending.push(token);
+                continue;
+            }
             let start = self.pending.len();
             if matches!(token.kind, Hash | HashHash) && self.output.version.is_es() && !self.config.dialect.is_web() {
                 self.error(token, format!("ESSL has no '{}' operator", self.text(token)));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Preprocessor;
 use crate::config::{Config, Dialect};
 use crate::extension::Extension;
-use crate::lex::{Token, TokenKind};
+use crate::lex::{self, Token, TokenKind};
 use crate::name::Name;
 use crate::version::{Profile, Version};
 
@@ -25,6 +25,8 @@ pub(super) struct Macro {
     /// The tokens of the parameters, for a macro that has parentheses.
     pub parameters: Option<Range<usize>>,
     pub body: Range<usize>,
+    /// Whether the body has a `#` or a `##`.
+    pub has_operators: bool,
 }
 
 /// In the order of [`crate::config::Stage`].
@@ -79,7 +81,7 @@ impl Preprocessor<'_, '_> {
         } else if text == "defined" || fixed {
             self.error(name, format!("'{text}' cannot be defined or undefined"));
             return None;
-        } else if text.contains("__") {
+        } else if lex::has_double_underscore(text) {
             self.warning(name, format!("'{text}': names with two underscores in a row are reserved"));
         }
         Some(name)
@@ -116,7 +118,8 @@ impl Preprocessor<'_, '_> {
                 None => Token { flags, ..token },
             });
         }
-        let new = Macro { name, parameters, body: body_start..self.bodies.len() };
+        let has_operators = body.iter().any(|token| matches!(token.kind, TokenKind::Hash | TokenKind::HashHash));
+        let new = Macro { name, parameters, body: body_start..self.bodies.len(), has_operators };
         self.check_redefinition(&new);
         self.words[name.name.index()].definition = Definition::User(self.macros.len() as u32);
         self.macros.push(new);

@@ -85,6 +85,20 @@ struct Word {
     /// Whether its macro is being expanded.
     active: bool,
     keyword: Option<Keyword>,
+    /// Its kind, unless that hangs on the extensions or it is to be reported.
+    settled: Option<TokenKind>,
+}
+
+/// The kind with which a token goes to the parser, if there is nothing to obey, expand or report.
+#[inline]
+fn plain_kind(token: Token, words: &[Word]) -> Option<TokenKind> {
+    use TokenKind::*;
+    match token.kind {
+        _ if usize::from(token.length) > limits::TOKEN_BYTES => None,
+        Identifier => Some(&words[token.name.index()]).filter(|word| word.definition == Definition::None)?.settled,
+        Stray | End | MacroEnd | Hash | HashHash => None,
+        kind => Some(kind),
+    }
 }
 
 struct Preprocessor<'a, 'i> {
@@ -193,6 +207,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
 
     fn run(&mut self) {
         loop {
+            self.copy_plain_tokens();
             let token = self.read_file();
             match token.kind {
                 TokenKind::End if self.close() => {}
@@ -202,6 +217,34 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
                 }
                 _ => self.emit(token),
             }
+        }
+    }
+
+    /// Most tokens need no more than their keyword's kind, and this moves them without the other checks.
+    fn copy_plain_tokens(&mut self) {
+        if self.after_fault || self.printer.is_some() {
+            return;
+        }
+        let (words, list) = (&self.words[..], &mut self.output.list);
+        let before = list.len();
+        for &token in &self.file.tokens[self.file.next..] {
+            let Some(kind) = plain_kind(token, words) else { break };
+            list.push(Token { kind, ..token });
+        }
+        self.file.next += list.len() - before;
+        self.last_read = list[before..].last().map_or(self.last_read, |token| token.end());
+    }
+
+    /// As [`Self::copy_plain_tokens`], for what a macro expanded to.
+    fn copy_plain_pending(&mut self) {
+        if self.after_fault || self.printer.is_some() {
+            return;
+        }
+        while let Some(&token) = self.pending.last()
+            && let Some(kind) = plain_kind(token, &self.words)
+        {
+            self.output.list.push(Token { kind, flags: token.flags | Token::EXPANDED, ..token });
+            self.pending.pop();
         }
     }
 
@@ -217,6 +260,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
                 token.flags |= Token::EXPANDED;
                 self.emit(token);
             }
+            self.copy_plain_pending();
         }
         if let Some(first) = self.output.list.get_mut(first_token as usize) {
             first.flags = name.flags | first.flags & Token::AFTER_FAULT | Token::EXPANDED;
@@ -242,7 +286,6 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         }
     }
 
-    #[inline]
     fn emit(&mut self, mut token: Token) {
         match token.kind {
             TokenKind::Stray if self.printer.is_some() && self.text(token).len() == 1 => {
@@ -410,7 +453,12 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             let keyword = if may_be_keyword { keyword::classify(text) } else { None };
             let definition = macros::predefined(text, self.output.version, self.config, self.any_client);
             self.output.type_names.push(keyword.map_or(TypeName::Void, |keyword| keyword.type_name));
-            self.words.push(Word { definition, active: false, keyword });
+            let is_core = |keyword: &Keyword| {
+                keyword.rule.status(self.output.version, self.config.dialect, &ExtensionSet::EMPTY) == Status::Keyword
+            };
+            let settled =
+                keyword.map_or(Some(TokenKind::Identifier), |keyword| is_core(&keyword).then_some(keyword.kind));
+            self.words.push(Word { definition, active: false, keyword, settled });
         }
     }
 

@@ -51,19 +51,31 @@ fn assignment_operator(kind: TokenKind) -> Option<Option<BinaryOp>> {
 impl Parser<'_> {
     /// Adds the expression that began at `start`. One that a syntax error cut short becomes an error node.
     pub(super) fn add_expr(&mut self, start: u32, kind: ExprKind) -> ExprId {
-        let height = self.operand_height(kind) + 1;
-        if usize::from(height) > limits::EXPRESSION_HEIGHT {
-            self.give_up(format!("the expression is more than {} operators deep", limits::EXPRESSION_HEIGHT));
+        if self.failed || (self.at - start) as usize >= limits::EXPRESSION_HEIGHT {
+            return self.add_long_or_failed(start, kind);
         }
-        self.heights.push(if self.failed { 0 } else { height });
-        let kind = if self.failed { ExprKind::Error } else { kind };
         self.tree.add(Expr { kind, span: self.span_from(start) })
     }
 
-    #[inline]
-    fn operand_height(&self, kind: ExprKind) -> u16 {
+    #[cold]
+    fn add_long_or_failed(&mut self, start: u32, kind: ExprKind) -> ExprId {
+        let height = if self.failed { 0 } else { self.operand_height(kind) + 1 };
+        if height > limits::EXPRESSION_HEIGHT {
+            self.give_up(format!("the expression is more than {} operators deep", limits::EXPRESSION_HEIGHT));
+        }
+        let kind = if self.failed { ExprKind::Error } else { kind };
+        let id = self.tree.add(Expr { kind, span: self.span_from(start) });
+        self.heights.extend((!self.failed).then_some((id.index(), height)));
+        id
+    }
+
+    /// A short operand is walked here, once, by the first long expression that holds it.
+    fn operand_height(&self, kind: ExprKind) -> usize {
         use ExprKind::*;
-        let of = |id: ExprId| self.heights[id.index()];
+        let of = |id: ExprId| match self.heights.binary_search_by_key(&id.index(), |known| known.0) {
+            Ok(index) => self.heights[index].1,
+            Err(_) => self.operand_height(self.tree[id].kind) + 1,
+        };
         let of_all = |list: List<ExprId>| self.tree[list].iter().fold(0, |height, &id| of(id).max(height));
         match kind {
             Error | Name(_) | Bool(_) | Int(..) | Float(..) | String(_) => 0,
@@ -102,6 +114,7 @@ impl Parser<'_> {
         self.add_expr(start, ExprKind::Assign { op, target, value, token })
     }
 
+    #[inline]
     pub(super) fn conditional(&mut self) -> ExprId {
         let start = self.at;
         let condition = self.binary(0);

@@ -14,8 +14,7 @@ pub fn parse(tokens: &Tokens, names: &Names, diagnostics: &mut Diagnostics) -> T
     if tokens.abandoned {
         return tree;
     }
-    tree.expressions.reserve(tokens.list.len() / 2);
-    tree.statements.reserve(tokens.list.len() / 8);
+    tree.reserve(tokens.list.len());
     let mut parser = Parser::new(tokens, names, diagnostics, tree, Span { start: 0, end: tokens.list.len() as u32 });
     parser.unit();
     parser.tree.skipped_names.sort_unstable();
@@ -45,8 +44,8 @@ pub(super) struct Parser<'a> {
     pub names: &'a Names,
     pub diagnostics: &'a mut Diagnostics,
     pub tree: Tree,
-    /// The height of each expression.
-    pub heights: Vec<u16>,
+    /// The height of each expression that has enough tokens to pass the limit, in the order of their ids.
+    pub heights: Vec<(usize, usize)>,
     /// The index of the next token.
     pub at: u32,
     /// Its kind, or `End` while `failed`.
@@ -58,8 +57,6 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a Tokens, names: &'a Names, diagnostics: &'a mut Diagnostics, tree: Tree, span: Span) -> Self {
-        let mut heights = Vec::with_capacity(tree.expressions.capacity());
-        heights.resize(tree.expressions.len(), 0);
         let list = &tokens.list[..tokens.list.len().min(span.end as usize)];
         let next = list.get(span.start as usize).map_or(TokenKind::End, |token| token.kind);
         Parser {
@@ -68,7 +65,7 @@ impl<'a> Parser<'a> {
             names,
             diagnostics,
             tree,
-            heights,
+            heights: Vec::new(),
             at: span.start,
             next,
             failed: false,

@@ -441,7 +441,7 @@ pub trait Node: Copy {
 }
 
 macro_rules! tree {
-    ($($arena:ident: $node:ty,)*) => {
+    ($($arena:ident: $node:ty $(, one_in $tokens:literal)?;)*) => {
         #[derive(Debug, Default)]
         pub struct Tree {
             /// What stands outside functions, in order.
@@ -451,6 +451,13 @@ macro_rules! tree {
             /// The runs of tokens that syntax errors hid, in order.
             pub(super) skipped: Vec<Span>,
             $(pub(super) $arena: Vec<$node>,)*
+        }
+
+        impl Tree {
+            /// Makes room for the nodes that so many tokens usually give.
+            pub(super) fn reserve(&mut self, tokens: usize) {
+                $($(self.$arena.reserve(tokens / $tokens + 8);)?)*
+            }
         }
 
         $(impl Node for $node {
@@ -466,21 +473,21 @@ macro_rules! tree {
 }
 
 tree! {
-    expressions: Expr,
-    expression_ids: ExprId,
-    statements: Stmt,
-    statement_ids: StmtId,
-    attributes: Attribute,
-    declarations: Declaration,
-    members: Variables,
-    declarators: Declarator,
-    sizes: ArraySize,
-    types: TypeSpec,
-    functions: Function,
-    parameters: Parameter,
-    qualifiers: Qualifier,
-    layout_ids: LayoutId,
-    idents: Ident,
+    expressions: Expr, one_in 2;
+    expression_ids: ExprId, one_in 6;
+    statements: Stmt, one_in 10;
+    statement_ids: StmtId, one_in 10;
+    attributes: Attribute;
+    declarations: Declaration, one_in 16;
+    members: Variables;
+    declarators: Declarator, one_in 16;
+    sizes: ArraySize;
+    types: TypeSpec, one_in 8;
+    functions: Function, one_in 64;
+    parameters: Parameter, one_in 32;
+    qualifiers: Qualifier, one_in 32;
+    layout_ids: LayoutId, one_in 64;
+    idents: Ident;
 }
 
 impl Tree {

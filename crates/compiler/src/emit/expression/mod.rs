@@ -57,7 +57,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn values(&mut self, exprs: &[ExprId]) -> Values {
-        exprs.iter().map(|&expr| self.value(expr)).collect()
+        let mut values = Values::new();
+        exprs.iter().for_each(|&expr| values.push(self.value(expr)));
+        values
     }
 
     /// Constructors and image functions load a variable only once for adjacent arguments.

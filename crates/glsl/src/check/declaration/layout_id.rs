@@ -239,9 +239,9 @@ impl Checker<'_> {
     pub(super) fn layout_id(&mut self, id: ast::LayoutId, written: &mut Written) {
         let span = id.name.span();
         let text = self.names.text(id.name.name);
-        let rows = ROWS.iter().filter(|row| row.0.eq_ignore_ascii_case(text));
-        let Some(&(name, effect, ref availability)) = rows.min_by_key(|row| !row.2.stages.contains(self.config.stage))
-        else {
+        let mut rows = ROWS.iter().filter(|row| row.0.eq_ignore_ascii_case(text));
+        let in_stage = rows.clone().find(|row| row.2.stages.contains(self.config.stage));
+        let Some(&(name, effect, ref availability)) = in_stage.or_else(|| rows.next()) else {
             return self.unlisted_layout_id(id, written);
         };
         if !self.allows(availability, span)

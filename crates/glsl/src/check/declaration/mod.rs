@@ -124,7 +124,7 @@ impl Checker<'_> {
         let text = self.text(name.name);
         if text.starts_with("gl_") {
             self.error(name.span(), "names that start with 'gl_' are reserved");
-        } else if text.contains("__") {
+        } else if crate::lex::has_double_underscore(text) {
             self.diagnostics.warning(name.span(), "names that contain '__' are reserved");
         }
     }

@@ -166,6 +166,7 @@ impl Checker<'_> {
                 qualifiers.precision = precision;
             }
             Meaning::Flag(flag) => {
+                self.written_flags |= flag;
                 let clashes = |group: Flags| group.contains(flag) && qualifiers.has(group);
                 let message = match () {
                     _ if qualifiers.has(flag) => "this qualifier is repeated",

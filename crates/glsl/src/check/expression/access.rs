@@ -165,7 +165,8 @@ impl Checker<'_> {
         if self.tree.skipped_names.binary_search(&field.name).is_err() {
             let name = self.text(field.name);
             let message = format!("'{}' has no member '{name}'", self.spell(ty));
-            let similar = nearest(name, self.program.types.members(ty).iter().map(|member| self.text(member.name)));
+            let members = self.program.types.members(ty).iter().map(|member| self.text(member.name));
+            let similar = self.may_suggest().then(|| nearest(name, members)).flatten();
             let note = similar.map(|similar| format!("did you mean '{similar}'?"));
             let report = self.error(field.span(), message);
             note.map(|note| report.note(note));

@@ -18,8 +18,9 @@ use crate::types::{Precision, Qualifiers, Scalar, Storage, Ty};
 
 impl Checker<'_> {
     #[inline(never)]
-    pub(super) fn call(&mut self, callee: Ident, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
-        let mut arguments: Arguments = self.tree[arguments].iter().map(|&argument| self.expression(argument)).collect();
+    pub(super) fn call(&mut self, callee: Ident, list: ast::List<ast::ExprId>, span: Span) -> ExprId {
+        let mut arguments = Arguments::new();
+        self.tree[list].iter().for_each(|&argument| arguments.push(self.expression(argument)));
         match self.scopes.get(callee.name).map(|entry| entry.symbol) {
             Some(Symbol::Type(ty)) => {
                 arguments.iter().for_each(|&argument| self.check_readable(argument));
@@ -53,7 +54,8 @@ impl Checker<'_> {
         if self.config.dialect == Dialect::Shadertoy {
             self.infer_channels(name, arguments);
         }
-        let types: SmallVec<[Ty; 6]> = arguments.iter().map(|&argument| self.program.ty(argument)).collect();
+        let mut types = SmallVec::<[Ty; 6]>::new();
+        arguments.iter().for_each(|&argument| types.push(self.program.ty(argument)));
         let Some(Candidate { callee, signature }) = self.resolve(name, &types, at, span) else {
             return self.poison(span);
         };
@@ -158,7 +160,7 @@ impl Checker<'_> {
     }
 
     fn fold_builtin(&self, id: BuiltinId, result: Ty, arguments: &[ExprId]) -> Option<Values> {
-        let folder = id.row().folder?;
+        let folder = id.row().folder.filter(|_| arguments.iter().all(|&argument| self.program.is_folded(argument)))?;
         let values: SmallVec<[&[Value]; 3]> =
             arguments.iter().map(|&argument| self.program.constant(argument)).collect::<Option<_>>()?;
         Some(folder.apply(&values, self.program.ty(arguments[0]).component()?, result.numeric()?))

@@ -203,9 +203,12 @@ impl Checker<'_> {
 
     fn all_scalars(&self, arguments: &[ExprId]) -> Option<Values> {
         let folded = arguments.iter().all(|&argument| self.program.is_folded(argument));
-        folded.then(|| {
-            arguments.iter().filter_map(|&argument| self.program.constant(argument)).flatten().copied().collect()
-        })
+        let mut scalars = folded.then(Values::new)?;
+        arguments
+            .iter()
+            .filter_map(|&argument| self.program.constant(argument))
+            .for_each(|part| scalars.extend_from_slice(part));
+        Some(scalars)
     }
 
     fn construct_aggregate(&mut self, mut ty: Ty, arguments: &[ExprId], span: Span) -> Result<ExprId, String> {

@@ -16,6 +16,7 @@ mod precision;
 use smallvec::SmallVec;
 
 pub(super) use self::name::nearest;
+pub(super) use self::overload::Candidate;
 use super::Checker;
 use crate::fold::{Value, Values};
 use crate::hir::{Expr, ExprId, ExprKind, Traits};
@@ -109,7 +110,9 @@ impl Checker<'_> {
     }
 
     fn values(&mut self, arguments: ast::List<ast::ExprId>) -> Arguments {
-        self.tree[arguments].iter().map(|&argument| self.value(argument)).collect()
+        let mut values = Arguments::new();
+        self.tree[arguments].iter().for_each(|&argument| values.push(self.value(argument)));
+        values
     }
 
     pub(super) fn add(&mut self, kind: ExprKind, ty: Ty, span: Span, anchor: u32) -> ExprId {

@@ -146,9 +146,12 @@ impl Checker<'_> {
         true
     }
 
+    /// Each search reads every name, so a source that is all errors gets only a few.
+    pub(super) fn may_suggest(&self) -> bool {
+        self.diagnostics.error_count() <= 50
+    }
+
     fn suggest(&self, word: &str) -> Option<String> {
-        // Each search reads every name, so a source that is all errors gets only a few.
-        const MOST_SEARCHES: usize = 50;
         const TYPES: [&str; 14] = [
             "float",
             "vec2",
@@ -165,7 +168,7 @@ impl Checker<'_> {
             "void",
             "sampler2D",
         ];
-        if self.diagnostics.error_count() > MOST_SEARCHES {
+        if !self.may_suggest() {
             return None;
         }
         let is_known = |availability: &Availability| availability.is_known(self.config, self.version);

@@ -146,8 +146,16 @@ impl Checker<'_> {
         if let Some(function) = self.function_taking(name, arguments) {
             return Some(self.function_candidate(function));
         }
+        let key = (name, arguments.first().copied().unwrap_or(Ty::Void));
+        if let Some(recent @ Candidate { callee: Callee::Builtin(id), signature }) = self.recent_builtins.get(&key)
+            && self.is_exact(signature.parameters.iter().map(|parameter| parameter.ty), arguments)
+            && self.knows(id.row().availability, at)
+        {
+            return Some(recent.clone());
+        }
         let rows = self.builtin_rows(name, at);
         if let Some(exact) = self.builtin_taking(&rows, arguments) {
+            self.recent_builtins.insert(key, exact.clone());
             return Some(exact);
         }
         // The source's own overloads hide the built-in ones, except from an exact match.

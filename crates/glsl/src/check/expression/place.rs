@@ -7,6 +7,8 @@ use crate::config::Stage;
 use crate::hir::{Choice, Expr, ExprId, ExprKind};
 use crate::types::{Flags, Storage, Ty};
 
+const UNREADABLE: Flags = Flags::WRITE_ONLY.union(Flags::EXPLICIT_INTERPOLATION);
+
 impl Checker<'_> {
     pub(super) fn built_in_of(&self, expr: ExprId) -> Option<BuiltIn> {
         self.program.declared_qualifiers(expr)?.built_in?.row().decoration
@@ -82,15 +84,20 @@ impl Checker<'_> {
         self.config.stage == Stage::TessControl && qualifiers.storage == Storage::Out && !qualifiers.has(Flags::PATCH)
     }
 
+    #[inline]
     pub(super) fn check_readable(&mut self, expr: ExprId) {
-        if let Some(message) = self.unreadable(expr) {
+        if self.written_flags.intersects(UNREADABLE)
+            && let Some(message) = self.unreadable(expr)
+        {
             self.error(self.program.exprs[expr].span, message);
         }
     }
 
     /// For the reads that glslang does not check: those of calls and of compound assignments.
     pub(super) fn discourage_unreadable(&mut self, expr: ExprId) {
-        if let Some(message) = self.unreadable(expr) {
+        if self.written_flags.intersects(UNREADABLE)
+            && let Some(message) = self.unreadable(expr)
+        {
             self.discourage(true, self.program.exprs[expr].span, message);
         }
     }

@@ -27,18 +27,28 @@ impl Checker<'_> {
         self.propagate_precision(expr, precision);
     }
 
+    #[inline]
     pub(in crate::check) fn propagate_precision(&mut self, expr: ExprId, precision: Precision) {
+        if precision != Precision::None && self.program.exprs[expr].precision == Precision::None {
+            self.give_precision(expr, precision);
+        }
+    }
+
+    fn give_precision(&mut self, expr: ExprId, precision: Precision) {
         // A half takes no precision from below, but does from above.
         let takes = self.takes_precision(expr) || self.program.ty(expr).component() == Some(Scalar::F16);
-        if precision == Precision::None || self.program.exprs[expr].precision != Precision::None || !takes {
+        if !takes {
             return;
         }
         self.program.exprs[expr].precision = precision;
         // The condition of a selection is a `bool`, so it stops this by itself.
-        if !matches!(self.program.exprs[expr].kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
-            for operand in self.program.operands(expr) {
-                self.propagate_precision(operand, precision);
+        match self.program.exprs[expr].kind {
+            ExprKind::Constant(_) | ExprKind::Variable(_) => {}
+            ExprKind::Binary(_, left, right) | ExprKind::Assign(_, left, right) => {
+                self.propagate_precision(left, precision);
+                self.propagate_precision(right, precision);
             }
+            _ => self.program.operands(expr).iter().for_each(|&operand| self.propagate_precision(operand, precision)),
         }
     }
 }
