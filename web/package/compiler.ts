@@ -24,15 +24,9 @@ function locator(file: string, text: string): Locate {
 export function compile(source: string, options: Options = {}): Result {
   const files: [string, string][] = [[options.name ?? "shader", source], ...Object.entries(options.files ?? {})];
   const defines = Object.entries(options.defines ?? {}).map(([name, value]) => `${name}=${value}`);
-  const [words = null, locations, problems, stage, dialect, target] = wasm.compile(
-    files.flat(),
-    options.stage,
-    options.dialect,
-    options.target,
-    options.relaxed ?? false,
-    options.entryPoint,
-    defines,
-  );
+  const given = [options.stage, options.dialect, options.target, options.relaxed ?? false, options.entryPoint] as const;
+  const run = (withSourceMap: boolean) => wasm.compile(files.flat(), ...given, defines, withSourceMap);
+  const [words = null, , problems, stage, dialect, target] = run(false);
 
   const locators: Locate[] = [];
   const span = ([index = -1, start = 0, end = 0]: Uint32Array): Span | null => {
@@ -55,7 +49,10 @@ export function compile(source: string, options: Options = {}): Result {
       return (listing ??= words && wasm.listing(words));
     },
     get sourceMap(): (Span | null)[] {
-      return (sourceMap ??= Array.from({ length: locations.length / 3 }, (_, at) => span(locations.subarray(at * 3))));
+      if (sourceMap) return sourceMap;
+      // Few callers want it, so it is made by a second compile.
+      const [, locations] = run(true);
+      return (sourceMap = Array.from({ length: locations.length / 3 }, (_, at) => span(locations.subarray(at * 3))));
     },
   };
 }

@@ -11,6 +11,7 @@ export function compile(
   relaxed: boolean,
   entryPoint: string | undefined,
   defines: string[],
+  withSourceMap: boolean,
 ): [
   words: Uint32Array | undefined,
   locations: Uint32Array,

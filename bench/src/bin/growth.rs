@@ -1,4 +1,10 @@
 //! How time and memory grow when a shader has ten times as much of one thing.
+//!
+//! Each compile has a process of its own. In a shared one the allocator keeps the pages of a small compile for the next
+//! and returns those of a large one, so only the large one would pay for fresh memory.
+
+use std::error::Error;
+use std::process::{Command, Stdio};
 
 use peak_alloc::PeakAlloc;
 use triptych_bench::{cpu_seconds, time};
@@ -7,7 +13,7 @@ use triptych_compiler::{Dialect, Options, Source, Stage, Target};
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 9;
 
 /// A name, the smaller count, and what each item adds before `main` and inside it. `@` is the item's number.
 const SHAPES: [(&str, usize, &str, &str); 7] = [
@@ -26,27 +32,52 @@ fn shader(count: usize, global: &str, statement: &str) -> String {
     format!("#version 450\n{interface}\n{}void main() {{\n{}}}\n", repeat(global), repeat(statement))
 }
 
-fn main() {
+/// Prints the CPU seconds and the peak heap bytes of one compile.
+fn measure(shape: usize, count: usize) {
+    let (name, _, global, statement) = SHAPES[shape];
     let mut options = Options::default();
     (options.dialect, options.target) = (Some(Dialect::Vulkan), Some(Target::default()));
+    let compile = |text: &str| {
+        let output = triptych_compiler::compile(
+            &[Source::new("shader", text).with_stage(Stage::Fragment)],
+            &options,
+            &mut |_| None,
+        );
+        assert_eq!(output.modules.is_err(), name.starts_with("Errors"), "{name}");
+    };
+    // This loads the code, which would otherwise flatter the ratio.
+    compile(&shader(2, global, statement));
+    let text = shader(count, global, statement);
+    let before = HEAP.current_usage();
+    HEAP.reset_peak_usage();
+    let seconds = cpu_seconds(1, || compile(&text));
+    println!("{seconds} {}", HEAP.peak_usage() - before);
+}
+
+fn measure_apart(shape: usize, count: usize) -> Result<[f64; 2], Box<dyn Error>> {
+    let mut command = Command::new(std::env::current_exe()?);
+    let output = command.args([shape.to_string(), count.to_string()]).stderr(Stdio::inherit()).output()?;
+    let printed = String::from_utf8(output.stdout)?;
+    let (seconds, bytes) = printed.trim().split_once(' ').ok_or("the compile failed")?;
+    Ok([seconds.parse()?, bytes.parse()?])
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    if let [_, shape, count] = &std::env::args().collect::<Vec<_>>()[..] {
+        measure(shape.parse()?, count.parse()?);
+        return Ok(());
+    }
     println!("| Ten times the | From | Time | Peak heap |\n|---|---|---|---|");
-    for (name, count, global, statement) in SHAPES {
-        let texts = [count, 10 * count].map(|count| shader(count, global, statement));
-        let (mut seconds, mut bytes) = ([f64::MAX; 2], [0.0; 2]);
+    for (shape, (name, count, ..)) in SHAPES.into_iter().enumerate() {
+        let mut best = [[f64::MAX; 2]; 2];
         for _ in 0..ROUNDS {
-            for (size, text) in texts.iter().enumerate() {
-                let units = [Source::new("shader", text).with_stage(Stage::Fragment)];
-                let compile = || {
-                    let output = triptych_compiler::compile(&units, &options, &mut |_| None);
-                    assert_eq!(output.modules.is_err(), name.starts_with("Errors"), "{name}");
-                };
-                let before = HEAP.current_usage();
-                HEAP.reset_peak_usage();
-                seconds[size] = seconds[size].min(cpu_seconds([10, 1][size], compile));
-                bytes[size] = (HEAP.peak_usage() - before) as f64;
+            for (best, count) in best.iter_mut().zip([count, 10 * count]) {
+                let [seconds, bytes] = measure_apart(shape, count)?;
+                *best = [best[0].min(seconds), bytes];
             }
         }
-        let (slower, larger) = (seconds[1] / seconds[0], bytes[1] / bytes[0]);
-        println!("| {name} | {count} in {} | {slower:.1}× | {larger:.1}× |", time(seconds[0]));
+        let [slower, larger] = [0, 1].map(|measure| best[1][measure] / best[0][measure]);
+        println!("| {name} | {count} in {} | {slower:.1}× | {larger:.1}× |", time(best[0][0]));
     }
+    Ok(())
 }

@@ -6,11 +6,16 @@ use triptych_compiler::assist::{Explanation, Insight};
 use triptych_compiler::{Include, Includer, Location, Output, Source, Stage};
 use triptych_scene::{COMMON, File, Options, Program};
 
-/// As [`crate::build`], without the code that reads SPIR-V.
-pub fn build_glsl(program: &Program) -> Built {
-    let output = match compile(program, &mut |include| included(program, include)) {
+pub(crate) fn build(program: &Program) -> Built {
+    let (built, pragmas) = build_glsl(program, true);
+    Built { parameters: triptych_inputs::parameters(&pragmas), ..built }
+}
+
+/// As [`crate::build`], but it links no code that reads SPIR-V or parameters. The pragmas come as they are.
+pub fn build_glsl(program: &Program, with_source_map: bool) -> (Built, Vec<String>) {
+    let output = match compile(program, with_source_map, &mut |include| included(program, include)) {
         Ok(output) => output,
-        Err(message) => return Built::failed(Form::Glsl, program, message, None),
+        Err(message) => return (Built::failed(Form::Glsl, program, message, None), Vec::new()),
     };
     let locate = locator(program, &output.files);
     let problems = output.diagnostics.into_iter().map(|diagnostic| Problem {
@@ -19,7 +24,7 @@ pub fn build_glsl(program: &Program) -> Built {
         ..Problem::new(diagnostic.severity, diagnostic.message, locate(diagnostic.location))
     });
     let (words, source_map) = output.modules.into_iter().flatten().next().map(|m| (m.words, m.source_map)).unzip();
-    Built {
+    let built = Built {
         form: Form::Glsl,
         words,
         source_map: source_map.into_iter().flatten().map(&locate).collect(),
@@ -30,8 +35,9 @@ pub fn build_glsl(program: &Program) -> Built {
             target: Some(spell_target(output.target)),
             ..program.options.clone()
         },
-        parameters: triptych_inputs::parameters(&output.pragmas),
-    }
+        parameters: Vec::new(),
+    };
+    (built, output.pragmas)
 }
 
 /// What the compiler knows about the byte `offset` of one of the program's files.
@@ -64,12 +70,13 @@ pub fn gather_includes(program: &mut Program, read: &mut dyn FnMut(Include<'_>, 
         Some((file.name, file.text))
     };
     // Building the program reports whatever is wrong with it.
-    let _ = compile(program, &mut include);
+    let _ = compile(program, false, &mut include);
     *program = gathered;
 }
 
-fn compile(program: &Program, include: &mut Includer<'_>) -> Result<Output, String> {
-    let (options, stage) = compiler_options(&program.options)?;
+fn compile(program: &Program, with_source_map: bool, include: &mut Includer<'_>) -> Result<Output, String> {
+    let (mut options, stage) = compiler_options(&program.options)?;
+    options.source_map = with_source_map;
     Ok(triptych_compiler::compile(&[source(program, stage)], &options, include))
 }
 

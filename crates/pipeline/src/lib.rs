@@ -51,7 +51,7 @@ pub fn build(program: &Program) -> Built {
     match &program.module {
         Some(bytes) => opened::binary(program, bytes),
         None if is_listing(&program.main().text) => opened::listing(program),
-        None => build_glsl(program),
+        None => glsl::build(program),
     }
 }
 

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 
 /// `files` holds names and texts in turn.
 #[wasm_bindgen]
+#[expect(clippy::too_many_arguments, reason = "plain values cross to wasm with the least glue")]
 pub fn compile(
     files: Vec<String>,
     stage: Option<String>,
@@ -15,12 +16,13 @@ pub fn compile(
     relaxed: bool,
     entry_point: Option<String>,
     defines: Vec<String>,
+    with_source_map: bool,
 ) -> Result<Array, JsError> {
     let options = Options { stage, dialect, target, relaxed, entry_point, defines };
     triptych_pipeline::compiler_options(&options).map_err(|message| JsError::new(&message))?;
     let mut texts = files.into_iter();
     let files = std::iter::from_fn(|| Some(File { name: texts.next()?, text: texts.next()? })).collect();
-    let built = triptych_pipeline::build_glsl(&Program { files, module: None, options });
+    let (built, _) = triptych_pipeline::build_glsl(&Program { files, module: None, options }, with_source_map);
 
     let problems = built.problems.into_iter().map(|problem| {
         let notes: Array = problem.notes.into_iter().map(|note| JsValue::from(note.0)).collect();
