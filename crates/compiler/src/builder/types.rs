@@ -124,6 +124,14 @@ impl Builder {
         }
     }
 
+    /// A new struct. The first with any two members also serves as their [`Self::pair_type`].
+    pub fn struct_type(&mut self, members: &[Id]) -> Id {
+        if members.len() == 2 && self.find(Op::TypeStruct, 0, members).is_none() {
+            return self.share(Op::TypeStruct, 0, members);
+        }
+        self.declare(Op::TypeStruct, 0, members)
+    }
+
     /// The struct that some instructions give two results in.
     pub fn pair_type(&mut self, first: Id, second: Id) -> Id {
         self.find(Op::TypeStruct, 0, &[first, second]).unwrap_or_else(|| {

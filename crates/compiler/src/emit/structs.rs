@@ -1,7 +1,7 @@
 //! Structs and blocks, with the names and decorations of their members.
 
 use smallvec::SmallVec;
-use spirv::{BuiltIn, Decoration, Op};
+use spirv::{BuiltIn, Decoration};
 use triptych_glsl::extension::Extension::EXT_fragment_shading_rate;
 use triptych_glsl::hir::Features;
 use triptych_glsl::types::{Flags, MatrixOrder, Member, Packing, Qualifiers, Slot, Storage, StructId, Ty};
@@ -51,7 +51,7 @@ impl<'a> Emitter<'a> {
             members.push(self.type_in(member.ty, Setting { qualifiers, role: Role::Member, ..setting }));
         }
         let ty = self.at(declared.span, |this| {
-            let ty = this.module.declare(Op::TypeStruct, 0, &members);
+            let ty = this.module.struct_type(&members);
             this.module.name(ty, declared.name.map_or("", |name| this.input.names.text(name)));
             ty
         });

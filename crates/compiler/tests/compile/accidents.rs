@@ -152,9 +152,25 @@ fn a_dead_merge_block_needs_no_capability() {
 }
 
 #[test]
-fn a_float_constructor_ends_specialisation() {
+fn a_float_constructor_or_a_list_ends_specialisation() {
     agrees(
         Compute,
-        "layout(constant_id = 0) const float F = 1.0; void main() { const float a = float(F), b = vec2(F).x; }",
+        "layout(constant_id = 0) const float F = 1.0; layout(constant_id = 1) const bool B = true;
+        void main() { const float a = float(F), b = vec2(F).x; vec2 c = { F, 1.0 }, d = vec2(B, F); }",
+    );
+}
+
+#[test]
+fn a_struct_of_the_source_may_hold_two_results() {
+    agrees(Compute, "struct Wide { uint low, high; }; void main() { Wide w; w.low = uaddCarry(w.low, 1u, w.high); }");
+}
+
+#[test]
+fn precise_overlooks_indices_and_returned_values() {
+    agrees(
+        Fragment,
+        "
+        in vec4 v; float a, b; uint i; float next() { return a += v.x * v.y; }
+        void main() { b = v[i *= 2u] * next(); precise mat2 m = matrixCompMult(mat2(mod(a, b)), mat2(i)); }",
     );
 }

@@ -184,16 +184,7 @@ impl Program {
     pub fn visit_exprs(&self, stmt: StmtId, live: bool, visit: &mut dyn FnMut(ExprId)) {
         let mut pending = Vec::new();
         self.visit_stmts(stmt, live, &mut |kind| {
-            match *kind {
-                StmtKind::Expr(expr)
-                | StmtKind::If { condition: expr, .. }
-                | StmtKind::Switch { selector: expr, .. } => {
-                    pending.push(expr);
-                }
-                StmtKind::Return(value) => pending.extend(value),
-                StmtKind::Loop { condition, step, .. } => pending.extend(condition.into_iter().chain(step)),
-                _ => {}
-            }
+            pending.extend(kind.exprs());
             while let Some(expr) = pending.pop() {
                 visit(expr);
                 match self.exprs[expr].kind {
@@ -208,6 +199,20 @@ impl Program {
                 }
             }
         });
+    }
+}
+
+impl StmtKind {
+    /// Its own expressions, without those of the statements within it.
+    pub fn exprs(&self) -> SmallVec<[ExprId; 4]> {
+        match *self {
+            StmtKind::Expr(expr)
+            | StmtKind::If { condition: expr, .. }
+            | StmtKind::Switch { selector: expr, .. }
+            | StmtKind::Return(Some(expr)) => smallvec![expr],
+            StmtKind::Loop { condition, step, .. } => condition.into_iter().chain(step).collect(),
+            _ => SmallVec::new(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::hir::{ExprId, ExprKind, Program, StmtKind, Traits, UnaryOp, VariableId};
+use crate::hir::{ExprId, ExprKind, Program, StmtId, StmtKind, Traits, UnaryOp, VariableId};
 use crate::types::{Flags, Qualifiers, Scalar};
 
 /// Members within members, outermost first. The elements of an array are not told apart.
@@ -40,6 +40,20 @@ fn is_declared_precise(program: &Program, expr: ExprId) -> bool {
     }
 }
 
+/// Visits the expressions in which glslang looks for assignments: all but indices and returned values.
+fn visit_effects(program: &Program, statement: StmtId, visit: &mut dyn FnMut(ExprId)) {
+    program.visit_stmts(statement, false, &mut |kind| {
+        let mut pending = if matches!(kind, StmtKind::Return(_)) { SmallVec::new() } else { kind.exprs() };
+        while let Some(expr) = pending.pop() {
+            visit(expr);
+            match program.exprs[expr].kind {
+                ExprKind::Index(base, _) => pending.push(base),
+                _ => pending.extend(program.operands(expr)),
+            }
+        }
+    });
+}
+
 pub(super) fn propagate(program: &mut Program) {
     let is_precise = |flags: Flags| flags.contains(Flags::PRECISE);
     let has_precise = program.variables.values().any(|variable| is_precise(variable.qualifiers.flags))
@@ -58,7 +72,7 @@ pub(super) fn propagate(program: &mut Program) {
     // Functions that are never called count too.
     let bodies = program.functions.values().filter_map(|function| function.body);
     for statement in bodies.chain(program.initializers.iter().map(|initializer| initializer.1)) {
-        program.visit_exprs(statement, false, &mut |expr| {
+        visit_effects(program, statement, &mut |expr| {
             if matches!(program.exprs[expr].kind, ExprKind::Unary(UnaryOp::Negate, _))
                 && is_declared_precise(program, expr)
             {
@@ -145,7 +159,11 @@ impl Walk<'_> {
                     self.marked.push(expr)
                 }
                 (ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Step { .. }, _) => self.marked.push(expr),
-                (ExprKind::Builtin(builtin, _), _) if builtin.row().name == "dot" => self.marked.push(expr),
+                (ExprKind::Builtin(builtin, _), _)
+                    if matches!(builtin.row().name, "dot" | "mod" | "matrixCompMult") =>
+                {
+                    self.marked.push(expr)
+                }
                 _ => {}
             }
             let keeps_part = |operand| program.types.base(program.ty(operand)) == program.types.base(ty);

@@ -196,6 +196,10 @@ impl Generator {
             0 | 1 => self.matrix(),
             2 | 3 => match self.any_type() {
                 array @ Ty::Array(..) if !self.has_storage() => array,
+                // Given a single array of matrices, glslang's constructor folds to uninitialised memory.
+                array @ Ty::Array(..) if matches!(array.split().0, Ty::Numeric(_, 2.., _)) => {
+                    Ty::Array(Rc::new(array), self.rng.usize(2..=3))
+                }
                 element => Ty::Array(Rc::new(element), self.rng.usize(1..=3)),
             },
             4 | 5 if !self.structs.is_empty() => self.structs[self.rng.usize(..self.structs.len())].clone(),

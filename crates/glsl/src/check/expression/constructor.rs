@@ -147,9 +147,12 @@ impl Checker<'_> {
             self.share_precision(expr, &converted);
         }
         // SPIR-V cannot specialise a conversion between floats and integers.
-        let is_float = |&argument: &ExprId| self.program.ty(argument).component().is_some_and(Scalar::is_float);
+        let keeps_kind = |&argument: &ExprId| {
+            let from = self.program.ty(argument).component().unwrap_or(Scalar::Bool);
+            from == Scalar::Bool || from.is_float() == target.scalar.is_float()
+        };
         let can_specialize = !target.is_matrix() && (target.is_vector() || !target.scalar.is_float());
-        if can_specialize && arguments.iter().all(|argument| is_float(argument) == target.scalar.is_float()) {
+        if can_specialize && arguments.iter().all(keeps_kind) {
             self.specialize(expr, arguments);
         }
         Ok(expr)
@@ -305,7 +308,10 @@ impl Checker<'_> {
         match (ty, self.program.types.element_count(ty)) {
             (Ty::Error | Ty::Array(_) | Ty::Struct(_), _) => self.construct(ty, parts, span),
             (Ty::Numeric(numeric), Some(count)) if !numeric.is_scalar() && count as usize == parts.len() => {
-                self.construct(ty, parts, span)
+                // Unlike a constructor, a list makes no specialisation constant.
+                let expr = self.construct(ty, parts, span);
+                self.program.exprs[expr].traits -= Traits::SPECIALIZED;
+                expr
             }
             _ => self.refuse(
                 span,
