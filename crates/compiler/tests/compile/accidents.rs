@@ -156,7 +156,7 @@ fn a_float_constructor_or_a_list_ends_specialisation() {
     agrees(
         Compute,
         "layout(constant_id = 0) const float F = 1.0; layout(constant_id = 1) const bool B = true;
-        void main() { const float a = float(F), b = vec2(F).x; vec2 c = { F, 1.0 }, d = vec2(B, F); }",
+        void main() { const float a = float(F), b = vec2(F).x; vec2 c = { F, 1.0 }, d = vec2(B, F); dvec2 e = dvec2(F); }",
     );
 }
 
@@ -172,5 +172,15 @@ fn precise_overlooks_indices_and_returned_values() {
         "
         in vec4 v; float a, b; uint i; float next() { return a += v.x * v.y; }
         void main() { b = v[i *= 2u] * next(); precise mat2 m = matrixCompMult(mat2(mod(a, b)), mat2(i)); }",
+    );
+}
+
+#[test]
+fn offsets_are_fixed_early_only_under_a_stated_packing() {
+    agrees(
+        Compute,
+        "
+        layout(align = 32) buffer A { vec4 a, list[], b; }; layout(align = 32, std430) buffer B { vec4 c, d; };
+        void main() { list[2]; }",
     );
 }

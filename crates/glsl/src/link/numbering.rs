@@ -64,8 +64,15 @@ fn locate_varyings(config: &Config, program: &mut Program) {
         .filter(|(_, variable)| variable.is_built_in && is_old_built_in(variable))
         .map(|(id, _)| id);
     let own = program.globals.iter().copied().filter(|&global| !program.variables[global].is_built_in);
+    // `gl_FragColor` takes a location, but leaves it free.
+    for variables in [old.collect::<Vec<_>>(), own.collect()] {
+        number_varyings(config, program, &variables);
+    }
+}
+
+fn number_varyings(config: &Config, program: &mut Program, variables: &[VariableId]) {
     let mut next = [0u32; 2];
-    for id in old.chain(own).collect::<Vec<_>>() {
+    for &id in variables {
         let Variable { ty, qualifiers, .. } = &mut program.variables[id];
         if !qualifiers.storage.is_varying() || qualifiers.layout.has(Slot::Location) {
             continue;

@@ -146,12 +146,12 @@ impl Checker<'_> {
         if converted.len() > 1 {
             self.share_precision(expr, &converted);
         }
-        // SPIR-V cannot specialise a conversion between floats and integers.
+        // SPIR-V cannot specialise a conversion between floats and integers. Of the floats, glslang builds only a `vec`.
         let keeps_kind = |&argument: &ExprId| {
             let from = self.program.ty(argument).component().unwrap_or(Scalar::Bool);
             from == Scalar::Bool || from.is_float() == target.scalar.is_float()
         };
-        let can_specialize = !target.is_matrix() && (target.is_vector() || !target.scalar.is_float());
+        let can_specialize = !target.scalar.is_float() || target.is_vector() && target.scalar == Scalar::F32;
         if can_specialize && arguments.iter().all(keeps_kind) {
             self.specialize(expr, arguments);
         }
