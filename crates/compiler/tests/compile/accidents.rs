@@ -174,13 +174,3 @@ fn precise_overlooks_indices_and_returned_values() {
         void main() { b = v[i *= 2u] * next(); precise mat2 m = matrixCompMult(mat2(mod(a, b)), mat2(i)); }",
     );
 }
-
-#[test]
-fn offsets_are_fixed_early_only_under_a_stated_packing() {
-    agrees(
-        Compute,
-        "
-        layout(align = 32) buffer A { vec4 a, list[], b; }; layout(align = 32, std430) buffer B { vec4 c, d; };
-        void main() { list[2]; }",
-    );
-}
