@@ -107,11 +107,16 @@ download_micromamba() {
     chmod +x "$1/bin/micromamba"
 }
 
-# glslang and SPIRV-Tools, which tests compare with. Only conda-forge has this release built for every platform.
+# need_conda PROGRAM VERSION [PACKAGE…]: for what only conda-forge has built, at that release, for every platform.
+need_conda() {
+  has micromamba || cached micromamba-$MICROMAMBA download_micromamba
+  cached "$1-$2" from_conda "$1=$2" "${@:3}"
+}
+
+# glslang and SPIRV-Tools, which tests compare with.
 need_oracles() {
   if has_version glslang $GLSLANG && has spirv-val; then return; fi
-  has micromamba || cached micromamba-$MICROMAMBA download_micromamba
-  cached glslang-$GLSLANG from_conda glslang=$GLSLANG spirv-tools
+  need_conda glslang $GLSLANG spirv-tools
 }
 
 can_use_apt() { has apt-get && [ "$(id -u)" = 0 ]; }
