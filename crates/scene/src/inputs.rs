@@ -150,12 +150,12 @@ impl Image {
     }
 }
 
-/// Reads `V[,V…]`, where each is a finite number, `true` or `false`.
-pub fn parse_numbers(text: &str) -> Result<Vec<f64>, String> {
+/// Reads `V[,V…]`, where each is a finite number, `true` or `false`. `read` reads one number.
+pub fn parse_numbers(text: &str, read: fn(&str) -> Option<f64>) -> Result<Vec<f64>, String> {
     let number = |word| match word {
         "true" => Ok(1.0),
         "false" => Ok(0.0),
-        _ => str::parse(word).ok().filter(|n: &f64| n.is_finite()).ok_or(format!("`{word}` is not a finite number")),
+        _ => read(word).filter(|n| n.is_finite()).ok_or(format!("`{word}` is not a finite number")),
     };
     text.split(',').map(str::trim).map(number).collect()
 }

@@ -185,7 +185,7 @@ fn parse_time(text: &str) -> Result<f64, &'static str> {
 
 fn parse_setting(text: &str) -> Result<(String, Vec<f64>), String> {
     let (name, numbers) = text.split_once('=').ok_or("expected NAME=V[,V…]")?;
-    Ok((name.into(), parse_numbers(numbers)?))
+    Ok((name.into(), parse_numbers(numbers, |word| word.parse().ok())?))
 }
 
 fn parse_texture(text: &str) -> Result<(String, TextureSource), String> {

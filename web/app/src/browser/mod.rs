@@ -75,3 +75,11 @@ pub fn set_style(node: &NodeRef, property: &str, value: &str) {
 pub fn message_of(error: &JsValue) -> String {
     error.dyn_ref::<js_sys::Error>().map_or("unknown error".into(), |error| error.message().into())
 }
+
+/// Through JavaScript where there is any, because Rust's parser would add 12 KB to the download.
+pub fn parse_number(text: &str) -> Option<f64> {
+    if cfg!(not(target_arch = "wasm32")) {
+        return text.parse().ok();
+    }
+    Some(JsValue::from(text).unchecked_into_f64()).filter(|number| !text.is_empty() && !number.is_nan())
+}

@@ -1,5 +1,6 @@
 //! The attributes of `<triptych-shader>` that change its scene: read for an embed, and written for Share's snippet.
 
+use crate::browser::parse_number;
 use triptych_scene::{DIALECTS, Lines, STAGES, Scene, TextureSource, parse_numbers};
 
 /// Those that [`apply`] knows.
@@ -16,7 +17,7 @@ pub fn apply(scene: &mut Scene, name: &str, value: &str) -> Result<Vec<WantedIma
         "stage" => scene.program.options.stage = choice(value, &STAGES.map(|stage| stage.0))?,
         "uniforms" => {
             for (path, numbers) in settings(value)? {
-                scene.inputs.values.insert(path.into(), parse_numbers(numbers)?);
+                scene.inputs.values.insert(path.into(), parse_numbers(numbers, parse_number)?);
             }
         }
         "textures" => {

@@ -16,7 +16,11 @@ pub struct Props {
 /// The number that a float's shortest digits stand for: 0.1, and not 0.10000000149.
 fn shortest(number: f64) -> f64 {
     let single = number as f32;
-    if f64::from(single) == number { single.to_string().parse().unwrap_or(number) } else { number }
+    if f64::from(single) == number {
+        crate::browser::parse_number(&single.to_string()).unwrap_or(number)
+    } else {
+        number
+    }
 }
 
 /// A value outlives a change of its type. As when it is drawn, one number does what it does in a constructor,
