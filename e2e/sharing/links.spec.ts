@@ -119,6 +119,16 @@ test("each kind of bad link says which it is, and the page goes on", async ({ vi
   await expect(alert).toBeEmpty();
 });
 
+test("a link that did not open is read again on a reload, as a newer release would read it", async ({ visit }) => {
+  const good = linkTo(RED);
+  const play = await visit(good.replace("v1.", "v2."));
+  await expect(play.page.getByRole("alert")).toContainText("from a newer release");
+  await play.drawn();
+  await play.page.evaluate((link) => history.replaceState(history.state, "", link), good);
+  await play.page.reload();
+  await play.expectPixel(0, 0, [255, 0, 0]);
+});
+
 test("the frozen links and the frozen draft of format 1 open", async ({ visit, profile }) => {
   const frozen = (name: string) => readFileSync(`crates/scene/tests/frozen/${name}`, "utf8").trim();
   const context = await profile();

@@ -14,6 +14,8 @@ test("after one visit, the site works with its server gone @both", async ({ visi
   const play = await visit(site.url + linkTo(""), context);
   await play.paste(flat("0, 1, 0"));
   await cached(play.page);
+  const order = (name: string) => site.requests.findIndex((path) => path.includes(name));
+  expect(order("service-worker"), "the cache waits for the picture").toBeGreaterThan(order(`${test.info().project.name}_bg`));
   await site.close();
 
   await play.page.reload();

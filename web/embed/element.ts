@@ -13,6 +13,7 @@ sheet.replaceSync(`
   :host { display: block; margin-block: 1em }
   :host([hidden]) { display: none }
   .frame { height: 360px; overflow: auto }
+  @media (width <= 520px) { :host(:not([panes=picture])) .frame { height: 560px } }
   .failure { margin: 0; padding: 6px 10px; font: 13px sans-serif; color: #fff; background: #b91c2c }`);
 
 const nearScreen = new IntersectionObserver(

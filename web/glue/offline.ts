@@ -1,8 +1,13 @@
 // The page's side of the service worker.
 
+/** How long a first visit puts off the cache: after its picture, and if none comes. */
+const [AFTER_PICTURE_MS, WITHOUT_PICTURE_MS] = [1000, 10_000];
+
 /** Caches this release, and moves to a newer one if that interrupts nobody. Otherwise it calls `announce`. */
 async function register(announce: () => void): Promise<void> {
   const workers = navigator.serviceWorker;
+  // Filling the cache must not compete with what the first picture needs.
+  if (!workers.controller) await new Promise<void>((done) => setTimeout((stopWaiting = done), WITHOUT_PICTURE_MS));
   const registration = await workers.register(new URL("service-worker.js", document.baseURI));
   // Only a page that the cache has served can be of an old release.
   if (!workers.controller) return;
@@ -26,18 +31,14 @@ async function register(announce: () => void): Promise<void> {
 
 let touched = false;
 let started = false;
+let stopWaiting: (() => void) | undefined;
 
-/** How long the cache waits after the first picture, and for one that may never come. */
-const [AFTER_PICTURE_MS, WITHOUT_PICTURE_MS] = [1000, 15_000];
-
-/** Called at the start, and again when there is a picture: filling the cache must not compete with what that needs. */
+/** Called at the start, and again when there is a picture. */
 export function keepOffline(hasPicture: boolean, announce: () => void): void {
+  if (hasPicture) setTimeout((): void => stopWaiting?.(), AFTER_PICTURE_MS);
   if (started) return;
+  started = true;
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (touched = true), { capture: true });
-  const start = (): void => {
-    // Outside a secure context, or where storage is blocked, the site needs the network and nothing else changes.
-    if (!started) register(announce).catch((): void => {});
-    started = true;
-  };
-  setTimeout(start, hasPicture ? AFTER_PICTURE_MS : WITHOUT_PICTURE_MS);
+  // Outside a secure context, or where storage is blocked, the site needs the network and nothing else changes.
+  register(announce).catch((): void => {});
 }

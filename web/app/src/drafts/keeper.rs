@@ -15,11 +15,14 @@ struct Entry {
     id: String,
     scene: Rc<Scene>,
     is_draft: bool,
+    /// Whether it is shown in place of a link that did not open, and that a newer release may open after a reload.
+    stands_in: bool,
 }
 
 impl Entry {
     fn new(scene: Rc<Scene>) -> Entry {
-        Entry { id: ((js_sys::Math::random() * 2f64.powi(53)) as u64).to_string(), scene, is_draft: false }
+        let id = ((js_sys::Math::random() * 2f64.powi(53)) as u64).to_string();
+        Entry { id, scene, is_draft: false, stands_in: false }
     }
 }
 
@@ -64,7 +67,7 @@ impl Keeper {
     }
 
     fn save_draft(&mut self) -> Option<Result<(), Trouble>> {
-        let Entry { id, scene, is_draft } = &self.present;
+        let Entry { id, scene, is_draft, .. } = &self.present;
         (std::mem::take(&mut self.unsaved) && *is_draft).then(|| store::write(id, &store::stamp(scene), scene))
     }
 
@@ -106,12 +109,12 @@ fn arrive(reloaded: bool, otherwise: impl FnOnce() -> Rc<Scene>) -> (Entry, Opti
         let stored = store::read(&id);
         let is_draft = stored.is_some();
         let scene = Rc::new(stored.filter(|stored| stored.saved() >= copy.saved()).unwrap_or(copy).open().ok()?);
-        Some(if reloaded { Entry { id, scene, is_draft } } else { Entry::new(scene) })
+        Some(if reloaded { Entry { id, scene, is_draft, stands_in: false } } else { Entry::new(scene) })
     });
     let entry = restored.unwrap_or_else(|| {
         let mut scene = linked.and_then(Result::ok).map_or_else(otherwise, Rc::new);
         Rc::make_mut(&mut scene).view.paused |= matches_media("(prefers-reduced-motion: reduce)");
-        Entry::new(scene)
+        Entry { stands_in: error.is_some(), ..Entry::new(scene) }
     });
     record(&entry, false);
     (entry, error)
@@ -129,6 +132,9 @@ fn recorded() -> Option<(String, Draft)> {
 
 /// A link leaves the address bar once it no longer gives what the page shows.
 fn record(entry: &Entry, is_new: bool) {
+    if entry.stands_in && !entry.is_draft {
+        return;
+    }
     let state = Array::of2(&entry.id.as_str().into(), &store::stamp(&entry.scene).0.into());
     let address = gloo::utils::window().location().href().unwrap_or_default();
     let address = address.split('#').next().filter(|_| is_new || entry.is_draft);

@@ -13,7 +13,11 @@ fn opening_row(bench: &Workbench, rows: &Rows) -> Option<u32> {
     let (listing, instructions) = (rows.listing(), &bench.module()?.instructions);
     let changed = listing.rows.iter().position(|row| row.change != Change::None);
     let at_caret = || Some(Link::new(bench.state.caret?, instructions)?.instruction as usize);
-    let highlighted = || instructions.iter().position(|each| each.origin.is_some_and(|at| bench.is_highlighted(at)));
+    let highlighted = || {
+        let all = instructions.iter().enumerate();
+        let lit = all.filter(|(_, each)| each.origin.is_some_and(|at| bench.is_highlighted(at)));
+        Some(lit.min_by_key(|(_, each)| !each.in_function)?.0)
+    };
     let first_code = || {
         let code = instructions.iter().enumerate().filter(|(_, each)| each.in_function);
         let line = |place: Place| (place.file, place.range.start.line);

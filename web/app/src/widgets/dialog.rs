@@ -35,7 +35,7 @@ pub fn Dialog(props: &Props) -> Html {
     html! {
         <dialog ref={node} class={classes!("dialog", props.wide.then_some("wide"))} aria-label={props.title}
             onclose={props.onclose.reform(drop)} {onpointerdown}>
-            <header><h2>{props.title}</h2>{Button::icon(Icon::Close, "Close").on(props.onclose.reform(drop))}</header>
+            <div class="head"><h2>{props.title}</h2>{Button::icon(Icon::Close, "Close").on(props.onclose.reform(drop))}</div>
             <div class="dialog-body">{props.children.clone()}</div>
         </dialog>
     }
