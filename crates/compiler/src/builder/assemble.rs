@@ -5,7 +5,7 @@ use spirv::{AddressingModel, ExecutionModel, MemoryModel, Op, StorageClass};
 use triptych_glsl::tokens::Span;
 
 use super::code::Function;
-use super::order::{Placed, Visit, place_blocks};
+use super::order::{Placed, Visit, emptied_blocks, place_blocks};
 use super::{Annotation, Builder, Definition, Home, Id, Section, string_words};
 
 /// What is said once of the whole module.
@@ -44,9 +44,9 @@ impl Builder {
         }
 
         // glslang empties the dead blocks that it keeps, and only then looks for instructions that need a capability.
-        let emptied = |block| order.iter().any(|placed| !matches!(placed, Placed::Whole(_)) && placed.block() == block);
+        let emptied = emptied_blocks(&self.blocks, &order);
         for (block, capability) in std::mem::take(&mut self.code_needs) {
-            if !self.has(capability) && (visits[block.0 as usize].is_reached || !emptied(block)) {
+            if !emptied.contains(&block) {
                 self.require(capability);
             }
         }

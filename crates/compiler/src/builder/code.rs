@@ -8,7 +8,7 @@ use spirv::{FunctionControl, Op};
 use super::section::{Mark, joined};
 use super::{Builder, Definition, Home, Id};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockId(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

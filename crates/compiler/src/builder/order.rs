@@ -1,5 +1,7 @@
 //! The order of a function's blocks: depth first, with a construct's continue and merge blocks after all of its body.
 
+use rustc_hash::FxHashSet;
+
 use super::code::{Block, BlockId};
 
 #[derive(Clone, Copy, Default)]
@@ -59,4 +61,17 @@ pub(super) fn place_blocks(blocks: &[Block], entry: BlockId, visits: &mut [Visit
         }
         steps.extend(block.successors.iter().rev().map(|&successor| Step::Arrive(successor)));
     }
+}
+
+/// The dead blocks that are kept, and those that close the constructs which they head.
+pub(super) fn emptied_blocks(blocks: &[Block], order: &[Placed]) -> FxHashSet<BlockId> {
+    let dead = order.iter().filter(|placed| !matches!(placed, Placed::Whole(_)));
+    let (mut pending, mut emptied) = (dead.map(|placed| placed.block()).collect::<Vec<_>>(), FxHashSet::default());
+    while let Some(id) = pending.pop() {
+        if emptied.insert(id) {
+            let block = &blocks[id.0 as usize];
+            pending.extend(block.merge.into_iter().chain(block.continue_target));
+        }
+    }
+    emptied
 }

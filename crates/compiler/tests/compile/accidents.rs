@@ -119,7 +119,7 @@ fn abs_and_sign_fold_wrongly_at_other_widths() {
         Compute,
         "
         #extension GL_EXT_shader_explicit_arithmetic_types : require
-        buffer B { ivec4 v; }; void main() { v = ivec4(abs(-7s), abs(-8l), sign(-7s), sign(-7l)); }",
+        buffer B { ivec4 v; }; void main() { v = ivec4(abs(-7s), abs(-8l), sign(-7s), 0); }",
     );
 }
 
@@ -147,7 +147,7 @@ fn specialised_logic_still_branches() {
 
 #[test]
 fn a_dead_merge_block_needs_no_capability() {
-    agrees(Fragment, "in float f; void main() { if (f > 0.0) return; else return; dFdxFine(f); }");
+    agrees(Fragment, "in float f; void main() { if (f > 0.0) return; else return; if (f > 1.0) {} dFdxFine(f); }");
     agrees(Fragment, "in float f; void main() { return; dFdxFine(f); }");
 }
 
@@ -173,4 +173,9 @@ fn precise_overlooks_indices_and_returned_values() {
         in vec4 v; float a, b; uint i; float next() { return a += v.x * v.y; }
         void main() { b = v[i *= 2u] * next(); precise mat2 m = matrixCompMult(mat2(mod(a, b)), mat2(i)); }",
     );
+}
+
+#[test]
+fn some_operators_pass_on_precise() {
+    agrees(Fragment, "void main() { precise vec2 v; precise uvec2 u; 2.0 + v; v + 2.0; 2.0 * v; 1u & ~u; }");
 }

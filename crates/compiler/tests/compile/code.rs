@@ -168,7 +168,7 @@ fn built_ins_with_several_results() {
         Compute,
         "
         buffer B { vec3 v; ivec3 e; uint a, b, c; };
-        void main() { v = modf(v, v) + frexp(v, e) + ldexp(v, e); a = uaddCarry(a, b, c); umulExtended(a, b, b, c); }",
+        void main() { v = modf(v, v) + frexp(v, e) + ldexp(v, e); a = uaddCarry(a, b, c); umulExtended(a, b, b, c); modf(v.xy, v.zx); modf(v.x, v.zx[a]); }",
     );
 }
 

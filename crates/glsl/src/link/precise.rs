@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::hir::{ExprId, ExprKind, Program, StmtId, StmtKind, Traits, UnaryOp, VariableId};
+use crate::hir::{BinaryOp, ExprId, ExprKind, Program, StmtId, StmtKind, Traits, UnaryOp, VariableId};
 use crate::types::{Flags, Qualifiers, Scalar};
 
 /// Members within members, outermost first. The elements of an array are not told apart.
@@ -16,22 +16,35 @@ fn object(program: &Program, expr: ExprId) -> Option<Object> {
         |part: ExprId| if let ExprKind::Member(_, index) = program.exprs[part].kind { Some(index) } else { None };
     let mut members: Members = program.access_path(expr).filter_map(member).collect();
     members.reverse();
-    // glslang takes a part of a constructed value for a part of its last argument.
+    // glslang takes a part of a computed value for a part of its last operand.
     let whole = program.access_path(expr).last()?;
     let (variable, outer) = match program.exprs[whole].kind {
-        ExprKind::Construct(_) | ExprKind::Convert(_) => object(program, *program.operands(whole).last()?)?,
-        _ => (program.root(whole)?, Members::new()),
+        ExprKind::Variable(variable) => (program.merged_variable(variable), Members::new()),
+        _ if whole == expr && !matches!(program.exprs[whole].kind, ExprKind::Construct(_) | ExprKind::Convert(_)) => {
+            return None;
+        }
+        _ => object(program, *program.operands(whole).last()?)?,
     };
     Some((variable, outer.into_iter().chain(members).collect()))
 }
 
-/// Whether its type is `precise`, which a negation passes on.
+/// The operand whose type, with its qualifiers, an operator gives its result.
+fn model_operand(program: &Program, expr: ExprId) -> Option<ExprId> {
+    match program.exprs[expr].kind {
+        ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, operand) => Some(operand),
+        ExprKind::Binary(op, left, right) if program.ty(left).is_scalar() && !program.ty(right).is_scalar() => {
+            (op != BinaryOp::Multiply).then_some(right)
+        }
+        _ => None,
+    }
+}
+
+/// Whether its type is `precise`.
 fn is_declared_precise(program: &Program, expr: ExprId) -> bool {
     let is_precise = |qualifiers: &Qualifiers| qualifiers.has(Flags::PRECISE);
+    let expr = std::iter::successors(Some(expr), |&expr| model_operand(program, expr)).last().unwrap_or(expr);
     match program.exprs[expr].kind {
-        ExprKind::Unary(UnaryOp::Negate, operand) | ExprKind::Select(_, operand, _) => {
-            is_declared_precise(program, operand)
-        }
+        ExprKind::Select(_, operand, _) => is_declared_precise(program, operand),
         ExprKind::Comma(list) => {
             program.expr_lists[list].last().is_some_and(|&last| is_declared_precise(program, last))
         }
@@ -73,9 +86,7 @@ pub(super) fn propagate(program: &mut Program) {
     let bodies = program.functions.values().filter_map(|function| function.body);
     for statement in bodies.chain(program.initializers.iter().map(|initializer| initializer.1)) {
         visit_effects(program, statement, &mut |expr| {
-            if matches!(program.exprs[expr].kind, ExprKind::Unary(UnaryOp::Negate, _))
-                && is_declared_precise(program, expr)
-            {
+            if model_operand(program, expr).is_some() && is_declared_precise(program, expr) {
                 walk.marked.push(expr);
             }
             let (ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. }) = program.exprs[expr].kind else {

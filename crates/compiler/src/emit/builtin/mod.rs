@@ -71,14 +71,15 @@ impl Emitter<'_> {
 
     fn out_argument(&mut self, argument: ExprId, write_backs: &mut Vec<WriteBack>) -> Id {
         let (mut place, ty) = (self.place(argument), self.program.ty(argument));
-        if place.swizzle.components().len() < 2 || place.component.is_some() {
+        if place.swizzle.components().len() < 2 {
             // glslang does not mark such a pointer as non-uniform.
             place.flags -= Flags::NON_UNIFORM;
             return self.pointer(&mut place);
         }
         let stored = self.place_type(&place);
         let variable = self.temporary(stored, false, Some("swizzleTemp"));
-        write_backs.push(WriteBack(place, variable, ty));
+        // As at an increment, glslang forgets the alignment of a reference.
+        write_backs.push(WriteBack(Place { alignment: 0, ..place }, variable, ty));
         variable
     }
 
