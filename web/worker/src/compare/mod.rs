@@ -35,18 +35,20 @@ impl Writer {
         self.listing.rows.push(Row { instruction, first_token: self.listing.tokens.end(), change });
     }
 
-    fn instruction(&mut self, side: &Side<'_>, instruction: u32, change: Change) {
+    fn row(&mut self, side: &Side<'_>, row: written::Row, change: Change) {
         let sign = match change {
             Change::None => "  ",
             Change::Added => "+ ",
             Change::Removed => "- ",
         };
+        self.start_row(row.instruction, change);
+        push_tokens(&mut self.listing.tokens, &side.listing, row, &side.module, sign.len() as u32);
+        self.text.extend([sign, side.listing.row_text(row), "\n"]);
+    }
+
+    fn instruction(&mut self, side: &Side<'_>, instruction: u32, change: Change) {
         let rows = side.listing.rows.iter().skip(side.listing.row_of(instruction));
-        for &row in rows.take_while(|row| row.instruction == Some(instruction)) {
-            self.start_row(Some(instruction), change);
-            push_tokens(&mut self.listing.tokens, &side.listing, row, &side.module, sign.len() as u32);
-            self.text.extend([sign, side.listing.row_text(row), "\n"]);
-        }
+        rows.take_while(|row| row.instruction == Some(instruction)).for_each(|row| self.row(side, *row, change));
     }
 
     fn gap(&mut self, instructions: usize) {
@@ -65,6 +67,12 @@ pub fn compare(Compare { before, after }: &Compare) -> Comparison {
         |at: usize| !pairs[at.saturating_sub(CONTEXT)..pairs.len().min(at + CONTEXT + 1)].iter().all(is_same);
 
     let mut writer = Writer::default();
+    // Of the header, only the first row matters: the bound follows from the numbering.
+    let is_new_version = before.module.version() != after.module.version();
+    if is_new_version {
+        writer.row(&before, before.listing.rows[0], Change::Removed);
+        writer.row(&after, after.listing.rows[0], Change::Added);
+    }
     let numbered: Vec<_> = pairs.iter().enumerate().map(|(at, pair)| (in_sight(at), *pair)).collect();
     for run in numbered.chunk_by(|one, next| !one.0 && !next.0) {
         match run {
@@ -74,7 +82,65 @@ pub fn compare(Compare { before, after }: &Compare) -> Comparison {
             hidden => writer.gap(hidden.len()),
         }
     }
-    let added = pairs.iter().filter(|pair| pair.0.is_none()).count() as u32;
-    let removed = pairs.iter().filter(|pair| pair.1.is_none()).count() as u32;
+    let added = pairs.iter().filter(|pair| pair.0.is_none()).count() as u32 + u32::from(is_new_version);
+    let removed = pairs.iter().filter(|pair| pair.1.is_none()).count() as u32 + u32::from(is_new_version);
     Comparison { listing: Listing { text: Rc::new(writer.text), ..writer.listing }, added, removed }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use triptych_scene::Scene;
+
+    const SHADER: &str = "#version 450
+        struct Light { vec3 at; float gain; };
+        layout(location = 0) in vec3 normal;
+        layout(location = 0) out vec4 color;
+        float shade(Light light) { return dot(normal, light.at) * light.gain; }
+        void main() {
+            float a = shade(Light(vec3(1), 0.5)), b = shade(Light(normal, a));
+            color = vec4(a + b, a, b, 1.0);
+        }";
+
+    /// The sign and the opcode of each row that an edit changes.
+    fn changes(old: &str, new: &str) -> String {
+        let compile =
+            |text: String| Rc::new(triptych_pipeline::build(&Scene::new("shader", text).program).words.unwrap());
+        let question = Compare { before: compile(SHADER.into()), after: compile(SHADER.replacen(old, new, 1)) };
+        let Comparison { listing, added, removed } = compare(&question);
+        let rows = listing.text.lines().enumerate().filter(|(_, text)| text.starts_with(['+', '-']));
+        let opcode = |(row, text): (usize, &str)| {
+            let token =
+                listing.tokens_of(row).iter().find(|token| matches!(token.kind, TokenKind::Opcode | TokenKind::Flow));
+            format!("{}{}", &text[..1], token.map_or("", |token| &text[token.start as usize..token.end as usize]))
+        };
+        let changes: Vec<String> = rows.map(opcode).collect();
+        assert_eq!(changes.len() as u32, added + removed);
+        changes.join(" ")
+    }
+
+    #[test]
+    fn renumbering_is_no_change() {
+        assert_eq!(changes("", ""), "");
+        assert_eq!(
+            changes("{ return", "{ color.y = 0.5; return"),
+            "+TypeInt +Constant +TypePointer +AccessChain +Store"
+        );
+    }
+
+    #[test]
+    fn the_users_of_a_changed_instruction_have_not_changed() {
+        assert_eq!(changes("a + b", "a - b"), "-FAdd +FSub");
+    }
+
+    #[test]
+    fn another_operand_is_a_change() {
+        assert_eq!(changes("a + b, a,", "a + b, b,"), "-Load +Load");
+        assert_eq!(changes("a + b,", "-(a + b),"), "+FNegate -CompositeConstruct +CompositeConstruct");
+    }
+
+    #[test]
+    fn decorations_are_compared_too() {
+        assert_eq!(changes("location = 0", "location = 2"), "-Decorate +Decorate");
+    }
 }

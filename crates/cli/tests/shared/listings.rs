@@ -1,0 +1,32 @@
+use triptych_spirv::{Module, listing};
+
+use crate::{assert_known, cases};
+
+/// The shaders whose listing does not hold all of their words. docs/listing.md says what a listing loses.
+const LOSSY: &[(&str, &str)] = &[];
+
+/// With `COMPILER=glslang`, this holds the writer against glslang apart from our compiler.
+#[test]
+#[ignore = "reads ../shared"]
+fn the_writer_prints_what_the_compiler_does() {
+    let differ = cases().iter().filter(|case| !case.log.contains(&listing::text(&case.words).unwrap()));
+    assert_eq!(differ.map(|case| &*case.name).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn reading_a_listing_gives_back_the_words() {
+    let differences = cases().iter().filter_map(|case| {
+        let words = match listing::read(&case.log) {
+            Ok(reading) => reading.words,
+            Err(error) => return Some((&*case.name, error.to_string())),
+        };
+        let [written, read] = [&case.words, &words].map(|words| Module::split(words).unwrap());
+        let first = written.instructions().zip(read.instructions()).find(|(a, b)| a.words != b.words);
+        let first = first.map(|(a, b)| format!("{} {:?} became {:?}", a.name(), a.words, b.words));
+        (words != case.words).then(|| (&*case.name, first.unwrap_or_default()))
+    });
+    let differences: Vec<_> = differences.collect();
+    println!("{} of {} listings give back their words", cases().len() - differences.len(), cases().len());
+    assert_known(&differences, LOSSY);
+}

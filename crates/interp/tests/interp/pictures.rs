@@ -1,0 +1,89 @@
+use triptych_scene::View;
+use triptych_spirv::{Module, Op};
+
+use crate::{FRAME, Fixture, PIXELS};
+
+#[test]
+fn shaders_of_known_colour_give_it_at_every_pixel() {
+    let paths = std::fs::read_dir(PIXELS).unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|suffix| suffix == "frag")).collect();
+    assert!(paths.len() >= 22);
+    let wrong = paths.iter().filter_map(|path| {
+        let source = std::fs::read_to_string(path).unwrap();
+        let expected = source.lines().find_map(|line| line.strip_prefix("// expect:")).unwrap();
+        let expected: Vec<u8> = expected.split_whitespace().map(|number| number.parse().unwrap()).collect();
+        let picture = Fixture::whole(&source).picture([16, 16], &View { alpha: true, ..View::default() });
+        let pixel = picture.iter().find(|pixel| pixel.iter().zip(&expected).any(|(a, b)| a.abs_diff(*b) > 1))?;
+        Some(format!("{:?} gives {pixel:?}", path.file_name()?))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_pixel_is_painted_as_it_is_inspected() {
+    let body = "uniform sampler2D map; uniform float gain; out vec4 color;
+        float walk(vec2 p) { float n = 0.0; while (n < p.x) { n += 1.0; if (n == p.y) return -n; } return n; }
+        void main() {
+            vec2 p = floor(gl_FragCoord.xy);
+            float n = walk(p);
+            switch (int(p.x + p.y) % 4) { case 0: n += gain; case 1: n *= 2.0; break; case 2: if (p.x > 6.0) discard; }
+            color = texture(map, vec2(n, p.y) / 40.0) * 0.5 + fwidth(n) / 50.0;
+        }";
+    let fixture = Fixture::whole(&format!("#version 450\n{body}"));
+    // Odd sizes under a bottom-left origin leave half quads at the top and on the right.
+    let size = [11, 7];
+    for (at, painted) in (0..).zip(fixture.picture(size, &View { alpha: true, ..View::default() })) {
+        let (trace, _) = fixture.shader.trace(&FRAME(size), [at % size[0], at / size[0]]);
+        let numbers = trace.outputs.first().map_or(&[0.0; 4][..], |output| &output.numbers);
+        assert_eq!(
+            numbers.iter().map(|number| (number * 255.0).round() as u8).collect::<Vec<_>>(),
+            painted,
+            "pixel {at}"
+        );
+    }
+}
+
+#[test]
+fn the_origin_follows_the_dialect() {
+    let column = |uniform| {
+        let source =
+            format!("#version 450\n{uniform} out vec4 c; void main() {{ c = vec4(floor(gl_FragCoord.y) / 255.0); }}");
+        Fixture::whole(&source).picture([1, 3], &View::default()).iter().map(|pixel| pixel[0]).collect::<Vec<_>>()
+    };
+    assert_eq!([column(""), column("uniform float loose;")], [[0, 1, 2], [2, 1, 0]]);
+}
+
+#[test]
+fn the_view_chooses_the_output_and_its_range() {
+    let fixture = Fixture::new(
+        "layout(location = 1) out ivec2 ids[2];",
+        "color = vec4(0.2, 0.4, 2, 0.6); ids[1] = ivec2(51, -1);",
+    );
+    let pixel = |view| fixture.picture([1, 1], &view)[0];
+    assert_eq!(pixel(View::default()), [51, 102, 255, 255]);
+    assert_eq!(pixel(View { alpha: true, range: Some([0.2, 1.2]), ..View::default() }), [0, 51, 255, 153]);
+    assert_eq!(pixel(View { output: Some("ids[1]".into()), ..View::default() }), [51, 0, 0, 255]);
+}
+
+#[test]
+fn any_id_can_be_drawn_and_is_black_where_it_never_ran() {
+    let declarations = "float halve(float x) { float part = x * 0.5; return part; }";
+    let fixture = Fixture::new(declarations, "if (gl_FragCoord.x < 2.0) color.x = halve(0.8 * f1);");
+    let module = Module::split(&fixture.words).unwrap();
+    let last = |op| module.instructions().rfind(|each| each.is(op)).unwrap().result();
+    for (op, level) in [(Op::FMul, 102), (Op::FunctionCall, 102), (Op::Variable, 102), (Op::FunctionParameter, 204)] {
+        let row = fixture.picture([10, 1], &View { drawn_id: last(op), ..View::default() });
+        assert_eq!([row[1], row[2], row[9]], [[level, level, level, 255], [0, 0, 0, 255], [0, 0, 0, 255]], "{op:?}");
+    }
+    let refusal = fixture.shader.paint(&FRAME([1, 1]), &View { drawn_id: last(Op::Label), ..View::default() });
+    assert!(refusal.err().unwrap().message.ends_with("so it cannot be drawn"));
+}
+
+#[test]
+fn an_endless_loop_costs_less_and_less_and_spares_the_other_pixels() {
+    let mut fixture = Fixture::new("", "color = vec4(0); while (gl_FragCoord.x > 8.0) color.x = 1.0; color.y = 1.0;");
+    fixture.shader.step_budget = 100_000;
+    let band = fixture.shader.painter(&FRAME([400, 1]), &View::default()).unwrap().strip(0);
+    assert_eq!((band.budget_hit, &band.rgba[28..36]), (true, &[0, 255, 0, 255, 255, 0, 0, 255][..]));
+    assert!(band.steps < 400 * 100_000 / 10);
+}

@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { vulkan } from "../page/shaders.ts";
+import { expect, test } from "../support/playground.ts";
+
+const SOURCE = vulkan("float x = 0.0;\nfor (int i = 0; i < int(gl_FragCoord.w) + 1; i++) x += 0.2;\ncolour = vec4(x, 0.0, 0.0, 1.0);");
+
+/** glslang's log, and its module after `spirv-opt -O`. */
+function fromGlslang(): { log: string; optimised: Buffer } {
+  const [source, module] = ["loop.frag", "loop.spv"].map((name) => test.info().outputPath(name));
+  writeFileSync(source, SOURCE);
+  const log = execFileSync("glslang", ["-V", "-H", source, "-o", module], { encoding: "utf8" });
+  execFileSync("spirv-opt", ["-O", module, "-o", module]);
+  return { log, optimised: readFileSync(module) };
+}
+
+test("an optimised .spv file is listed, drawn and inspected", async ({ play }) => {
+  await play.open("loop.spv", fromGlslang().optimised);
+  await play.expectPixel(1, 1, [102, 0, 0]);
+  await play.canvas.click();
+  await expect((await play.listing.row(/\(float\) +Phi/)).locator(".value")).toHaveText("0.4");
+});
+
+test("a listing is assembled out of a bug report", async ({ play }) => {
+  const { log } = fromGlslang();
+  await play.load("");
+  await play.paste(`It goes wrong here:\n\n${log.replaceAll(/^/gm, "    ")}\nAny ideas?\n`);
+  await play.expectPixel(1, 1, [102, 0, 0]);
+  expect(log).toContain((await play.listingText()).trim());
+});
+
+test("a module or a listing that is cut off says where", async ({ play }) => {
+  const { log, optimised } = fromGlslang();
+  await play.open("cut.spv", optimised.subarray(0, 40));
+  await expect(play.problems).toContainText("word 7: the module is cut off");
+  await play.load(log.replace("FAdd", "FAddd"));
+  await expect(play.problems).toContainText("there is no instruction FAddd");
+  await expect(play.problems).toContainText(String(log.split("\n").findIndex((row) => row.includes("FAdd")) + 1));
+});
