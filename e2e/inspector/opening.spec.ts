@@ -29,6 +29,16 @@ test("a listing is assembled out of a bug report", async ({ play }) => {
   expect(log).toContain((await play.listingText()).trim());
 });
 
+test("the text of spirv-dis is assembled, and its rows show their values", async ({ play }) => {
+  const text = execFileSync("spirv-dis", ["-"], { input: fromGlslang().optimised, encoding: "utf8" });
+  await play.load(text);
+  await play.expectPixel(1, 1, [102, 0, 0]);
+  await play.canvas.click();
+  await expect(play.page.locator("[aria-busy=false] .pixel")).toBeVisible();
+  await play.source.point(/OpPhi %float/, "OpPhi");
+  await expect(play.source.tip).toContainText("0.4");
+});
+
 test("a module or a listing that is cut off says where", async ({ play }) => {
   const { log, optimised } = fromGlslang();
   await play.open("cut.spv", optimised.subarray(0, 40));

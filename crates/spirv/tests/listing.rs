@@ -1,6 +1,7 @@
 mod common;
 
 use common::glslang;
+use std::process::Command;
 use triptych_spirv::listing::{self, Listing, Role};
 use triptych_spirv::{Module, Op};
 
@@ -56,6 +57,34 @@ fn writes_the_syntax_of_spirv_dis() {
 }
 
 #[test]
+fn reads_the_syntax_of_spirv_dis_as_spirv_as_does() {
+    for extra in ["", " -g", " -gVS", " -Os"] {
+        let (_, printed) = glslang(&format!("{VULKAN} --spirv-dis{extra}"), VARIED);
+        let [text, module] =
+            ["spvasm", "spv"].map(|suffix| format!("{}/assembled.{suffix}", env!("CARGO_TARGET_TMPDIR")));
+        std::fs::write(&text, &printed[printed.find("; SPIR-V").unwrap()..]).unwrap();
+        let flags = ["--preserve-numeric-ids", "--target-env", "vulkan1.2", &text, "-o", &module];
+        assert!(Command::new("spirv-as").args(flags).status().unwrap().success());
+        let theirs = triptych_spirv::words_from_bytes(&std::fs::read(module).unwrap()).unwrap();
+        let ours = listing::read(&format!("It breaks on this:\n{printed}Why?")).unwrap().words;
+        assert_eq!((ours[1], &ours[5..]), (theirs[1], &theirs[5..]), "with{extra}");
+    }
+}
+
+#[test]
+fn errors_in_assembly_name_the_line() {
+    let text = listing::assembly_text(&small()).unwrap();
+    assert!(listing::is_listing(&text));
+    let error = |from: &str, to: &str| listing::read(&text.replace(from, to)).unwrap_err().to_string();
+    assert_eq!(error("OpReturn", "OpRetrun"), "line 24: there is no instruction OpRetrun");
+    assert_eq!(error("OpVariable %_ptr_Output_float", "OpVariable %ptr"), "line 18: %ptr is used but never defined");
+    assert_eq!(error("%float 1", "%float one"), "line 19: one is no number of this type");
+    assert_eq!(error("Pow", "Power"), "line 22: Power is no instruction of this set");
+    assert_eq!(error("OpReturn", "OpReturn %5"), "line 24: this OpReturn has too many operands");
+    assert_eq!(error("OpFunctionEnd", ""), "line 24: the listing is cut off inside a function");
+}
+
+#[test]
 fn rows_and_pieces_cover_the_text_and_know_their_instructions() {
     let (words, _) = glslang(&format!("{VULKAN} -g"), VARIED);
     let module = Module::parse(&words).unwrap();
@@ -82,6 +111,15 @@ fn reads_among_log_lines_at_any_indentation() {
     let reading = listing::read(&pasted).unwrap();
     assert_eq!(listing::text(&reading.words).unwrap(), SMALL);
     assert_eq!((reading.lines[0], reading.notes.len()), (8, 0));
+}
+
+#[test]
+fn prose_below_may_start_like_a_row() {
+    for text in [SMALL.into(), listing::assembly_text(&small()).unwrap()] {
+        for prose in ["Any ideas?", "Line 3 is wrong", "Function main fails", "OpStore is odd", "1: Load it"] {
+            assert_eq!(listing::read(&format!("{text}\n{prose}")), listing::read(&text), "{prose}");
+        }
+    }
 }
 
 #[test]

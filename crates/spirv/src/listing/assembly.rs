@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::literal::{self, ENCODINGS};
 use super::page::{Page, Role};
 use crate::grammar::{self, Kind};
-use crate::{BuiltIn, Decoration, Id, Instruction, Module, Op, Operand, Scalar, ScalarKind, read_string};
+use crate::{BuiltIn, Decoration, Id, Instruction, Module, Op, Operand, read_string};
 
 /// Where the opcode starts.
 const INDENT: usize = 15;
@@ -12,7 +13,7 @@ const INDENT: usize = 15;
 const MAX_NAME: usize = 4096;
 
 /// The registered generators, by their number.
-const GENERATORS: [(u32, &str); 14] = [
+pub(super) const GENERATORS: [(u32, &str); 14] = [
     (0, "Khronos"),
     (6, "Khronos LLVM/SPIR-V Translator"),
     (7, "Khronos SPIR-V Tools Assembler"),
@@ -80,7 +81,7 @@ fn operand_text(
         }
         Kind::LiteralContextDependentNumber => {
             let ty = instruction.result_type().and_then(|ty| module.definition(ty));
-            (Role::Literal, number(ty.or_else(|| module.type_of(instruction.argument(0))), operand.words))
+            (Role::Literal, literal::write(ty.or_else(|| module.type_of(instruction.argument(0))), operand.words))
         }
         Kind::LiteralExtInstInteger => {
             named(Role::Opcode, module.extended_set(instruction.argument(0)).and_then(|set| set.instruction(value)))
@@ -93,70 +94,6 @@ fn operand_text(
         }
         _ => named(Role::Enumerant, kind.enumerant(value)),
     }
-}
-
-/// The friendly name and the bits of exponent and fraction of each float that has an encoding.
-const ENCODINGS: [(u32, &str, u32, u32); 7] = [
-    (0, "bfloat16", 8, 7),
-    (4214, "fp8e4m3", 4, 3),
-    (4215, "fp8e5m2", 5, 2),
-    (4223, "fp6e2m3", 2, 3),
-    (4224, "fp6e3m2", 3, 2),
-    (4225, "fp4e2m1", 2, 1),
-    (4226, "fp8e8m0", 8, 0),
-];
-
-/// A literal of the type that `ty` declares.
-fn number(ty: Option<Instruction<'_>>, words: &[u32]) -> String {
-    let raw = Scalar { kind: ScalarKind::Uint, width: 64 }.from_words(words);
-    let encoding = |ty: Instruction<'_>| {
-        ENCODINGS.iter().find(|row| ty.is(Op::TypeFloat) && ty.arguments().get(1) == Some(&row.0))
-    };
-    if let Some(&(_, _, exponent, fraction)) = ty.and_then(encoding) {
-        return hexadecimal_float(raw, exponent, fraction);
-    }
-    let Some(scalar) = ty.and_then(Scalar::declared_by) else { return raw.to_string() };
-    let (bits, value) = (raw & scalar.mask(), scalar.to_f64(raw & scalar.mask()));
-    match (scalar.kind, scalar.width) {
-        (ScalarKind::Float, 16) => hexadecimal_float(bits, 5, 10),
-        (ScalarKind::Float, 32) if value == 0.0 || (value as f32).is_normal() => general_float(value, 9),
-        (ScalarKind::Float, 32) => hexadecimal_float(bits, 8, 23),
-        (ScalarKind::Float, _) if value == 0.0 || value.is_normal() => general_float(value, 17),
-        (ScalarKind::Float, _) => hexadecimal_float(bits, 11, 52),
-        _ => scalar.format(bits),
-    }
-}
-
-/// C's `%g`.
-fn general_float(value: f64, digits: usize) -> String {
-    let trim = |text: &str| {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
-    };
-    let scientific = format!("{value:.*e}", digits - 1);
-    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
-    match exponent.parse::<i32>().unwrap_or(0) {
-        exponent if (-4..digits as i32).contains(&exponent) => {
-            trim(&format!("{value:.*}", (digits as i32 - 1 - exponent) as usize))
-        }
-        exponent => format!("{}e{exponent:+03}", trim(mantissa)),
-    }
-}
-
-/// C's `%a`, but that an infinity or a NaN keeps its exponent, and a subnormal is normalised.
-fn hexadecimal_float(bits: u64, exponent_bits: u32, fraction_bits: u32) -> String {
-    let sign = if bits >> (exponent_bits + fraction_bits) & 1 == 1 { "-" } else { "" };
-    let stored = (bits >> fraction_bits) as i32 & ((1 << exponent_bits) - 1);
-    let mut exponent = stored - ((1 << (exponent_bits - 1)) - 1);
-    let mut fraction = bits.checked_shl(64 - fraction_bits).unwrap_or(0);
-    if stored == 0 && fraction_bits > 0 {
-        if fraction == 0 {
-            return format!("{sign}0x0p+0");
-        }
-        exponent -= fraction.leading_zeros() as i32;
-        fraction = fraction << fraction.leading_zeros() << 1;
-    }
-    let digits = format!(".{fraction:016x}");
-    format!("{sign}0x1{}p{exponent:+}", digits.trim_end_matches('0').trim_end_matches('.'))
 }
 
 #[derive(Default)]
@@ -234,7 +171,7 @@ impl Names {
             (Op::ConstantFalse, _) => "false".into(),
             (Op::Constant, words) => {
                 let ty = instruction.result_type()?;
-                format!("{}_{}", self.get(ty), number(module.definition(ty), words).replace('-', "n"))
+                format!("{}_{}", self.get(ty), literal::write(module.definition(ty), words).replace('-', "n"))
             }
             _ => return None,
         })

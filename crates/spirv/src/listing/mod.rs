@@ -1,13 +1,13 @@
-//! A module as text: glslang's numbered listing (`glslang -H`), written and read, and the syntax of `spirv-dis`.
+//! A module as text: glslang's numbered listing (`glslang -H`) and the syntax of `spirv-dis`, each written and read.
 
 mod assembly;
 mod describe;
+mod literal;
 mod numbered;
 mod page;
 mod read;
 mod spelling;
 mod summaries;
-mod tokens;
 
 pub use describe::{Description, constant_value, describe};
 pub use page::{Listing, Piece, Role, Row, Span};

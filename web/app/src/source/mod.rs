@@ -61,7 +61,7 @@ pub fn SourcePane(&Props { ref bench, editable, bare }: &Props) -> Html {
             {problems::list(bench)}
             if !bare { {options::reminder(bench)} }
             if is_listing && !bare {
-                <div class="bar foot"><span class="clipped">{"Read as a glslang listing, and assembled"}</span></div>
+                <div class="bar foot"><span class="clipped">{"Read as a listing, and assembled"}</span></div>
             } else if program.module.is_none() && !bare {
                 <options::OptionsBar {bench} />
             }

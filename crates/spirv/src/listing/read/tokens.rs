@@ -24,11 +24,6 @@ pub(super) struct Columns<'a> {
     pub operands: &'a str,
 }
 
-/// A line without its indentation, or the quotation marks of a mail or a comment.
-pub(super) fn content(line: &str) -> &str {
-    line.trim_start_matches(|c: char| c.is_whitespace() || c == '>' || c == '\u{feff}').trim_end()
-}
-
 /// The number at the start of `text`, and what follows its nickname.
 fn number<'a>(text: &'a str, nicknames: &Nicknames) -> Option<(u64, &'a str)> {
     let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());

@@ -1,91 +1,20 @@
-//! Assembles glslang's numbered listing back into a module, as it is pasted: among log lines, and indented anyhow.
+//! Reads the numbered listing of `glslang -H`, of any release.
 
 use std::collections::HashMap;
-use std::fmt;
 
-use super::spelling;
-use super::tokens::{self, Columns, Nicknames, Token, content};
+use super::tokens::{self, Columns, Nicknames, Token};
+use super::{Assembled, Draft, ReadError, SPIRV_1_0, Syntax, content, fault, follows_function};
 use crate::grammar::{self, Kind, Row};
-use crate::{Decoration, HEADER_WORDS, MAGIC_NUMBER, Module, Op, StorageClass, push_string};
+use crate::listing::spelling;
+use crate::{Decoration, Op, StorageClass, push_string};
 
-const VERSION_ROW: &str = "// Module Version";
-const SPIRV_1_0: u32 = 0x1_0000;
+pub(super) const SYNTAX: Syntax = Syntax { title: "// Module Version", prefix: "", read };
 
-/// A module that was read from a listing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reading {
-    pub words: Vec<u32>,
-    /// The line of each instruction, from 1.
-    pub lines: Vec<u32>,
-    /// What was skipped or repaired.
-    pub notes: Vec<Note>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note {
-    /// From 1.
-    pub line: u32,
-    pub message: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError {
-    /// From 1.
-    pub line: u32,
-    pub message: String,
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for ReadError {}
-
-fn starts_with_words(row: &str, words: &[&str]) -> bool {
-    row.split_whitespace().take(words.len()).eq(words.iter().copied())
-}
-
-/// Whether the text holds a numbered listing, whole or cut off, and is not GLSL that quotes one in a comment.
-pub fn is_listing(text: &str) -> bool {
-    let mut rows = text.lines().map(content).take_while(|row| !row.starts_with("/*") && !row.starts_with("#if"));
-    let is_model = |row: &str| row.starts_with("MemoryModel ") && row.split_whitespace().count() == 3;
-    rows.any(|row| is_model(row) || starts_with_words(row, &["Capability", "Shader"]))
-}
-
-/// Reads the listing in `text`. Of several, it reads the first of a fragment shader.
-pub fn read(text: &str) -> Result<Reading, ReadError> {
-    let lines: Vec<&str> = text.lines().collect();
-    let mut starts: Vec<usize> = (0..lines.len()).filter(|&at| content(lines[at]).starts_with(VERSION_ROW)).collect();
-    if starts.is_empty() {
-        starts.extend(lines.iter().position(|line| content(line).starts_with("Capability ")));
-    }
-    let ends = starts.iter().skip(1).copied().chain([lines.len()]);
-    let is_fragment = |line: &&str| starts_with_words(content(line), &["EntryPoint", "Fragment"]);
-    let chosen =
-        starts.iter().copied().zip(ends).min_by_key(|&(start, end)| !lines[start..end].iter().any(is_fragment));
-    let (start, end) =
-        chosen.ok_or_else(|| fault(0, format!("no listing starts here: no line reads \"{VERSION_ROW}\"")))?;
-
-    let mut reader =
-        Reader { lines: &lines[..end], next: start, header: [MAGIC_NUMBER, SPIRV_1_0, 0, 0, 0], ..Reader::default() };
-    if starts.len() > 1 {
-        reader.note(start, format!("the text holds {} listings; this is the one that was read", starts.len()));
-    }
+fn read(lines: &[&str], start: usize) -> Result<Draft, ReadError> {
+    let mut reader = Reader { lines, next: start, ..Reader::default() };
     reader.read_rows()?;
     reader.modernise();
-    reader.finish()
-}
-
-fn fault(line_index: usize, message: String) -> ReadError {
-    ReadError { line: line_index as u32 + 1, message }
-}
-
-/// An instruction, with its opcode where the first word will be.
-struct Assembled {
-    line_index: usize,
-    words: Vec<u32>,
+    Ok(reader.draft)
 }
 
 enum Problem {
@@ -97,21 +26,15 @@ enum Problem {
 struct Reader<'a> {
     lines: &'a [&'a str],
     next: usize,
-    header: [u32; HEADER_WORDS],
-    instructions: Vec<Assembled>,
+    draft: Draft,
     nicknames: Nicknames,
     opcodes: HashMap<&'a str, Option<&'static Row>>,
     /// The result type of each id, and the width of each integer type, for the cases of a switch.
     types: HashMap<u32, u32>,
     widths: HashMap<u32, u32>,
-    notes: Vec<Note>,
 }
 
 impl<'a> Reader<'a> {
-    fn note(&mut self, line_index: usize, message: String) {
-        self.notes.push(Note { line: line_index as u32 + 1, message });
-    }
-
     fn grammar(&mut self, opcode: &'a str) -> Option<&'static Row> {
         *self.opcodes.entry(opcode).or_insert_with(|| spelling::find_instruction(opcode))
     }
@@ -121,24 +44,22 @@ impl<'a> Reader<'a> {
         columns.is_some_and(|columns| columns.result.is_some() || self.grammar(columns.opcode).is_some())
     }
 
-    fn last_is(&self, op: Op) -> bool {
-        self.instructions.last().is_some_and(|last| last.words[0] == op as u32)
-    }
-
     fn read_rows(&mut self) -> Result<(), ReadError> {
         while let Some(&line) = self.lines.get(self.next) {
             let (at, row) = (self.next, content(line));
             self.next += 1;
             if row.is_empty() || row.starts_with("//") {
                 self.header_row(row);
-            } else if self.last_is(Op::Switch) && row.starts_with("case ")
-                || self.last_is(Op::GroupMemberDecorate) && row.starts_with("Type ")
+            } else if self.draft.last_is(Op::Switch) && row.starts_with("case ")
+                || self.draft.last_is(Op::GroupMemberDecorate) && row.starts_with("Type ")
             {
                 self.continuation(row).ok_or_else(|| fault(at, "this row should hold two numbers".into()))?;
-            } else if self.last_is(Op::FunctionEnd) && !self.is_instruction(line) {
-                break;
             } else {
                 let columns = tokens::columns(row, &self.nicknames);
+                let goes_on = |row: Columns<'_>| follows_function(row.result.is_some(), row.opcode, row.operands);
+                if self.draft.last_is(Op::FunctionEnd) && !columns.is_some_and(goes_on) {
+                    break;
+                }
                 self.instruction(at, columns.ok_or_else(|| fault(at, "this is not a row of a listing".into()))?)?;
             }
         }
@@ -147,12 +68,12 @@ impl<'a> Reader<'a> {
 
     fn header_row(&mut self, row: &str) {
         for (label, word, radix) in
-            [(VERSION_ROW, 1, 16), ("// Generated by (magic number):", 2, 16), ("// Id's are bound by", 3, 10)]
+            [(SYNTAX.title, 1, 16), ("// Generated by (magic number):", 2, 16), ("// Id's are bound by", 3, 10)]
         {
             if let Some(value) =
                 row.strip_prefix(label).and_then(|digits| u32::from_str_radix(digits.trim(), radix).ok())
             {
-                self.header[word] = value;
+                self.draft.header[word] = value;
             }
         }
     }
@@ -162,7 +83,7 @@ impl<'a> Reader<'a> {
         let mut tokens = tokens::tokens(row, &self.nicknames)?;
         tokens.retain(|token| !matches!(token, Token::Word(_)));
         let [Token::Number(first), Token::Number(second)] = tokens[..] else { return None };
-        let words = &mut self.instructions.last_mut()?.words;
+        let words = &mut self.draft.instructions.last_mut()?.words;
         let is_wide = self.types.get(words.get(1)?).and_then(|ty| self.widths.get(ty)) == Some(&64);
         if is_wide {
             words.extend([first as u32, (first >> 32) as u32]);
@@ -194,7 +115,7 @@ impl<'a> Reader<'a> {
         let numbered = || columns.opcode.strip_prefix("Opcode")?.parse::<u16>().ok().map(u32::from);
         let Some(opcode) = row.map(|row| row.value).or_else(numbered) else {
             if columns.opcode == "CompileFlag" {
-                self.note(at, "skipped CompileFlag, which SPIR-V has dropped".into());
+                self.draft.note(at, "skipped CompileFlag, which SPIR-V has dropped".into());
                 return Ok(());
             }
             return Err(fault(at, format!("there is no instruction {}", columns.opcode)));
@@ -216,7 +137,7 @@ impl<'a> Reader<'a> {
                     (_, [ty, id, ..], _) if columns.result_type.is_some() => drop(self.types.insert(*id, *ty)),
                     _ => {}
                 }
-                self.instructions.push(Assembled { line_index: at, words });
+                self.draft.instructions.push(Assembled { line_index: at, words });
             }
             Err(Problem::UnknownName(
                 Kind::Capability | Kind::Decoration | Kind::BuiltIn | Kind::ExecutionMode,
@@ -224,7 +145,7 @@ impl<'a> Reader<'a> {
             )) => {
                 let why =
                     if name == spelling::NAMELESS { "glslang had no name for it" } else { "SPIR-V has dropped it" };
-                self.note(at, format!("skipped {} {name}: {why}", columns.opcode));
+                self.draft.note(at, format!("skipped {} {name}: {why}", columns.opcode));
             }
             Err(Problem::UnknownName(kind, name)) => return Err(fault(at, format!("{name} is no {kind:?}"))),
             Err(Problem::Malformed(message)) => return Err(fault(at, message)),
@@ -234,59 +155,33 @@ impl<'a> Reader<'a> {
 
     /// Mends what old releases of glslang wrote, and SPIR-V 1.0 forbids.
     fn modernise(&mut self) {
-        if self.header[1] < SPIRV_1_0 {
-            self.header[1] = SPIRV_1_0;
-            self.note(
-                self.instructions.first().map_or(0, |first| first.line_index),
-                "read a draft of SPIR-V as 1.0".into(),
-            );
+        if self.draft.header[1] < SPIRV_1_0 {
+            self.draft.header[1] = SPIRV_1_0;
+            let at = self.draft.instructions.first().map_or(0, |first| first.line_index);
+            self.draft.note(at, "read a draft of SPIR-V as 1.0".into());
             let first =
                 [Op::Capability, Op::Extension, Op::ExtInstImport, Op::MemoryModel, Op::EntryPoint, Op::ExecutionMode];
-            self.instructions
+            self.draft
+                .instructions
                 .sort_by_key(|i| first.iter().position(|op| *op as u32 == i.words[0]).unwrap_or(first.len()));
         }
         let is_interface =
             |storage: u32| storage == StorageClass::Input as u32 || storage == StorageClass::Output as u32;
-        let variables = self.instructions.iter().filter_map(|instruction| match instruction.words[..] {
+        let variables = self.draft.instructions.iter().filter_map(|instruction| match instruction.words[..] {
             [opcode, _, id, storage, ..] if opcode == Op::Variable as u32 && is_interface(storage) => Some(id),
             _ => None,
         });
         let variables: Vec<u32> = variables.collect();
         let mut entries =
-            self.instructions.iter_mut().filter(|instruction| instruction.words[0] == Op::EntryPoint as u32);
+            self.draft.instructions.iter_mut().filter(|instruction| instruction.words[0] == Op::EntryPoint as u32);
         if let (Some(entry), None) = (entries.next(), entries.next()) {
             let name = entry.words.get(3..).unwrap_or_default();
             if !variables.is_empty() && crate::string_length(name) == Some(name.len()) {
                 entry.words.extend(variables);
                 let at = entry.line_index;
-                self.note(at, "listed the entry point's inputs and outputs, which old releases left out".into());
+                self.draft.note(at, "listed the entry point's inputs and outputs, which old releases left out".into());
             }
         }
-    }
-
-    fn finish(mut self) -> Result<Reading, ReadError> {
-        let mut words = self.header.to_vec();
-        let mut starts = Vec::with_capacity(self.instructions.len());
-        for instruction in &self.instructions {
-            let length = u16::try_from(instruction.words.len());
-            let length = length.map_err(|_| fault(instruction.line_index, "this instruction is too long".into()))?;
-            starts.push(words.len());
-            words.push(u32::from(length) << 16 | instruction.words[0]);
-            words.extend(&instruction.words[1..]);
-        }
-        let locate = |error: crate::Error| {
-            let index = starts.partition_point(|start| *start <= error.word).checked_sub(1);
-            let at = index.map_or(self.next.saturating_sub(1), |index| self.instructions[index].line_index);
-            let is_cut_off = error.message.starts_with("the module is cut off");
-            fault(at, if is_cut_off { "the listing is cut off inside a function".into() } else { error.message })
-        };
-        // The header may be missing, or stale after an edit by hand.
-        let results = Module::split(&words).map_err(locate)?.instructions().filter_map(|i| i.result()).max();
-        words[3] = words[3].max(results.unwrap_or(0).saturating_add(1).min(crate::MAX_BOUND));
-        Module::parse(&words).map_err(locate)?;
-        self.notes.sort_by_key(|note| note.line);
-        let lines = self.instructions.iter().map(|instruction| instruction.line_index as u32 + 1).collect();
-        Ok(Reading { words, lines, notes: self.notes })
     }
 }
 
