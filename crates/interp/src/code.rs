@@ -95,7 +95,7 @@ pub enum Action {
     Rows(RowKernel, [Span; 3]),
     Lanes(LaneKernel, Types, [Span; 4]),
     Select([Span; 3]),
-    /// A pointer to an element. An index out of range gives the last one, as on WebGPU.
+    /// A pointer to an element. An index out of range gives the nearest one, as in WebGL.
     Index {
         base: Span,
         index: Operand,

@@ -256,7 +256,7 @@ pub fn glsl(op: Glsl) -> Option<Kernel> {
         Glsl::Acosh => precise!(|x| libm::acosh(x)),
         Glsl::Atanh => precise!(|x| libm::atanh(x)),
         Glsl::Atan2 => precise!(|y, x| libm::atan2(y, x)),
-        // GPUs take the base's logarithm, so a negative one has no power, not even a whole one.
+        // GPUs take the base's logarithm, so a negative one has no power.
         Glsl::Pow => precise!(|x, y| (if x < 0.0 { f64::NAN } else { libm::pow(x, y) })),
         Glsl::Exp => precise!(|x| libm::exp(x)),
         Glsl::Log => precise!(|x| libm::log(x)),

@@ -177,6 +177,14 @@ impl Decoder<'_> {
         }
     }
 
+    /// Whether an id is a float constant with 2 in each component.
+    fn is_two(&self, id: Id) -> bool {
+        let composite = self.module.definition(id).filter(|constant| constant.is(Op::ConstantComposite));
+        let is_two =
+            |id: &Id| self.type_of(*id).is_ok_and(|ty| self.literal(*id) == Some(self.scalar(ty).from_f64(2.0)));
+        composite.map_or(is_two(&id), |composite| composite.arguments().iter().all(is_two))
+    }
+
     fn glsl(&mut self, op: Glsl, ty: Id, arguments: &[Id]) -> Decoded<Outcome> {
         let operands = self.numbers(arguments)?;
         let value = match (op, &operands[..], self.reflection.ty(ty)) {
@@ -200,6 +208,8 @@ impl Decoder<'_> {
                 let len = self.size(ty).min(MAX_COMPONENTS.into()) as u32;
                 self.out.compute(Action::Interpolate { pointer: pointer.span, place }, self.scalar(ty), len)
             }
+            // Drivers multiply here, and shaders rely on it for a negative base.
+            (Glsl::Pow, &[base, _], _) if self.is_two(arguments[1]) => self.out.op(Op::FMul, &[base, base]),
             _ => self.out.glsl_arithmetic(op, self.scalar(ty), &operands).ok_or(Fault::Malformed)?,
         };
         Ok(Outcome {

@@ -18,8 +18,8 @@ enum Descent {
 impl Decoder<'_> {
     pub(super) fn pointee(&self, pointer: Id) -> Decoded<Id> {
         match *self.reflection.ty(self.type_of(pointer)?) {
-            // No input gives an address anything to point to.
-            Type::Pointer { storage: StorageClass::PhysicalStorageBuffer, .. } | Type::Other => Err(Fault::Unsupported),
+            Type::Pointer { storage: StorageClass::PhysicalStorageBuffer, .. } => Err(Fault::BufferReference),
+            Type::Other => Err(Fault::Unsupported),
             Type::Pointer { pointee, .. } => Ok(pointee),
             _ => Err(Fault::Malformed),
         }

@@ -26,6 +26,7 @@ const MAX_BUFFER: u64 = 1 << 21;
 /// Why an instruction cannot be decoded.
 enum Fault {
     Unsupported,
+    BufferReference,
     Malformed,
     TooLarge,
 }
@@ -102,6 +103,7 @@ impl<'a> Decoder<'a> {
         let name = triptych_spirv::listing::describe(self.module, instruction).name;
         let message = match fault {
             Fault::Unsupported => format!("the interpreter cannot run this {name}"),
+            Fault::BufferReference => "a buffer reference has no memory to point to here".into(),
             Fault::Malformed => format!("word {}: the operands of this {name} do not fit it", instruction.offset),
             Fault::TooLarge => "the shader's variables and values are too large for the interpreter".into(),
         };
@@ -153,7 +155,7 @@ impl<'a> Decoder<'a> {
         ids.iter().map(|id| self.value(*id)).collect()
     }
 
-    /// The value of a plain integer constant.
+    /// The bits of a plain scalar constant.
     fn literal(&self, id: Id) -> Option<u64> {
         let constant = self.module.definition(id).filter(|constant| constant.is(Op::Constant))?;
         Some(self.scalar(constant.result_type()?).from_words(constant.arguments()))

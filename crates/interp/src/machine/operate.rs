@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use triptych_spirv::ScalarKind;
+
 use super::{Active, Machine};
 use crate::code::{Action, Mask, Operand, Operation, Row, Span, lanes};
 
@@ -71,9 +73,10 @@ impl Machine<'_> {
                 from_fn(|lane| if condition[lane] != 0 { yes[lane] } else { no[lane] })
             }),
             Action::Index { base, index, stride, length } => self.by_rows(result, active, |registers, _| {
-                let (base, index) = (&registers[base.at(0)], &registers[index.span.at(0)]);
-                let last = u64::from(length.saturating_sub(1));
-                from_fn(|lane| base[lane].wrapping_add(index[lane].min(last) * u64::from(stride)))
+                let (base, indices) = (&registers[base.at(0)], &registers[index.span.at(0)]);
+                let is_negative = |bits| index.scalar.kind == ScalarKind::Int && index.scalar.to_i64(bits) < 0;
+                let nearest = |bits: u64| if is_negative(bits) { 0 } else { bits.min(length.saturating_sub(1).into()) };
+                from_fn(|lane| base[lane].wrapping_add(nearest(indices[lane]) * u64::from(stride)))
             }),
             Action::Load { pointer } => self.load_all(pointer, result, active),
             Action::Store { pointer, value } => self.store_all(pointer, value, mask),

@@ -45,6 +45,18 @@ fn narrow_types_wrap_and_round() {
 }
 
 #[test]
+fn what_is_undefined_gives_what_the_picture_shows() {
+    check(&[
+        ("vec2", "pow(vec2(-3.0 * f1, 4), vec2(2))", "(9.0, 16.0)"),
+        ("vec2", "pow(vec2(-3.0 * f1, 4), vec2(2, 0.5))", "(NaN, 2.0)"),
+        ("float", "pow(-3.0, 2.0 * f1)", "NaN"),
+        ("float", "vec3(4, 5, 6)[-i1]", "4.0"),
+        ("float", "vec3(4, 5, 6)[-u1]", "6.0"),
+        ("int", "7 / (i1 - 1)", "7"),
+    ]);
+}
+
+#[test]
 fn a_subgroup_is_a_quad() {
     check(&[
         ("uvec2", "uvec2(gl_SubgroupSize, gl_SubgroupInvocationID)", "(4, 3)"),
