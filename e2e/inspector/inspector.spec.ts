@@ -27,7 +27,7 @@ test("a click shows each instruction's value, and dims what did not run @both", 
   await play.load(LOOP);
   await inspect(play, 3, 11);
   await expect((await play.listing.row(/FMul/)).locator(".value")).toHaveText("6.0");
-  await expect((await play.listing.row(/CompositeConstruct/)).locator(".value")).toHaveText("(0.4, 0.2188, 0.7188, 1.0)");
+  await expect((await play.listing.row(/fvec4\) CompositeConstruct/)).locator(".value")).toHaveText("(0.4, 0.2188, 0.7188, 1.0)");
   await expect(play.listing.rows("skipped").filter({ hasText: "Store" })).toHaveCount(1);
   await expect(fact(play, "CPU")).toHaveText("0.4, 0.219, 0.719, 1");
   await expect(fact(play, "GPU")).toHaveText("0.4, 0.219, 0.719, 1");
@@ -72,13 +72,36 @@ test("stepping goes backwards through iterations and calls", async ({ play, page
   await expect(await play.listing.row(/CompositeConstruct/)).toContainClass("skipped");
 });
 
+test("no key is lost, however fast they come", async ({ play, page }) => {
+  await play.load(LOOP);
+  await inspect(play, 0, 0);
+  await play.button("First step").click();
+  const counter = page.getByRole("group", { name: "Stepping" }).locator("output");
+  await expect(counter).toHaveText(/^1 \//);
+  await page.evaluate(() => [..."....."].forEach((key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }))));
+  await expect(counter).toHaveText(/^6 \//);
+});
+
+test("a row's runs are gone through in turn", async ({ play, page }) => {
+  await play.load(LOOP);
+  await inspect(play, 0, 0);
+  await play.listing.click("FMul");
+  const value = play.listing.rows("current").locator(".value");
+  await play.button("This row's next run").click();
+  await expect(value).toHaveText("2.0");
+  await page.keyboard.press("}");
+  await expect(value).toHaveText("4.0");
+  await page.keyboard.press("{");
+  await expect(fact(play, "i")).toHaveText("1");
+});
+
 test("one action finds the first NaN, and its cause is marked", async ({ play, page }) => {
-  await play.load(vulkan("float base = gl_FragCoord.x - 8.0;\nfloat power = pow(base, 2.0);\ncolour = vec4(power + 1.0);"));
+  await play.load(vulkan("float base = gl_FragCoord.x - 8.0;\nfloat power = pow(base, 2.2);\ncolour = vec4(power + 1.0);"));
   await inspect(play, 12, 0);
   await expect(play.button("First NaN")).toHaveCount(0);
   await inspect(play, 2, 0);
   await play.button("First NaN").click();
-  await expect(play.listing.rows("current")).toContainText(/Pow.*NaN.*negative base: -5\.5, 2\.0/);
+  await expect(play.listing.rows("current")).toContainText(/Pow.*NaN.*negative base: -5\.5, 2\.2/);
   await expect(play.source.rows().filter({ has: page.locator(".current-text") })).toContainText("pow(base");
   await expect(page.locator(".findings")).toContainText("NaN appears here");
 });
@@ -103,7 +126,7 @@ test("an endless loop becomes a message", async ({ play, page }) => {
 
 test("any id is drawn as the picture", async ({ play }) => {
   await play.load(LOOP);
-  await play.listing.click(/FDiv/);
+  await play.listing.click("FDiv");
   await play.button(/^Draw/).click();
   await play.expectPixel(3, 3, [102, 102, 102]);
   await play.button("Draw the output again").click();

@@ -17,24 +17,45 @@ pub fn describe_value(executed: &Executed) -> Option<String> {
     Some(if executed.times > 1 { format!("{value}\nthe latest of {} runs", executed.times) } else { value.clone() })
 }
 
+fn target(bench: &Workbench, movement: Move, from: Option<u32>) -> Option<u32> {
+    let line_of = |instruction| bench.origin(instruction).map(|place| (place.file, place.range.start.line));
+    movement.target(bench.trace()?, from, bench.chosen_instruction(), &line_of)
+}
+
 /// What makes a move, if it leads anywhere.
 pub fn step_action(bench: &Workbench, movement: Move) -> Option<Action> {
-    let line_of = |instruction| bench.origin(instruction).map(|place| (place.file, place.range.start.line));
-    movement.target(bench.trace()?, bench.scene().view.step, &line_of).map(|step| Action::Step(Some(step)))
+    target(bench, movement, bench.scene().view.step)?;
+    let bench = bench.clone();
+    Some(Action::StepFrom(Box::new(move |from| target(&bench, movement, from))))
+}
+
+fn on_click<E>(bench: &Workbench, movement: Move) -> Callback<E> {
+    let bench = bench.clone();
+    Callback::from(move |_| {
+        if let Some(action) = step_action(&bench, movement) {
+            bench.send(action);
+        }
+    })
+}
+
+/// What goes through the runs of the chosen row, which is to say a loop's iterations or a function's calls.
+pub fn run_buttons(bench: &Workbench) -> Option<Html> {
+    bench.chosen_instruction().and_then(|_| step_action(bench, Move::RunForward))?;
+    let button = |icon, label: &'static str, movement| Button::icon(icon, label).on(on_click(bench, movement));
+    Some(html! {
+        <>
+            {button(Icon::Back, "This row's previous run", Move::RunBack)}
+            <span>{"Runs"}</span>
+            {button(Icon::Forward, "This row's next run", Move::RunForward)}
+        </>
+    })
 }
 
 /// The stepping controls, above the listing.
 pub fn toolbar(bench: &Workbench) -> Option<Html> {
     let last = bench.trace()?.steps.len().checked_sub(1)? as u32;
     let step = bench.scene().view.step.map_or(last, |step| step.min(last));
-    let on = |movement| {
-        let bench = bench.clone();
-        Callback::from(move |_| {
-            if let Some(action) = step_action(&bench, movement) {
-                bench.send(action);
-            }
-        })
-    };
+    let on = |movement| on_click(bench, movement);
     let button = |(icon, label, movement): (Icon, &'static str, Move)| Button::icon(icon, label).on(on(movement));
     let buttons = [
         (Icon::First, "First step", Move::First),

@@ -2,7 +2,8 @@
 
 use super::guide::Rows;
 use crate::code::CodeHandle;
-use crate::model::{Action, Link, Workbench};
+use crate::inspector::run_buttons;
+use crate::model::{Action, Workbench};
 use crate::widgets::{Button, Icon, count, spacer};
 use triptych_protocol::{Module, Position};
 use yew::prelude::*;
@@ -20,9 +21,8 @@ fn totals(module: &Module) -> String {
 
 /// The id at the caret, in either pane, if it can be drawn.
 fn drawable_id(bench: &Workbench) -> Option<u32> {
-    let instructions = &bench.mapped_module()?.instructions;
-    let chosen = bench.state.caret.and_then(|caret| Link::new(caret, instructions)).map(|link| link.instruction);
-    instructions.get(chosen.or(bench.current_instruction())? as usize).filter(|each| each.drawable).map(|each| each.id)
+    let chosen = bench.mapped_module()?.instructions.get(bench.chosen_instruction()? as usize)?;
+    chosen.drawable.then_some(chosen.id)
 }
 
 pub fn bar(
@@ -49,5 +49,6 @@ pub fn bar(
         let button = Button::worded(Icon::Picture, format!("Draw {id}")).hint("Draw this value as the picture");
         button.pressed(drawn).on(bench.on(move |_| Action::DrawId((!drawn).then_some(id))))
     });
-    html!(<div class="bar foot"><span class="clipped">{text}</span>{spacer()}{back.unwrap_or_default()}{draw.unwrap_or_default()}</div>)
+    let runs = run_buttons(bench).unwrap_or_default();
+    html!(<div class="bar foot"><span class="clipped">{text}</span>{spacer()}{back.unwrap_or_default()}{runs}{draw.unwrap_or_default()}</div>)
 }

@@ -96,6 +96,8 @@ pub enum Action {
 
     Inspect(Option<[u32; 2]>),
     Step(Option<u32>),
+    /// From the present step, so that no key is lost when keys come faster than the page is rendered.
+    StepFrom(Box<dyn Fn(Option<u32>) -> Option<u32>>),
     Pin,
     Unpin,
 }
@@ -254,6 +256,11 @@ impl State {
             Action::Step(step) => {
                 self.caret = None;
                 self.view().step = step;
+            }
+            Action::StepFrom(target) => {
+                if let Some(step) = target(self.scene.view.step) {
+                    self.apply(Action::Step(Some(step)));
+                }
             }
             Action::Pin => {
                 self.pause();

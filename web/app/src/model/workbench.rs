@@ -190,4 +190,10 @@ impl Bench {
     pub fn current_instruction(&self) -> Option<u32> {
         self.trace()?.steps.get(self.scene().view.step? as usize).copied()
     }
+
+    /// The instruction at the caret, in either pane, or else the current one.
+    pub fn chosen_instruction(&self) -> Option<u32> {
+        let at_caret = || Some(Link::new(self.state.caret?, &self.mapped_module()?.instructions)?.instruction);
+        at_caret().or(self.current_instruction())
+    }
 }

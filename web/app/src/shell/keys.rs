@@ -7,8 +7,15 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-const STEPS: [(&str, Move); 5] =
-    [(",", Move::Back), (".", Move::Forward), ("[", Move::LineBack), ("]", Move::LineForward), ("n", Move::NotFinite)];
+const STEPS: [(&str, Move); 7] = [
+    (",", Move::Back),
+    (".", Move::Forward),
+    ("[", Move::LineBack),
+    ("]", Move::LineForward),
+    ("{", Move::RunBack),
+    ("}", Move::RunForward),
+    ("n", Move::NotFinite),
+];
 
 /// What each key does, by where it works. Keys are separated by spaces, and `Mod` is Ctrl or ⌘.
 const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
@@ -57,6 +64,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
         &[
             ("Back or forward an instruction", ", ."),
             ("Back or forward a source line", "[ ]"),
+            ("The chosen row's previous or next run", "{ }"),
             ("First NaN or infinity", "N"),
         ],
     ),
