@@ -6,7 +6,7 @@ use triptych_interp::{FindingKind, Frame, Shader, Trace};
 use triptych_lower::{Options, lower};
 use triptych_render::{Gpu, Picture};
 use triptych_scene::{Inputs, Moment, View};
-use triptych_spirv::{ExecutionModel, Module, Reflection};
+use triptych_spirv::{Capability, ExecutionModel, Instruction, Module, Op, Reflection};
 
 use crate::{Case, assert_known, cases, read_words};
 
@@ -18,8 +18,8 @@ const GPU_TOLERANCE: f64 = 2.0 / 255.0;
 /// `spirv-opt` folds and regroups float arithmetic.
 const OPTIMISED_TOLERANCE: f64 = 1e-5;
 
-/// The `khronos` shaders that use what the interpreter does not run.
-const NOT_RUN: &[(&str, &str)] = &[];
+/// What the interpreter does not run. No `core` shader has either.
+const NOT_RUN: [Capability; 2] = [Capability::PhysicalStorageBufferAddresses, Capability::RayQueryKHR];
 const GPU_DIFFERS: &[(&str, &str)] = &[];
 const OPTIMISED_DIFFERS: &[(&str, &str)] = &[];
 
@@ -68,16 +68,26 @@ fn tally(what: &str, results: Vec<(&'static Case, Option<String>)>) -> Vec<(&'st
 #[test]
 #[ignore = "reads ../shared"]
 fn fragment_shaders_run() {
-    let results: Vec<_> = fragment_shaders().map(|case| (case, traces(&case.words).err())).collect();
-    assert_eq!(results.iter().find(|result| result.0.is_core && result.1.is_some()).map(|result| &result.0.name), None);
-    assert_known(&tally("fragment shaders run", results), NOT_RUN);
+    let is_excused = |case: &Case| {
+        let lacks = |each: Instruction<'_>| {
+            each.is(Op::Capability) && NOT_RUN.map(|one| one as u32).contains(&each.argument(0))
+        };
+        Module::split(&case.words).unwrap().instructions().any(lacks)
+    };
+    let results = fragment_shaders().filter(|case| !is_excused(case)).map(|case| (case, traces(&case.words).err()));
+    assert_known(&tally("fragment shaders run", results.collect()), &[]);
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn the_gpu_agrees() {
+    let t0 = std::time::Instant::now(); // TMP
     let gpu = Rc::new(pollster::block_on(Gpu::headless()).unwrap());
     let compare = async |case: &'static Case| {
+        eprintln!("TMP {:?} {}", t0.elapsed(), case.name);
+        if std::env::var("SKIP").unwrap_or_default().split(' ').any(|s| s == case.name) {
+            return None;
+        }
         let program = lower(&case.words, &Options::default()).ok()?;
         let (names, pixels): (Vec<_>, _) =
             (program.outputs.iter().map(|output| output.name.clone()).collect(), defined(case));

@@ -1,9 +1,11 @@
+use std::process::Command;
 use triptych_spirv::{Module, listing};
 
-use crate::{assert_known, cases};
+use crate::{Case, assert_known, cases};
 
-/// The shaders whose listing does not hold all of their words. docs/listing.md says what a listing loses.
-const LOSSY: &[(&str, &str)] = &[];
+/// The shaders whose listing does not hold all of their words. docs/opening.md says what a listing loses.
+const LOSSY: &[(&str, &str)] =
+    &[("spirv-cross/shaders-no-opt-vert-vertex-layer.vert", "glslang lists ShaderLayer as Bad")];
 
 /// With `COMPILER=glslang`, this holds the writer against glslang apart from our compiler.
 #[test]
@@ -29,4 +31,19 @@ fn reading_a_listing_gives_back_the_words() {
     let differences: Vec<_> = differences.collect();
     println!("{} of {} listings give back their words", cases().len() - differences.len(), cases().len());
     assert_known(&differences, LOSSY);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn reading_assembly_gives_back_the_module() {
+    let differs = |case: &&Case| {
+        let text = listing::assembly_text(&case.words).unwrap();
+        // Named ids are numbered anew, so only raw ones give the very words.
+        let length = listing::read(&text).map(|reading| reading.words.len());
+        let raw = Command::new("spirv-dis").arg("--raw-id").arg(&case.spv).output().unwrap();
+        let read = listing::read(&String::from_utf8(raw.stdout).unwrap()).map(|reading| reading.words);
+        length != Ok(case.words.len()) || read.as_ref() != Ok(&case.words)
+    };
+    let different = cases().iter().filter(|case| case.is_core).filter(differs);
+    assert_eq!(different.map(|case| &*case.name).collect::<Vec<_>>(), [""; 0]);
 }

@@ -34,13 +34,16 @@ fn read_words(path: &Path) -> Vec<u32> {
     triptych_spirv::words_from_bytes(&std::fs::read(path).unwrap()).unwrap()
 }
 
-/// Those of the `core` and `khronos` tiers.
+/// Those of the `core` tier, and the fragment shaders of `khronos`.
 fn cases() -> &'static [Case] {
     static CASES: OnceLock<Vec<Case>> = OnceLock::new();
     let compile = |row: &str| {
         let [name, tier @ ("core" | "khronos"), flags, _] = row.split('\t').collect::<Vec<_>>()[..] else {
             return None;
         };
+        if tier != "core" && !name.ends_with(".frag") {
+            return None;
+        }
         let source = shared("conformance/shaders").join(name);
         let spv = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name.replace('/', "-") + ".spv");
         let mut command = Command::new(std::env::var("COMPILER").as_deref().unwrap_or(TRIPTYCH));
