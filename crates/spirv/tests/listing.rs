@@ -157,6 +157,13 @@ fn mends_old_listings_and_says_so() {
 }
 
 #[test]
+fn what_glslang_had_no_name_for_is_skipped_with_a_note() {
+    let reading = listing::read(&SMALL.replace("Capability Shader", "Capability Shader\nCapability Bad")).unwrap();
+    assert_eq!(reading.words, small());
+    assert_eq!(reading.notes[0].message, "skipped Capability Bad: glslang had no name for it");
+}
+
+#[test]
 fn errors_name_the_line() {
     let error = |from: &str, to: &str| listing::read(&SMALL.replace(from, to)).unwrap_err().to_string();
     assert_eq!(error("Return", "Retrun"), "line 23: there is no instruction Retrun");

@@ -3,10 +3,6 @@ use triptych_spirv::{Module, listing};
 
 use crate::{Case, assert_known, cases};
 
-/// The shaders whose listing does not hold all of their words. docs/opening.md says what a listing loses.
-const LOSSY: &[(&str, &str)] =
-    &[("spirv-cross/shaders-no-opt-vert-vertex-layer.vert", "glslang lists ShaderLayer as Bad")];
-
 /// With `COMPILER=glslang`, this holds the writer against glslang apart from our compiler.
 #[test]
 #[ignore = "reads ../shared"]
@@ -30,7 +26,7 @@ fn reading_a_listing_gives_back_the_words() {
     });
     let differences: Vec<_> = differences.collect();
     println!("{} of {} listings give back their words", cases().len() - differences.len(), cases().len());
-    assert_known(&differences, LOSSY);
+    assert_known(&differences, &[]);
 }
 
 #[test]
