@@ -1,12 +1,23 @@
 //! Any module, traced and painted.
 #![no_main]
 
+use triptych_inputs::Plan;
 use triptych_interp::{Frame, Shader};
-use triptych_scene::{Inputs, Moment, View};
+use triptych_scene::{Image, Inputs, Moment, Texture, TextureSource, View};
+use triptych_spirv::{Module, Reflection};
+
+/// Painting textures of the usual size would take nearly all the time.
+fn with_small_textures(words: &[u32]) -> Option<Inputs> {
+    let plan = Plan::new(&Reflection::new(&Module::parse(words).ok()?).ok()?, &Inputs::default()).ok()?;
+    let source = TextureSource::Image(Image::new("small", 3, 2, (0..24).collect())?);
+    let texture = Texture { source, ..Texture::default() };
+    let textures = plan.textures().iter().map(|slot| (slot.path.clone(), texture.clone())).collect();
+    Some(Inputs { textures, ..Inputs::default() })
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(words) = triptych_spirv::words_from_bytes(bytes) else { return };
-    let Ok(mut shader) = Shader::new(&words, &Inputs::default()) else { return };
+    let Ok(mut shader) = Shader::new(&words, &with_small_textures(&words).unwrap_or_default()) else { return };
     shader.step_budget = 2000;
     let frame = Frame { size: [3, 3], moment: Moment::default() };
     let (trace, _) = shader.trace(&frame, [1, 2]);

@@ -70,7 +70,8 @@ impl StageInputs {
         let mut scalars = Vec::new();
         for variable in reflection.variables_of(Class::Input) {
             let Some(global) = code.global(variable.id) else { continue };
-            let varyings = plan.varyings(variable.id);
+            let varyings =
+                variable.decorations.built_in.map_or_else(|| plan.varyings(variable.id), Varying::of_built_in);
             let types = shape::scalars(reflection, variable.ty).take(global.len as usize);
             scalars.extend(types.enumerate().filter_map(|(at, scalar)| {
                 let built_in = variable.decorations.built_in.map(|built_in| Source::BuiltIn(built_in, at));
@@ -107,9 +108,6 @@ impl StageInputs {
         let (sample, own) = (tile.sample.unwrap_or(0), 1 << (lane % 4));
         let numbers: &[f32] = match built_in {
             BuiltIn::FragCoord => &[x - self.shift, y - self.shift, 0.5, 1.0],
-            BuiltIn::FrontFacing => &[1.0],
-            BuiltIn::PointCoord => &[u, v],
-            BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => &[1.0 - (u + v) / 2.0, u / 2.0, v / 2.0],
             BuiltIn::SampleId => &[sample as f32],
             BuiltIn::SamplePosition => &within,
             BuiltIn::SampleMask => &[(1 << sample) as f32],

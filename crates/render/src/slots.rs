@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use triptych_inputs::{Frame, Plan, Texture, Varying, spec_value};
 use triptych_lower::{Buffer, Cell, Descriptor, ImageId, Program, Region};
 use triptych_scene::Inputs;
-use triptych_spirv::{BuiltIn, Id, Scalar, ScalarKind};
+use triptych_spirv::{Id, Scalar, ScalarKind};
 
 use crate::error::{Error, Result};
 
@@ -73,12 +73,8 @@ impl Values {
 
     /// The built-ins that lowering leaves are those of the one triangle that is drawn, and most of them are zero.
     fn varyings(&self, program: &Program, variable: Id) -> Vec<Varying> {
-        let varying = |base, du, dv| Varying { base, du, dv };
-        match program.reflection.variable(variable).and_then(|variable| variable.decorations.built_in) {
-            Some(BuiltIn::FrontFacing) => vec![varying(1, 0.0, 0.0)],
-            Some(BuiltIn::PointCoord) => vec![varying(0, 1.0, 0.0), varying(0, 0.0, 1.0)],
-            _ => self.plan.varyings(variable),
-        }
+        let built_in = program.reflection.variable(variable).and_then(|variable| variable.decorations.built_in);
+        built_in.map_or_else(|| self.plan.varyings(variable), Varying::of_built_in)
     }
 
     /// `word` gives the scalar at a place in the variable.

@@ -39,11 +39,13 @@ impl Scalar {
     }
 
     /// All of the type's bits.
+    #[inline]
     pub fn mask(self) -> u64 {
         u64::MAX >> (64 - self.width.clamp(1, 64))
     }
 
     /// The bits as a two's complement number.
+    #[inline]
     pub fn to_i64(self, bits: u64) -> i64 {
         let spare = 64 - self.width.clamp(1, 64);
         (bits << spare) as i64 >> spare
@@ -54,6 +56,7 @@ impl Scalar {
         words.iter().take(2).rev().fold(0, |bits, &word| bits << 32 | u64::from(word)) & self.mask()
     }
 
+    #[inline]
     pub fn to_f64(self, bits: u64) -> f64 {
         match (self.kind, self.width) {
             (ScalarKind::Bool | ScalarKind::Uint, _) => bits as f64,
@@ -65,6 +68,7 @@ impl Scalar {
     }
 
     /// The nearest float; an integer is truncated and clamped.
+    #[inline]
     pub fn from_f64(self, value: f64) -> u64 {
         let most = (self.mask() >> 1) as i64;
         match (self.kind, self.width) {

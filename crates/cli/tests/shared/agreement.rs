@@ -20,8 +20,15 @@ const OPTIMISED_TOLERANCE: f64 = 1e-5;
 
 /// What the interpreter does not run. No `core` shader has either.
 const NOT_RUN: [Capability; 2] = [Capability::PhysicalStorageBufferAddresses, Capability::RayQueryKHR];
-const GPU_DIFFERS: &[(&str, &str)] = &[];
-const OPTIMISED_DIFFERS: &[(&str, &str)] = &[];
+/// On the GPU a pixel sees what others have written, in no set order. In the interpreter it sees only its own writes.
+const GPU_DIFFERS: &[(&str, &str)] = &[
+    ("glslang/spv.1.4.image.frag", "pixels race: each reads two texels, and then zeroes them"),
+    ("glslang/spv.debugInfo.frag", "it takes the sine of a filtered texel times 59,049, and GPUs filter in 8 bits"),
+    ("glslang/vk.relaxed.frag", "pixels race: each changes one atomic counter, and outputs it"),
+    ("spirv-cross/shaders-no-opt-frag-texture1d-emulation.es.frag", "pixels race: each adds to one texel"),
+];
+/// lavapipe does not finish compiling these.
+const NOT_DRAWN: &[&str] = &["glslang/spv.loops.frag"];
 
 fn fragment_shaders() -> impl Iterator<Item = &'static Case> {
     let stage = |case: &Case| Reflection::new(&Module::parse(&case.words).unwrap()).unwrap().entry_point.model;
@@ -81,13 +88,8 @@ fn fragment_shaders_run() {
 #[test]
 #[ignore = "reads ../shared"]
 fn the_gpu_agrees() {
-    let t0 = std::time::Instant::now(); // TMP
     let gpu = Rc::new(pollster::block_on(Gpu::headless()).unwrap());
     let compare = async |case: &'static Case| {
-        eprintln!("TMP {:?} {}", t0.elapsed(), case.name);
-        if std::env::var("SKIP").unwrap_or_default().split(' ').any(|s| s == case.name) {
-            return None;
-        }
         let program = lower(&case.words, &Options::default()).ok()?;
         let (names, pixels): (Vec<_>, _) =
             (program.outputs.iter().map(|output| output.name.clone()).collect(), defined(case));
@@ -106,7 +108,8 @@ fn the_gpu_agrees() {
         }
         Some((case, None))
     };
-    let results = fragment_shaders().filter_map(|case| pollster::block_on(compare(case))).collect();
+    let drawn = fragment_shaders().filter(|case| !NOT_DRAWN.contains(&&*case.name));
+    let results = drawn.filter_map(|case| pollster::block_on(compare(case))).collect();
     assert_known(&tally("that draw and have defined results agree with the GPU", results), GPU_DIFFERS);
 }
 
@@ -140,5 +143,5 @@ fn optimising_changes_no_result() {
         Some((case, fault))
     };
     let results = fragment_shaders().filter_map(compare).collect();
-    assert_known(&tally("that have defined results give them after spirv-opt -O", results), OPTIMISED_DIFFERS);
+    assert_known(&tally("that have defined results give them after spirv-opt -O", results), &[]);
 }

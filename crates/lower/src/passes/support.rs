@@ -2,7 +2,7 @@
 //! Instructions that WGSL has no form of are found by the writer.
 
 use rustc_hash::FxHashMap;
-use triptych_spirv::{Id, Op, Reflection, StorageClass};
+use triptych_spirv::{Id, Op, OperandKind, Reflection, StorageClass};
 
 use crate::error::{Error, Result};
 use crate::ir::{Instruction, Module, Type};
@@ -42,6 +42,11 @@ pub fn run(module: &Module, reflection: &Reflection) -> Result<()> {
     }
     if module.functions.iter().any(|function| function.blocks.is_empty()) {
         return Err(Error::invalid("it calls a function that has no body"));
+    }
+    let built_ins = reflection.variables.iter().filter(|each| each.used).filter_map(|each| each.decorations.built_in);
+    let mut names = built_ins.filter_map(|built_in| OperandKind::BuiltIn.enumerant(built_in as u32));
+    if names.any(|row| row.name.starts_with("Subgroup")) {
+        return Err(Error::lacks("subgroup operations"));
     }
     let mut checker = Checker { module, reflection, depths: FxHashMap::default() };
     // Blocks come first, because the source map knows the lines of their instructions.

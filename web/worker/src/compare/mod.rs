@@ -105,13 +105,12 @@ mod tests {
     /// The sign and the opcode of each row that an edit changes.
     fn changes(old: &str, new: &str) -> String {
         let compile =
-            |text: String| Rc::new(triptych_pipeline::build(&Scene::new("shader", text).program).words.unwrap());
+            |text: String| triptych_pipeline::build(&Scene::new("shader", text).program).words.unwrap()[..].into();
         let question = Compare { before: compile(SHADER.into()), after: compile(SHADER.replacen(old, new, 1)) };
         let Comparison { listing, added, removed } = compare(&question);
         let rows = listing.text.lines().enumerate().filter(|(_, text)| text.starts_with(['+', '-']));
         let opcode = |(row, text): (usize, &str)| {
-            let token =
-                listing.tokens_of(row).iter().find(|token| matches!(token.kind, TokenKind::Opcode | TokenKind::Flow));
+            let token = listing.tokens_of(row).find(|token| matches!(token.kind, TokenKind::Opcode | TokenKind::Flow));
             format!("{}{}", &text[..1], token.map_or("", |token| &text[token.start as usize..token.end as usize]))
         };
         let changes: Vec<String> = rows.map(opcode).collect();
