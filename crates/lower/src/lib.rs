@@ -37,7 +37,7 @@ pub fn lower_specialized(words: &[u32], options: &Options, inputs: &Inputs) -> R
     let has = |op| lowering.module.instructions().any(|instruction| instruction.op == op);
     let (has_loops, gathers) = (has(Op::LoopMerge), has(Op::ImageGather));
     let wgsl = wgsl::write(&lowering.module)?;
-    Ok(Program { nests_arrays: wgsl.contains("array<array<"), wgsl, has_loops, gathers, ..lowering.program })
+    Ok(Program { wgsl, has_loops, gathers, ..lowering.program })
 }
 
 fn start<'a>(words: &[u32], options: &Options, inputs: &'a Inputs) -> Result<passes::Lowering<'a>, Error> {
@@ -49,20 +49,7 @@ fn start<'a>(words: &[u32], options: &Options, inputs: &'a Inputs) -> Result<pas
         return Err(Error { kind: ErrorKind::NotFragment, instruction: None, message });
     }
     let module = ir::Module::read(&source, reflection.entry_point.function)?;
-    let (wgsl, outputs, notes, has_loops, gathers, nests_arrays, constants, storage, images, units) =
-        Default::default();
-    let program = Program {
-        wgsl,
-        outputs,
-        notes,
-        has_loops,
-        gathers,
-        nests_arrays,
-        reflection,
-        constants,
-        storage,
-        images,
-        units,
-    };
+    let (wgsl, outputs, notes, has_loops, gathers, constants, storage, images, units) = Default::default();
+    let program = Program { wgsl, outputs, notes, has_loops, gathers, reflection, constants, storage, images, units };
     Ok(passes::Lowering { module, program, inputs, shown: options.show, shown_output: None })
 }

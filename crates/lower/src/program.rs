@@ -38,8 +38,6 @@ pub struct Program {
     pub has_loops: bool,
     /// Whether it gathers from a cube, which WebGL 2 cannot.
     pub gathers: bool,
-    /// Whether it has arrays of arrays, which WebGL 2 has not.
-    pub nests_arrays: bool,
     pub reflection: Reflection,
     pub constants: Buffer,
     /// `None` unless the shader writes to memory.

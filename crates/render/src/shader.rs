@@ -105,7 +105,6 @@ fn missing(gpu: &Gpu, program: &Program) -> Option<&'static str> {
         (program.storage.is_some() && !has_storage, "writes to storage buffers, images and atomic counters"),
         (!constants_fit, "room for uniforms of this size"),
         (program.units.iter().any(|unit| unit.shape == Shape::LayeredCube) && !has_cube_arrays, "arrays of cube maps"),
-        (program.nests_arrays && gpu.is_webgl(), "arrays of arrays"),
         (program.gathers && gpu.is_webgl(), "gathers from cube maps"),
     ];
     needs.into_iter().find_map(|(is_missing, what)| is_missing.then_some(what))

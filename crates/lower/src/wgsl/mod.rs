@@ -4,6 +4,7 @@ mod control;
 mod expression;
 mod operations;
 mod statement;
+mod tables;
 mod texture;
 mod types;
 
@@ -24,13 +25,15 @@ struct Writer<'m> {
     declared: FxHashMap<String, String>,
     /// The text of each type, constant and pointer.
     texts: FxHashMap<Id, String>,
+    /// The current function's variables that are written as the constants that they hold.
+    tables: FxHashMap<Id, Id>,
     code: String,
     indent: usize,
 }
 
 pub fn write(module: &Module) -> Result<String> {
-    let (declarations, declared, texts, code) = Default::default();
-    let mut writer = Writer { module, declarations, declared, texts, code, indent: 0 };
+    let (declarations, declared, texts, tables, code) = Default::default();
+    let mut writer = Writer { module, declarations, declared, texts, tables, code, indent: 0 };
     let variables = module.find_globals(&|global| global.op == Op::Variable);
     variables.iter().for_each(|variable| writer.global_variable(*variable));
     module.functions.iter().try_for_each(|function| writer.function(function))?;
@@ -104,7 +107,13 @@ impl Writer<'_> {
         let arrow = result.as_ref().map_or(String::new(), |ty| format!(" -> {ty}"));
         self.line("");
         self.open(&format!("fn {}({}){arrow}", self.name(function.id), parameters.join(", ")));
+        self.tables = tables::find(self.module, function);
         for variable in &function.variables {
+            if let Some(&constant) = self.tables.get(&variable.id) {
+                let text = self.value(constant);
+                self.texts.insert(variable.id, text);
+                continue;
+            }
             let ty = self.ty(self.module.pointee(variable.id));
             self.line(&format!("var {}: {ty};", self.name(variable.id)));
         }

@@ -218,13 +218,20 @@ pub(super) fn glsl(op: Glsl) -> Option<Operation> {
         Glsl::PackHalf2x16 => Inline("pack2x16float($a)"),
         Glsl::PackSnorm2x16 => Inline("pack2x16snorm($a)"),
         Glsl::PackUnorm2x16 => Inline("pack2x16unorm($a)"),
-        Glsl::PackSnorm4x8 => Inline("pack4x8snorm($a)"),
-        Glsl::PackUnorm4x8 => Inline("pack4x8unorm($a)"),
+        Glsl::PackSnorm4x8 => Whole(
+            "let b = (vec4u(vec4i(round(clamp(a, vec4f(-1), vec4f(1)) * 127))) & vec4u(255)) << vec4u(0, 8, 16, 24); \
+            return b.x | b.y | b.z | b.w;",
+        ),
+        Glsl::PackUnorm4x8 => {
+            Whole("let b = vec4u(round(saturate(a) * 255)) << vec4u(0, 8, 16, 24); return b.x | b.y | b.z | b.w;")
+        }
         Glsl::UnpackHalf2x16 => Inline("unpack2x16float($a)"),
         Glsl::UnpackSnorm2x16 => Inline("unpack2x16snorm($a)"),
         Glsl::UnpackUnorm2x16 => Inline("unpack2x16unorm($a)"),
-        Glsl::UnpackSnorm4x8 => Inline("unpack4x8snorm($a)"),
-        Glsl::UnpackUnorm4x8 => Inline("unpack4x8unorm($a)"),
+        Glsl::UnpackSnorm4x8 => {
+            Whole("return max(vec4f(vec4i(vec4u(a) << vec4u(24, 16, 8, 0)) >> vec4u(24)) / 127, vec4f(-1));")
+        }
+        Glsl::UnpackUnorm4x8 => Whole("return vec4f((vec4u(a) >> vec4u(0, 8, 16, 24)) & vec4u(255)) / 255;"),
 
         Glsl::Length => Inline("length($a)"),
         Glsl::Distance => Whole("return distance(a, b);"),

@@ -15,6 +15,7 @@ impl Writer<'_> {
         let line = match instruction.op {
             Op::Return => "return;".into(),
             Op::ReturnValue => format!("return {};", self.value(first)),
+            Op::Store if self.tables.contains_key(&first) => return Ok(()),
             Op::Store => format!("{} = {};", self.value(first), self.value(second)),
             Op::AtomicStore => format!("atomicStore(&{}, {});", self.value(first), self.value(instruction.arg(3))),
             Op::FunctionCall if module.ty(instruction.ty) == Type::Void => self.call(instruction) + ";",
@@ -52,7 +53,7 @@ impl Writer<'_> {
         Ok(match instruction.op {
             Op::Load | Op::CopyObject | Op::CopyLogical => self.value(first),
             Op::FunctionCall => self.call(instruction),
-            Op::CompositeConstruct => format!("{}({})", self.ty(instruction.ty), self.values(&instruction.args)),
+            Op::CompositeConstruct => self.construct(instruction.ty, &instruction.args),
             Op::CompositeExtract => {
                 self.value(first) + &self.literal_path(module.type_of(first), instruction.args_from(1))
             }
@@ -85,7 +86,11 @@ impl Writer<'_> {
     fn index(&mut self, ty: Id, index: Id) -> String {
         match self.module.constant_word(index) {
             Some(literal) => self.literal_path(ty, &[literal]),
-            None => format!("[{}]", self.value(index)),
+            // WebGL takes a negative index as 0, where WGSL may take it as the last.
+            None if self.module.numeric_of(index).0.kind == ScalarKind::Int => {
+                format!("[max({}, 0)]{}", self.value(index), self.row_member(ty))
+            }
+            None => format!("[{}]{}", self.value(index), self.row_member(ty)),
         }
     }
 
@@ -100,6 +105,7 @@ impl Writer<'_> {
                 Type::Numeric(..) => format!(".{}", lane(index)),
                 _ => format!("[{index}]"),
             };
+            path += self.row_member(ty);
             ty = self.module.part_type(ty, index);
         }
         path

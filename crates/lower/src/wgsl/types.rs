@@ -23,7 +23,9 @@ impl Writer<'_> {
         let text = match self.module.ty(id) {
             Type::Numeric(scalar, size) => numeric_type(scalar.kind, size),
             Type::Matrix { column, columns } => format!("mat{columns}x{}f", self.module.part_count(column)),
-            Type::Array { element, length: Some(length) } => format!("array<{}, {length}>", self.ty(element)),
+            Type::Array { element, length: Some(length) } => {
+                format!("array<{}, {length}>", self.row(id).unwrap_or_else(|| self.ty(element)))
+            }
             // The only runtime array that the passes leave is the words of all storage.
             Type::Array { length: None, .. } => "array<atomic<u32>>".into(),
             // Structs with the same members are one type, which is all that `CopyLogical` needs.
@@ -39,6 +41,29 @@ impl Writer<'_> {
         };
         self.texts.insert(id, text.clone());
         text
+    }
+
+    /// WebGL 2 has no arrays of arrays, so each inner array is the one member of a struct.
+    fn holds_rows(&self, ty: Id) -> bool {
+        [ty, self.module.part_type(ty, 0)].iter().all(|ty| matches!(self.module.ty(*ty), Type::Array { .. }))
+    }
+
+    fn row(&mut self, ty: Id) -> Option<String> {
+        let inner = self.holds_rows(ty).then(|| self.ty(self.module.part_type(ty, 0)))?;
+        Some(self.declare("struct", "Struct", format!(" {{ m0: {inner} }}")))
+    }
+
+    /// What follows an index into the type.
+    pub(super) fn row_member(&self, ty: Id) -> &'static str {
+        if self.holds_rows(ty) { ".m0" } else { "" }
+    }
+
+    pub(super) fn construct(&mut self, ty: Id, parts: &[Id]) -> String {
+        let parts = match self.row(ty) {
+            Some(row) => parts.iter().map(|id| format!("{row}({})", self.value(*id))).collect::<Vec<_>>().join(", "),
+            None => self.values(parts),
+        };
+        format!("{}({parts})", self.ty(ty))
     }
 
     /// A value, or the place that a pointer points to.
@@ -86,7 +111,7 @@ impl Writer<'_> {
             (Op::Constant, ScalarKind::Int) => format!("{bits}i"),
             (Op::Constant, _) => format!("{bits}u"),
             _ => {
-                let whole = format!("{ty}({})", self.values(&constant.args));
+                let whole = self.construct(constant.ty, &constant.args);
                 match self.module.ty(constant.ty) {
                     Type::Numeric(..) => whole,
                     _ if whole.contains("hidden") => {
@@ -100,7 +125,10 @@ impl Writer<'_> {
 
     fn float(&mut self, value: f32) -> String {
         match value {
-            _ if !value.is_finite() => format!("bitcast<f32>({})", self.hidden(value.to_bits())),
+            // WGSL has no literal for these, or may drop its sign.
+            _ if !value.is_finite() || value.to_bits() == (-0f32).to_bits() => {
+                format!("bitcast<f32>({})", self.hidden(value.to_bits()))
+            }
             // Its shortest decimal lies above it, and so out of range.
             _ if value.abs() == f32::MAX => format!("({:e}f)", f64::from(value)),
             _ if value.is_sign_negative() => format!("({value:?}f)"),

@@ -1,6 +1,5 @@
 #version 450
 // expect: 0 255 0 255
-// WebGL 2 lacks arrays of arrays.
 // Arrays of arrays, as variables, constants and parameters.
 #extension GL_GOOGLE_include_directive : require
 #include "check.glsl"

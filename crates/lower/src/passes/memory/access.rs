@@ -36,7 +36,7 @@ pub struct Memory<'a> {
 }
 
 impl Memory<'_> {
-    /// The address of a part. An index that is out of range gives the last element.
+    /// The address of a part. An index that is out of range gives the nearest element.
     pub fn step(&mut self, builder: &mut Builder<'_>, whole: Address, index: Id) -> Address {
         let last = self.layout.part_count(builder, whole.ty).saturating_sub(1);
         let is_vector = matches!(builder.ty(whole.ty), Type::Numeric(..));
@@ -48,6 +48,8 @@ impl Memory<'_> {
             Some(index) => builder.uint(index.min(3)),
             None if whole.space == Space::Texels => index,
             None => {
+                let (is_signed, zero) = (builder.numeric_of(index).0.kind == ScalarKind::Int, builder.like(index, 0.0));
+                let index = if is_signed { builder.glsl(GlslStd450Op::SMax, &[index, zero]) } else { index };
                 let index = builder.convert(index, Scalar::U32);
                 builder.glsl(GlslStd450Op::UMin, &[index, last])
             }
