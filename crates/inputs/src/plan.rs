@@ -246,8 +246,15 @@ impl Leaf<'_> {
         }
     }
 
-    /// For `SAMPLERResolution` and Shadertoy's `iChannelResolution[N]`.
+    /// For `SAMPLERResolution`, RetroArch's `SAMPLERSize` and Shadertoy's `iChannelResolution[N]`.
     fn texture_size(&self, textures: &[Slot]) -> Option<Suggestion> {
+        if let Some(sampler) = self.name.strip_suffix("Size") {
+            // In a single pass, the input and the original are that pass's texture.
+            let same = [("Input", "Texture"), ("Original", "Source")].into_iter().find(|pair| pair.0 == sampler);
+            let find = |path| textures.iter().find(|slot| slot.path == path);
+            let [width, height, _] = find(sampler).or_else(|| find(same?.1))?.texture.size.map(f64::from);
+            return Some(Suggestion::Fixed([width, height, 1.0 / width, 1.0 / height]));
+        }
         let mut sampler = self.name.strip_suffix("Resolution")?.to_string();
         sampler.extend(self.array.map(|(.., index)| index.to_string()));
         let size = match textures.iter().find(|slot| slot.path == sampler) {

@@ -120,6 +120,14 @@ fn the_uniforms_of_web_hosts_are_fed() {
 }
 
 #[test]
+fn a_size_that_is_named_after_a_sampler_is_that_of_its_texture() {
+    let shader = shader("-G", "uniform sampler2D Source; uniform vec4 SourceSize, OriginalSize, OutputSize;");
+    let of_texture = [256.0, 256.0, 1.0 / 256.0, 1.0 / 256.0];
+    let sizes = ["SourceSize", "OriginalSize", "OutputSize"].map(|name| shader.floats(name));
+    assert_eq!(sizes, [of_texture, of_texture, [200.0, 100.0, 0.005, 0.01]]);
+}
+
+#[test]
 fn the_signs_of_imouse_tell_a_click_from_a_drag() {
     let mut shader = shader("-G", "uniform vec4 iMouse;");
     assert_eq!(shader.bits("iMouse"), [0; 4]);
