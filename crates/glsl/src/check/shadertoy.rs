@@ -6,7 +6,7 @@ use crate::builtins::image::{Access, Options};
 use crate::builtins::{BuiltinId, Form};
 use crate::config::Dialect;
 use crate::fold::Value;
-use crate::hir::{BinaryOp, Control, ExprId, ExprKind, Function, StmtKind, Variable, VariableId};
+use crate::hir::{BinaryOp, Control, Expr, ExprId, ExprKind, Function, StmtKind, Variable, VariableId};
 use crate::name::Name;
 use crate::tokens::Span;
 use crate::types::{ArraySize, Dim, Image, ImageClass, Precision, Qualifiers, Scalar, Slot, Storage, Ty};
@@ -64,21 +64,41 @@ impl Checker<'_> {
     pub(super) fn infer_channels(&mut self, callee: Name, arguments: &[ExprId]) {
         for (index, &argument) in arguments.iter().enumerate() {
             let ExprKind::Variable(channel) = self.program.exprs[argument].kind else { continue };
-            let Variable { name: Some(name), ty, span, .. } = self.program.variables[channel] else { continue };
-            let is_first_use = span == self.program.exprs[argument].span;
-            if ty != Ty::Image(FLAT) || !is_first_use || !self.built_ins.contains_key(&name) {
+            let Variable { name: Some(name), ty, .. } = self.program.variables[channel] else { continue };
+            if ty != Ty::Image(FLAT) || !self.built_ins.contains_key(&name) {
                 continue;
             }
             let functions =
                 self.overloads.get(&callee).into_iter().flatten().map(|&function| &self.program.functions[function]);
             let declared = (functions.filter(|function| function.parameters.len() == arguments.len()))
                 .find_map(|function| self.program.variables[function.parameters[index]].ty.image());
-            if let Some(dim) =
-                declared.map(|image| image.dim).or_else(|| self.looked_up_dim(callee, *arguments.get(1)?))
-            {
-                let ty = Ty::Image(Image { dim, ..FLAT });
-                (self.program.variables[channel].ty, self.program.exprs[argument].ty) = (ty, ty);
+            let dim = declared.map(|image| image.dim).or_else(|| self.looked_up_dim(callee, *arguments.get(1)?));
+            if let Some(dim) = dim.filter(|dim| *dim != Dim::D2) {
+                self.reshape_channel(channel, dim);
             }
+        }
+    }
+
+    /// Does nothing if an earlier call needs it to be 2D. The size of a cube is as that of a 2D texture.
+    fn reshape_channel(&mut self, channel: VariableId, dim: Dim) {
+        let program = &mut self.program;
+        let is_channel = |expr: &Expr| matches!(expr.kind, ExprKind::Variable(variable) if variable == channel);
+        let needs_flat = |expr: &Expr| match expr.kind {
+            ExprKind::Builtin(builtin, _)
+                if dim == Dim::Cube
+                    && matches!(builtin.row().form, Form::Image(form) if form.access == Access::Size) =>
+            {
+                false
+            }
+            ExprKind::Builtin(_, list) | ExprKind::Call(_, list) => {
+                program.expr_lists[list].iter().any(|&argument| is_channel(&program.exprs[argument]))
+            }
+            _ => false,
+        };
+        if !program.exprs.values().any(needs_flat) {
+            let ty = Ty::Image(Image { dim, ..FLAT });
+            program.variables[channel].ty = ty;
+            program.exprs.values_mut().filter(|expr| is_channel(expr)).for_each(|expr| expr.ty = ty);
         }
     }
 

@@ -42,6 +42,7 @@ fn a_channel_is_what_its_first_use_makes_it() {
         "frag shadertoy",
         "#define vec4 vec4
         void mainImage(out vec4 color, vec2 place) {
+            place /= vec2(textureSize(iChannel1, 0));
             color = texture2D(iChannel0, place) + texture(iChannel1, iResolution) + texture(iChannel2, iResolution * iTime);
         }",
     );
