@@ -3,7 +3,7 @@
 use spirv::Op;
 use triptych_glsl::builtins::ByKind;
 use triptych_glsl::fold::Value;
-use triptych_glsl::hir::{BinaryOp, Expr, ExprId, UnaryOp};
+use triptych_glsl::hir::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp, VariableId};
 use triptych_glsl::types::{Scalar, ScalarKind, Ty};
 
 use super::Marks;
@@ -70,13 +70,30 @@ impl Emitter<'_> {
         if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.is_trivial(right) {
             return self.short_circuit(op, left, right);
         }
-        let operands = [self.value(left), self.value(right)];
+        let early = self.is_read_late(left, right).then(|| self.value(right));
+        let operands = [self.value(left), early.unwrap_or_else(|| self.value(right))];
         let (ty, operand_type) = (self.ty(expr.ty), self.program.ty(left));
         if op.is_equality() && !operand_type.is_scalar() {
             let result = self.compare(op, operands, Marks::of(expr).relaxed);
             return self.mark_non_uniform(result, Marks::of(expr).non_uniform);
         }
         self.arithmetic(op, ty, scalar_of(operand_type), operands, Marks::of(expr))
+    }
+
+    /// In `a + (a *= 2.)` the order is open, and browsers read the first `a` after it has changed.
+    fn is_read_late(&self, left: ExprId, right: ExprId) -> bool {
+        self.input.config.dialect.is_web() && self.program.root(left).is_some_and(|root| self.changes(right, root))
+    }
+
+    fn changes(&self, expr: ExprId, variable: VariableId) -> bool {
+        match self.program.exprs[expr].kind {
+            ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. }
+                if self.program.root(target) == Some(variable) =>
+            {
+                true
+            }
+            _ => self.program.operands(expr).into_iter().any(|operand| self.changes(operand, variable)),
+        }
     }
 
     fn arithmetic(&mut self, op: BinaryOp, ty: Id, scalar: Scalar, [mut left, mut right]: [Id; 2], marks: Marks) -> Id {
