@@ -25,6 +25,7 @@ test("the theme follows the system, until the other one is chosen", async ({ pla
 });
 
 test("axe-core finds nothing serious in either theme", async ({ play, page }) => {
+  test.slow();
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await play.load(BRANCHING);
@@ -33,7 +34,15 @@ test("axe-core finds nothing serious in either theme", async ({ play, page }) =>
     await expectAccessible(play, `${colorScheme}: editing`);
     await play.button("Inspect").click();
     await expect(play.listing.root.locator(".note.value").first()).toBeAttached();
+    await play.button("First step").click();
+    await expect(play.listing.rows("skipped").first()).toBeAttached();
     await expectAccessible(play, `${colorScheme}: inspecting`);
+    await play.button("Stop inspecting").click();
+    await play.tab("Compare").click();
+    await play.button("Pin the present state").click();
+    await play.paste(BRANCHING.replace("sin", "cos"));
+    await expect(await play.listing.row(/Cos/)).toContainClass("added");
+    await expectAccessible(play, `${colorScheme}: comparing`);
     await play.paste(vulkan("colour = missing;"));
     await play.tab("Reflection").click();
     await expect(play.problems).toHaveCount(1);

@@ -96,7 +96,7 @@ test("time plays, pauses, scrubs and rewinds", async ({ play, page }) => {
   await play.expectPixel(0, 0, [51]);
   await page.getByRole("slider", { name: "Time" }).fill("4");
   await play.expectPixel(0, 0, [102]);
-  await play.button("Play").click();
+  await play.source.content.press("ControlOrMeta+.");
   await expect.poll(async () => (await play.pixel(0, 0))[0]).toBeGreaterThan(104);
   await play.button("Pause").click();
   await expect(play.button("Play")).toBeVisible();

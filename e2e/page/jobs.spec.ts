@@ -47,13 +47,13 @@ test("reduce a shader, and send a link that keeps the comparison", async ({ visi
   await sender.drawn();
   await sender.tab("Compare").click();
   await sender.button("Pin the present state").click();
+  await sender.source.root.locator(".cm-lineNumbers").getByText("11", { exact: true }).click();
   await sender.source.click("if (level");
   await sender.page.keyboard.press("Shift+ArrowDown");
-  await sender.page.keyboard.press("ControlOrMeta+/");
-  await sender.source.root.locator(".cm-lineNumbers").getByText("8", { exact: true }).click();
+  await sender.page.keyboard.press("ControlOrMeta+Shift+k");
 
   const expectReduced = async ({ page, source, listing }: Playground) => {
-    await expect(source.rows("chosen")).toContainText("sin(gain)");
+    await expect(source.rows("chosen")).toContainText("colour = vec4");
     await expect(await listing.row(/FOrdGreaterThan/)).toContainClass("removed");
     await expect(page.getByText(/^0 added, \d+ removed since the pin$/)).toBeVisible();
     await expect(page.getByText("The pictures are identical.")).toBeVisible();

@@ -152,7 +152,7 @@ export class CodeView {
 
   reveal(line: number, column: number, takeCaret: boolean): void {
     if (takeCaret) {
-      this.view.dispatch({ selection: { anchor: offsetOf(this.view.state.doc, { line, column }) } });
+      this.view.dispatch({ selection: { anchor: offsetOf(this.view.state.doc, { line, column }) }, userEvent: "select" });
       this.view.focus();
     }
     this.scrollTo({ line, column });

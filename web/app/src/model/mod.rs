@@ -3,6 +3,7 @@
 mod build;
 mod clock;
 mod focus;
+mod marks;
 mod shared;
 mod state;
 mod workbench;

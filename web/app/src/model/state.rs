@@ -1,3 +1,4 @@
+use super::marks::follow_edit;
 use super::{Clock, Focus, Shared};
 use std::rc::Rc;
 use triptych_protocol::Place;
@@ -133,11 +134,15 @@ impl State {
     }
 
     /// Ids and steps belong to one module, so they do not outlive a change to the program.
-    fn program(&mut self) -> &mut triptych_scene::Program {
+    fn forget_module(&mut self) {
         self.pointer = None;
-        let scene = self.scene();
-        (scene.view.drawn_id, scene.view.step) = (None, None);
-        &mut scene.program
+        let view = self.view();
+        (view.drawn_id, view.step) = (None, None);
+    }
+
+    fn program(&mut self) -> &mut triptych_scene::Program {
+        self.forget_module();
+        &mut self.scene().program
     }
 
     fn go_to(&mut self, moment: Moment) {
@@ -153,6 +158,15 @@ impl State {
     fn show_file(&mut self, file: u32) {
         if file != self.scene.view.file && (file as usize) < self.scene.program.files.len() {
             self.view().file = file;
+        }
+    }
+
+    fn edit(&mut self, text: String) {
+        self.forget_module();
+        let Scene { program, view, .. } = self.scene();
+        if let Some(file) = program.files.get_mut(view.file as usize) {
+            view.highlights.retain_mut(|lines| lines.file != view.file || follow_edit(lines, &file.text, &text));
+            file.text = text;
         }
     }
 
@@ -197,12 +211,7 @@ impl State {
                 *self =
                     State { opened: self.opened + 1, fitted: self.fitted, visible: self.visible, ..State::new(*scene) };
             }
-            Action::Edit(text) => {
-                let file = self.scene.view.file as usize;
-                if let Some(file) = self.program().files.get_mut(file) {
-                    file.text = text;
-                }
-            }
+            Action::Edit(text) => self.edit(text),
             Action::ShowFile(file) => self.show_file(file),
             Action::AddFile(name) => {
                 self.program().files.push(File { name, text: String::new() });

@@ -24,7 +24,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
         &[
             ("Open a file", "Mod+O"),
             ("Save the file", "Mod+S"),
-            ("Play or pause", "Alt+Enter"),
+            ("Play or pause", "Mod+."),
             ("This list, outside the editor", "?"),
         ],
     ),
@@ -88,7 +88,7 @@ fn press(event: &KeyboardEvent, bench: &Workbench, commands: &Commands) -> Optio
     match event.key().as_str() {
         "o" if command => commands.open.emit(()),
         "s" if command => commands.save.emit(()),
-        "Enter" if event.alt_key() => bench.send(Action::SetPaused(!bench.scene().view.paused)),
+        "." if command => bench.send(Action::SetPaused(!bench.scene().view.paused)),
         _ if command || event.default_prevented() || is_typing(event) => return None,
         "?" => commands.shortcuts.emit(()),
         key => bench.send(step_action(bench, STEPS.iter().find(|step| step.0 == key)?.1)?),
