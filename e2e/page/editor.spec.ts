@@ -50,10 +50,10 @@ test.describe("while the source has errors", () => {
   });
 
   test("signature help follows the argument", async ({ play, page }) => {
-    await page.keyboard.type("fade(");
+    await page.keyboard.type("fade(lantern");
     await expect(play.source.tip).toContainText("float fade(Lamp lamp, float along)");
     await expect(play.source.tip.locator(".active")).toHaveText("Lamp lamp");
-    await page.keyboard.type("lantern, ");
+    await page.keyboard.type(", ");
     await expect(play.source.tip.locator(".active")).toHaveText("float along");
     await page.keyboard.type("1.0);");
     await expect(play.source.tip).toHaveCount(0);

@@ -1,7 +1,7 @@
 // Hovers, completion and signature help. The guide gives their content, always as text.
 
 import { acceptCompletion, autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import { type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type EditorState, type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, type TooltipView } from "@codemirror/view";
 import { type Guide, offsetOf, positionOf, type Suggestion, type Tip } from "./guide.ts";
 
@@ -17,7 +17,9 @@ function render({ parts }: Tip): TooltipView {
 class CaretTip {
   private readonly set = StateEffect.define<Tooltip | null>();
 
-  readonly shown = StateField.define<Tooltip | null>({
+  private unanswered = 0;
+
+  private readonly shown = StateField.define<Tooltip | null>({
     create: (): null => null,
     update: (shown, { effects, changes, docChanged, selection }): Tooltip | null => {
       for (const effect of effects) if (effect.is(this.set)) return effect.value;
@@ -36,12 +38,19 @@ class CaretTip {
   /** Unless it is `lasting`, it closes when the caret moves. */
   constructor(private readonly lasting: boolean) {}
 
+  /** It counts as open while it is asked for, since fast typing outruns the answer. */
+  isOpen(state: EditorState): boolean {
+    return this.unanswered > 0 || state.field(this.shown) !== null;
+  }
+
   /** Shows what `ask` gives, unless the text has changed meanwhile. */
   async open(view: EditorView, ask: (doc: Text, caret: number) => Promise<Tooltip | null>): Promise<void> {
     const { doc, selection } = view.state;
+    this.unanswered += 1;
     // The guide hears of an edit in the render that follows it.
     await new Promise((later): unknown => setTimeout(later));
     const tooltip = await ask(doc, selection.main.head);
+    this.unanswered -= 1;
     if (view.state.doc === doc && view.hasFocus) view.dispatch({ effects: this.set.of(tooltip) });
   }
 
@@ -96,7 +105,7 @@ export function signatureHelp(guide: Guide): Extension {
     EditorView.updateListener.of(({ view, state, docChanged, selectionSet }): void => {
       const { head } = state.selection.main;
       const opened = docChanged && /[(,]/.test(state.sliceDoc(Math.max(0, head - 1), head));
-      if (!opened && !(state.field(tip.shown) && (docChanged || selectionSet))) return;
+      if (!opened && !(tip.isOpen(state) && (docChanged || selectionSet))) return;
       void tip.open(view, async (doc, caret) => toTooltip(await guide.signature(...positionOf(doc, caret)), doc, caret));
     }),
   ];
