@@ -1,4 +1,4 @@
-//! The interpreter on a ray marcher, beside the GPU's driver. Usage: `interpreter TRIPTYCH SHADER OUTPUT`.
+//! The interpreter on a ray marcher, beside the GPU's driver. Usage: `interpreter TRIPTYCH SHADER BLANK OUTPUT`.
 //!
 //! The peer means most where it is lavapipe, which compiles the same module to machine code for the same CPU.
 
@@ -21,8 +21,8 @@ fn least(seconds: impl FnMut(usize) -> f64) -> f64 {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, triptych, path, output] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: interpreter TRIPTYCH SHADER OUTPUT".into());
+    let [_, triptych, path, blank, output] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: interpreter TRIPTYCH SHADER BLANK OUTPUT".into());
     };
     let text = std::fs::read_to_string(path)?;
     let compiled = compile(&[Source::new(path, &text).with_stage(Stage::Fragment)], &Options::default(), &mut |_| None);
@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut trace = || traced = pixels.clone().map(|pixel| shader.trace(&frame, pixel).0.steps.len()).sum();
     let tracing = least(|_| cpu_seconds(1, &mut trace));
 
-    let on_gpu = |scale: u32| -> Result<f64, Box<dyn Error>> {
+    let on_gpu = |path: &str, scale: u32| -> Result<f64, Box<dyn Error>> {
         let size = format!("{}x{}", SIZE[0] * scale, SIZE[1] * scale);
         let flags = ["render", path, "--backend", "gpu", "--size", &size, "-o", output];
         let ended = Command::new(triptych).args(flags).spawn()?.wait4()?;
@@ -46,8 +46,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ended.status.success().then_some(seconds).ok_or_else(|| "the GPU did not draw the shader".into())
     };
     // The first run fills the driver's cache of compiled shaders.
-    on_gpu(1)?;
-    let peer = (on_gpu(PEER_SCALE)? - on_gpu(1)?) / f64::from(PEER_SCALE * PEER_SCALE - 1);
+    on_gpu(path, 1)?;
+    // Starting up costs the same at both sizes, and writing the picture costs the blank shader as much.
+    let growth = [on_gpu(path, PEER_SCALE)? - on_gpu(path, 1)?, on_gpu(blank, PEER_SCALE)? - on_gpu(blank, 1)?];
+    let peer = (growth[0] - growth[1]) / f64::from(PEER_SCALE * PEER_SCALE - 1);
 
     println!("| Work | Instructions | CPU time | Million a second |\n|---|---|---|---|");
     let row = |work: &str, instructions: f64, seconds: f64| {
