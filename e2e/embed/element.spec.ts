@@ -17,12 +17,13 @@ test("30 embeds fetch each wasm once, share a worker and a device, and draw as t
   const embeds = Array.from({ length: 30 }, (_, at) => shader(`panes="${panes[at % 3]}" height="200"`, flat(`${at * 8}.0 / 255.0, 0, 1`)));
   const page = await article(`<p>Prose</p>${embeds.join("")}`, { files: { "style.css": "p { height: 1000px }" }, viewport: { width: 700, height: 400 } });
   await page.evaluate(() => {
-    globalThis.devices = 0;
+    globalThis.devices = new Set();
     const count = (owner, method, counts) => {
       const original = owner.prototype[method];
       owner.prototype[method] = function (...rest) {
-        globalThis.devices += Number(counts(...rest));
-        return original.apply(this, rest);
+        const result = original.apply(this, rest);
+        if (counts(...rest)) globalThis.devices.add(result);
+        return result;
       };
     };
     if (globalThis.GPUAdapter) count(GPUAdapter, "requestDevice", () => true);
@@ -40,7 +41,7 @@ test("30 embeds fetch each wasm once, share a worker and a device, and draw as t
   await expect(page.locator(`canvas[data-backend=${backend}]`)).toHaveCount(30);
   const wasm = site.requests.filter((path) => path.endsWith(".wasm")).sort();
   expect(wasm).toEqual(["app", backend, "worker"].map((part) => `/triptych/triptych-${part}_bg.wasm`));
-  expect([page.workers().length, await page.evaluate(() => globalThis.devices)]).toEqual([1, 1]);
+  expect([page.workers().length, await page.evaluate(() => globalThis.devices.size)]).toEqual([1, 1]);
 });
 
 test("a picture alone loads no editor, and draws only while it is in view and may move", async ({ article, site }) => {
