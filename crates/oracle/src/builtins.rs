@@ -26,6 +26,17 @@ const TYPE_EXTENSIONS: [(&str, Extension); 3] = [
     (" f16", Extension::AMD_gpu_shader_half_float_fetch),
 ];
 
+/// Parts of the names that belong to extensions that we lack.
+const UNSUPPORTED: &str = "NV QCOM ARM HUAWEI gl_Cooperative gl_Matrix AttachmentRead Saturate absoluteDifference average \
+                           ingZeros multiply32x16";
+/// What glslang declares by accident: no specification has these.
+const STRAYS: &str = "halhBits texelGrad TexelGrad texelProj";
+
+fn is_left_out(name: &str, declaration: &str) -> bool {
+    let is_vector_atomic = name.to_lowercase().contains("atomic") && declaration.contains("vector of float16_t");
+    is_vector_atomic || UNSUPPORTED.split(' ').chain(STRAYS.split(' ')).any(|part| name.contains(part))
+}
+
 fn places(versions: &[u16]) -> impl Iterator<Item = Place> {
     let exists = |place: &Place| match place.stage {
         _ if place.dialect == Dialect::OpenGl && (place.version < 310 || place.stage > Stage::Compute) => false,
@@ -107,13 +118,13 @@ impl Place {
     }
 }
 
-/// Each symbol whose name contains `wanted` is tried where glslang declares it, and in places taken at random; with no
-/// extension but its types', with those that the symbol names, and with all that we support.
-pub fn uses(wanted: &str, seed: u64) -> io::Result<impl Iterator<Item = (String, Case)> + use<>> {
+/// Each symbol whose name contains `wanted` is tried where glslang declares it, with all the extensions that we support.
+/// `elsewhere` takes places at random, or only the extensions that the symbol and its types name.
+pub fn uses(wanted: &str, elsewhere: bool, seed: u64) -> io::Result<impl Iterator<Item = (String, Case)> + use<>> {
     let mut symbols = BTreeMap::<String, BTreeMap<String, Vec<Place>>>::new();
     for place in places(&VERSIONS[..4]) {
         for (name, rest) in place.dump()?.lines().filter_map(|line| line.split_once(":  ")) {
-            if name.contains(wanted) && !["NV", "QCOM", "ARM", "HUAWEI"].iter().any(|vendor| name.ends_with(vendor)) {
+            if name.contains(wanted) && !is_left_out(name, rest) {
                 symbols.entry(name.into()).or_default().entry(rest.into()).or_default().push(place);
             }
         }
@@ -131,8 +142,10 @@ pub fn uses(wanted: &str, seed: u64) -> io::Result<impl Iterator<Item = (String,
         let named: Vec<_> = named.split(',').filter_map(Extension::from_name).chain(for_types.clone()).collect();
         let is_newest = |place: &&Place| (place.version, place.dialect) == (homes[0].version, homes[0].dialect);
         let newest: Vec<Place> = homes.iter().filter(is_newest).copied().collect();
-        let trials =
-            [(&newest, Extension::ALL), (&homes, &named), (&anywhere, Extension::ALL), (&anywhere, &for_types)];
+        let trials = match elsewhere {
+            false => vec![(&newest, Extension::ALL)],
+            true => vec![(&homes, &named[..]), (&anywhere, Extension::ALL), (&anywhere, &for_types)],
+        };
         let cases = trials.into_iter().filter_map(|(places, extensions)| {
             let (declarations, body) = match signature.split_once(&format!(" {name}(")) {
                 Some((result, parameters)) => call(&name, result, parameters, &mut rng)?,

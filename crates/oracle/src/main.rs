@@ -56,7 +56,7 @@ enum Shaders {
         /// The folder that holds cases.tsv
         corpus: Option<PathBuf>,
     },
-    /// A use of each built-in function and variable that glslang declares, where it does and where it does not
+    /// A use of each built-in function and variable that glslang declares
     Builtins {
         /// Only names that contain this
         #[arg(default_value = "")]
@@ -64,6 +64,9 @@ enum Shaders {
         /// Take one use in this many
         #[arg(long, default_value_t = 1)]
         every: usize,
+        /// Try each with few extensions and where glslang does not declare it, in place of where it should work
+        #[arg(long)]
+        elsewhere: bool,
     },
     /// The given shaders, under -V or the flags in a last line "// flags: …"
     Files { files: Vec<PathBuf> },
@@ -123,7 +126,9 @@ fn cases(arguments: &Arguments) -> Result<Cases, Box<dyn Error>> {
                 (format!("seed {seed}"), original.with_text(mutate::mutate(&original.text, &mut rng)))
             }))
         }
-        Shaders::Builtins { name, every } => Box::new(builtins::uses(name, arguments.seed)?.step_by(*every)),
+        Shaders::Builtins { name, every, elsewhere } => {
+            Box::new(builtins::uses(name, *elsewhere, arguments.seed)?.step_by(*every))
+        }
         Shaders::Files { files } => {
             let read = |path: &PathBuf| Case::read(path, "").map(|case| (path.display().to_string(), case));
             Box::new(files.iter().map(read).collect::<Result<Vec<_>, _>>()?.into_iter())

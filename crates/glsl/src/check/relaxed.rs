@@ -54,6 +54,13 @@ impl Checker<'_> {
             (self.gathering_block(None, span), self.without_opaque_members(ty))
         };
         let Ty::Struct(id) = self.program.variables[block].ty else { return false };
+        if self.program.types.structs[id].members.len() >= crate::limits::STRUCT_FIELDS as usize {
+            self.error(
+                span,
+                format!("a block has at most {} members, and this would be one more", crate::limits::STRUCT_FIELDS),
+            );
+            return true;
+        }
         let mut members = std::mem::take(&mut self.program.types.structs[id].members);
         let earlier = members.iter().find(|member| member.name == name.name).map(|member| member.ty);
         // The same uniform may be declared again.

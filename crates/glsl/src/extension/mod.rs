@@ -58,7 +58,7 @@ impl Extension {
             ],
             EXT_geometry_shader | EXT_tessellation_shader => &[EXT_shader_io_blocks],
             OES_geometry_shader | OES_tessellation_shader => &[OES_shader_io_blocks],
-            GOOGLE_include_directive => &[GOOGLE_cpp_style_line_directive],
+            GOOGLE_include_directive | ARB_shading_language_include => &[GOOGLE_cpp_style_line_directive],
             KHR_shader_subgroup_arithmetic
             | KHR_shader_subgroup_ballot
             | KHR_shader_subgroup_clustered

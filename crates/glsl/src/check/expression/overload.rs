@@ -44,11 +44,14 @@ impl Checker<'_> {
         Candidate { callee: Callee::Function(id), signature: Signature { result, parameters: parameters.collect() } }
     }
 
-    /// Whether built-ins have overloads for this scalar in this version.
-    fn has_overloads_for(&self, scalar: Scalar) -> bool {
+    /// Whether a built-in has overloads for this scalar in this version.
+    fn has_overloads_for(&self, id: BuiltinId, scalar: Scalar) -> bool {
+        let name = id.row().name;
+        let compares = || name.ends_with("qual") || name.ends_with("Than");
         match scalar {
+            _ if scalar.bits() == 32 || self.version.at_least(450, 310) => true,
             Scalar::F64 => self.version.at_least(150, 310),
-            _ => scalar.bits() == 32 || self.version.at_least(450, 310),
+            _ => name.starts_with("subgroup") || scalar.bits() == 64 && compares(),
         }
     }
 
@@ -70,7 +73,7 @@ impl Checker<'_> {
                 let instances: SmallVec<[_; 12]> =
                     if fitting { generic.instances_for(arguments).collect() } else { generic.instances().collect() };
                 for instance in instances {
-                    if self.has_overloads_for(instance.scalar) && (fitting || instance.scalar.bits() == 32) {
+                    if self.has_overloads_for(id, instance.scalar) && (fitting || instance.scalar.bits() == 32) {
                         add(generic.instantiate(instance, &mut self.program.types));
                     }
                 }
@@ -119,7 +122,7 @@ impl Checker<'_> {
                     let instance = generic
                         .instances_for(arguments)
                         .find(|&instance| generic.takes(instance, arguments, &mut self.program.types))?;
-                    self.has_overloads_for(instance.scalar)
+                    self.has_overloads_for(id, instance.scalar)
                         .then(|| generic.instantiate(instance, &mut self.program.types))?
                 }
                 _ => {
