@@ -5,7 +5,7 @@ use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, ExecutionMod
 use triptych_glsl::builtins::Need::{self, Capability as Can, Extension};
 use triptych_glsl::builtins::Stages;
 use triptych_glsl::config::Stage;
-use triptych_glsl::extension::Extension::EXT_ray_tracing_position_fetch;
+use triptych_glsl::extension::Extension::{EXT_ray_cull_mask, EXT_ray_tracing_position_fetch};
 use triptych_glsl::hir::{Choice, Count, Features, LOCAL_SIZE_ID};
 use triptych_glsl::tokens::Span;
 
@@ -140,8 +140,8 @@ impl Emitter<'_> {
                 self.satisfy(needs);
             }
         }
-        if needs.len() > 1 && model != ExecutionModel::MeshEXT && model != ExecutionModel::TaskEXT {
-            self.require_position_fetch();
+        if Stages::HIT.and(&[Stage::Intersection, Stage::Miss]).contains(self.input.config.stage) {
+            self.require_ray_extensions();
         }
         let entry_point = self.declare_entry_point(name);
         self.execution_modes(entry_point);
@@ -162,8 +162,12 @@ impl Emitter<'_> {
         })
     }
 
-    /// Asking for the extension is enough in a ray tracing stage.
-    fn require_position_fetch(&mut self) {
+    /// Asking for these is enough in the stages that a ray runs.
+    fn require_ray_extensions(&mut self) {
+        if self.program.extensions.contains(EXT_ray_cull_mask) {
+            self.module.require(Capability::RayCullMaskKHR);
+            self.module.extend("SPV_KHR_ray_cull_mask");
+        }
         if self.program.extensions.contains(EXT_ray_tracing_position_fetch) {
             self.module.require(Capability::RayTracingPositionFetchKHR);
             self.module.extend("SPV_KHR_ray_tracing_position_fetch");

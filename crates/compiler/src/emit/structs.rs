@@ -93,6 +93,10 @@ impl<'a> Emitter<'a> {
             self.at(member.span, |this| this.module.name_member(ty, index, this.input.names.text(member.name)));
             let (qualifiers, target) = (inherit(member, outer), Target { id: ty, member: Some(index) });
             let (layout, base) = (&qualifiers.layout, types.base(member.ty));
+            let row = member.qualifiers.built_in.map(|id| id.row());
+            if let Some(rate) = row.filter(|row| row.decoration == Some(BuiltIn::PrimitiveShadingRateKHR)) {
+                self.satisfy(rate.needs);
+            }
             if qualifiers.precision.is_relaxed() {
                 self.mark(target, Decoration::RelaxedPrecision);
             }

@@ -140,8 +140,7 @@ impl Emitter<'_> {
         let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
         let class = if is_misplaced { StorageClass::Function } else { self.storage_class(variable.ty, qualifiers) };
         let ty = match qualifiers.built_in.and_then(|id| super::load::stored_type(id.row())) {
-            Some(stored) if stored.is_matrix() => [stored, variable.ty].map(|ty| self.ty(ty))[0],
-            Some(stored) => self.ty(stored),
+            Some(stored) => [stored, variable.ty].map(|ty| self.ty(ty))[0],
             None => self.declared_type(variable.ty, qualifiers),
         };
         if types.contains(variable.ty, Contents::SMALL) {

@@ -7,7 +7,7 @@ mod report;
 mod sample;
 mod stage;
 
-use spirv::{Capability, GlslStd450Op, Op};
+use spirv::{Capability, GlslStd450Op, Op, Scope};
 use triptych_glsl::builtins::{Builtin, Form, Instruction, Mode, Special};
 use triptych_glsl::hir::{Expr, ExprId, ExprKind};
 use triptych_glsl::types::{Flags, Scalar, ScalarKind, Ty};
@@ -156,10 +156,10 @@ impl Emitter<'_> {
             Special::Select => self.module.op(Op::Select, ty, &[operands[2], operands[1], operands[0]]),
             Special::Modf => self.split(GlslStd450Op::ModfStruct, ty, operands),
             Special::Frexp => self.split(GlslStd450Op::FrexpStruct, ty, operands),
-            Special::IntegerDot { packed } => self.integer_dot(packed, ty, call),
+            Special::IntegerDot { packed } => return self.integer_dot(packed, ty, call),
             Special::Ballot64 => return self.ballot(operands[0]),
             Special::QuadSwap(direction) => {
-                let direction = self.module.uint(direction);
+                let [_, direction] = [Scope::Subgroup as u32, direction].map(|value| self.module.uint(value));
                 return self.group(Op::GroupNonUniformQuadSwap, None, ty, &[operands[0], direction]);
             }
             _ => return self.stage_function(special, ty, call),

@@ -3,6 +3,7 @@
 use spirv::{Capability, ImageOperands as Operands, Op, Op::*};
 use triptych_glsl::builtins::image::{Access, Options, Role};
 use triptych_glsl::config::Stage;
+use triptych_glsl::extension::Extension::AMD_texture_gather_bias_lod;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::Choice;
 use triptych_glsl::types::{Dim, Scalar};
@@ -63,7 +64,8 @@ impl Emitter<'_> {
         if access == Access::Sample && level.is_none() && !has_gradients && !has_derivatives {
             level = Some(self.scalar_constant(Value::Float(0.0), Scalar::F32));
         }
-        if access == Access::Gather && level.or(call.get(Role::Bias)).is_some() {
+        // Asking for the extension is enough, even for a gather with neither a level nor a bias.
+        if access == Access::Gather && self.program.extensions.contains(AMD_texture_gather_bias_lod) {
             self.module.require(Capability::ImageGatherBiasLodAMD);
             self.module.extend("SPV_AMD_texture_gather_bias_lod");
         }
