@@ -1,5 +1,6 @@
 //! Splits a file into tokens. It reports nothing, since a fault in a skipped `#if` group is no fault.
 
+mod decimal;
 pub(crate) mod keyword;
 pub(crate) mod number;
 mod token;

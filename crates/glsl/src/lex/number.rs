@@ -88,7 +88,8 @@ pub(crate) fn value(spelling: &str) -> Result<Number, &'static str> {
         if !fractional {
             return Err("a floating-point number needs a decimal point or an exponent");
         }
-        return digits.parse().map(|value| Number::Float(value, scalar)).map_err(|_| "the exponent has no digits");
+        let value = super::decimal::nearest(digits.as_bytes()).ok_or("the exponent has no digits")?;
+        return Ok(Number::Float(value, scalar));
     }
     let (radix, digits) = match digits.as_bytes() {
         [b'0', b'x' | b'X'] => return Err("the hexadecimal number has no digits"),
