@@ -182,10 +182,13 @@ impl Emitter<'_> {
         self.module.require(Capability::SparseResidency);
         let pair = self.module.pair_type(ty, self.module.pointee(output));
         let both = self.module.image_op(sparse, pair, operands);
+        // glslang gives a sparse read of a storage image no precision.
+        let relaxed = relaxed && sparse != Op::ImageSparseRead;
         self.module.relax(both, relaxed);
         let texel = self.module.extract(both, &[1]);
         self.module.store(output, texel);
-        self.module.extract(both, &[0])
+        let code = self.module.extract(both, &[0]);
+        self.module.relax(code, relaxed)
     }
 
     fn image_atomic(&mut self, atomic: Atomic, call: &ImageCall<'_>) -> Id {
