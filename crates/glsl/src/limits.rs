@@ -26,5 +26,7 @@ pub const AGGREGATE_SCALARS: u32 = 65_000;
 pub const TYPE_DEPTH: u32 = 32;
 /// Members of a struct or block, counting those of the structs within it.
 pub const STRUCT_FIELDS: u32 = 16_000;
+/// Functions with one name.
+pub const OVERLOADS: usize = 256;
 /// Samplers in one struct that `-R` makes separate variables of.
 pub const SPLIT_SAMPLERS: usize = 4096;

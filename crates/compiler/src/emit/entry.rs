@@ -36,7 +36,7 @@ const STAGES: [(ExecutionModel, &[Need]); 14] = [
     (ExecutionModel::MeshEXT, MESH),
 ];
 
-const FEATURES: [(Features, &[Need]); 4] = [
+const FEATURES: [(Features, &[Need]); 5] = [
     (
         Features::BUFFER_REFERENCES,
         &[Can(Capability::PhysicalStorageBufferAddresses), Need::ExtensionBefore(5, "SPV_KHR_physical_storage_buffer")],
@@ -47,6 +47,10 @@ const FEATURES: [(Features, &[Need]); 4] = [
     ),
     (Features::VARIABLE_POINTERS, &[Can(Capability::VariablePointers)]),
     (Features::PRIMITIVE_CULLING, &[Can(Capability::RayTraversalPrimitiveCullingKHR)]),
+    (
+        Features::OPACITY_MICROMAP,
+        &[Can(Capability::RayTracingOpacityMicromapEXT), Extension("SPV_EXT_opacity_micromap")],
+    ),
 ];
 
 fn needs_of(mode: ExecutionMode) -> &'static [Need] {

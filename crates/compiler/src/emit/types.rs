@@ -126,7 +126,7 @@ impl Emitter<'_> {
             (Some(length), Some(_)) => self.module.declare(Op::TypeArray, 0, &[element, length]),
             (None, _) => self.module.declare(Op::TypeRuntimeArray, 0, &[element]),
         };
-        if length.is_none() && setting.role == Role::Whole {
+        if length.is_none() && (setting.role == Role::Whole || setting.qualifiers.storage == Storage::Uniform) {
             self.module.require(Capability::RuntimeDescriptorArray);
             self.module.extend_before(5, "SPV_EXT_descriptor_indexing");
         }

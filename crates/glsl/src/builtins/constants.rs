@@ -44,6 +44,7 @@ const fn uint(name: &'static str, values: &'static [i32], availability: &'static
 const SCOPES: &Availability = &extension(310, 420, &[KHR_memory_scope_semantics]);
 const RAYS: &Availability = &since(NEVER, 460);
 const CULLING: &Availability = &extension(NEVER, 460, &[EXT_ray_flags_primitive_culling]);
+const CAPTURE: &Availability = &since(NEVER, 440).or(NEVER, 430, &[ARB_enhanced_layouts]);
 const RATES: &Availability = &extension(310, 450, &[EXT_fragment_shading_rate]);
 
 static INDEX: NameIndex<512> = name_index!(ROWS);
@@ -113,10 +114,10 @@ static ROWS: &[Constant] = &[
     int("gl_MaxTextureCoords", &[32], &since(NEVER, 110)),
     int("gl_MaxTextureImageUnits", &[32], &since(100, 110)).mediump(),
     int("gl_MaxTextureUnits", &[32], &since(NEVER, 110)),
-    int("gl_MaxTransformFeedbackBuffers", &[4], &since(NEVER, 430)),
-    int("gl_MaxTransformFeedbackInterleavedComponents", &[64], &since(NEVER, 430)),
+    int("gl_MaxTransformFeedbackBuffers", &[4], CAPTURE),
+    int("gl_MaxTransformFeedbackInterleavedComponents", &[64], CAPTURE),
     int("gl_MaxVaryingComponents", &[60], &since(NEVER, 110)),
-    int("gl_MaxVaryingFloats", &[64], &since(NEVER, 110).until(NEVER, 140)),
+    int("gl_MaxVaryingFloats", &[64], &since(NEVER, 110).until(NEVER, 420)),
     int("gl_MaxVaryingVectors", &[8], &since(100, 410).until(300, NEVER)).mediump(),
     int("gl_MaxVertexAtomicCounterBuffers", &[0], &since(310, 420)),
     int("gl_MaxVertexAtomicCounters", &[0], &since(310, 420)),

@@ -175,11 +175,12 @@ const BEFORE_GEOMETRY: Stages = Stages::TESSELLATION.and(&[Vertex]);
 const FRAGMENT: Availability = fragment(ALWAYS);
 const OLD_OUTPUT: Availability = FRAGMENT.until(300, 420);
 const GROUPS: Availability = since(310, 430).or(310, 420, &[ARB_compute_shader]).only(Stages::WORK_GROUP);
-const SAMPLES: Availability = fragment(since(320, 400).or(310, 130, &[OES_sample_variables, ARB_sample_shading]));
+const SAMPLES: Availability = fragment(since(320, 400).or(300, 130, &[OES_sample_variables, ARB_sample_shading]));
 const GEOMETRY_EXTENSIONS: &[crate::extension::Extension] = &[EXT_geometry_shader, OES_geometry_shader];
 const LAYERS: Availability = extension(NEVER, 410, &[ARB_shader_viewport_layer_array]).only(BEFORE_GEOMETRY);
 const DRAW: Availability = since(NEVER, 460).only(Stages::VERTEX);
 const DRAW_ARB: Availability = extension(NEVER, 440, &[ARB_shader_draw_parameters]).only(Stages::VERTEX);
+const WEB_DISTANCES: Availability = extension(300, NEVER, &[ANGLE_clip_cull_distance]).until(310, NEVER);
 const RATE: Availability = extension(310, 450, &[EXT_fragment_shading_rate]);
 const DENSITY: Availability = fragment(extension(310, 450, &[EXT_fragment_invocation_density]));
 const BARYCENTRIC: Availability = fragment(extension(320, 450, &[EXT_fragment_shader_barycentric]));
@@ -216,8 +217,12 @@ static ROWS: &[BuiltinVariable] = &[
         .per_vertex().needs(&[Capability(Cap::TessellationPointSize)]),
     output("gl_ClipDistance", FLOAT, ClipDistance, since(NEVER, 130).only(PIPELINE)).array(0).per_vertex().needs(&[Capability(Cap::ClipDistance)]),
     input("gl_ClipDistance", FLOAT, ClipDistance, fragment(since(NEVER, 130))).array(0).needs(&[Capability(Cap::ClipDistance)]),
+    output("gl_ClipDistance", FLOAT, ClipDistance, WEB_DISTANCES.only(Stages::VERTEX)).array(0).needs(&[Capability(Cap::ClipDistance)]),
+    input("gl_ClipDistance", FLOAT, ClipDistance, fragment(WEB_DISTANCES)).array(0).needs(&[Capability(Cap::ClipDistance)]),
     output("gl_CullDistance", FLOAT, CullDistance, since(NEVER, 450).only(PIPELINE)).array(0).per_vertex().needs(&[Capability(Cap::CullDistance)]),
     input("gl_CullDistance", FLOAT, CullDistance, fragment(since(NEVER, 450))).array(0).needs(&[Capability(Cap::CullDistance)]),
+    output("gl_CullDistance", FLOAT, CullDistance, WEB_DISTANCES.only(Stages::VERTEX)).array(0).needs(&[Capability(Cap::CullDistance)]),
+    input("gl_CullDistance", FLOAT, CullDistance, fragment(WEB_DISTANCES)).array(0).needs(&[Capability(Cap::CullDistance)]),
 
     output("gl_PrimitiveID", INT, PrimitiveId, MESH).per_primitive(),
     output("gl_PrimitiveID", INT, PrimitiveId, stages(&[Geometry])),
@@ -248,6 +253,7 @@ static ROWS: &[BuiltinVariable] = &[
     input("gl_BaseVertex", INT, BaseVertex, DRAW).needs(DRAW_NEEDS),
     input("gl_BaseInstance", INT, BaseInstance, DRAW).needs(DRAW_NEEDS),
     input("gl_DrawID", INT, DrawIndex, DRAW.only(Stages::MESH_AND_TASK.and(&[Vertex]))).needs(DRAW_NEEDS),
+    input("gl_DrawID", INT, DrawIndex, extension(100, NEVER, &[ANGLE_multi_draw]).until(310, NEVER).only(Stages::VERTEX)).needs(DRAW_NEEDS),
     input("gl_BaseVertexARB", INT, BaseVertex, DRAW_ARB).needs(DRAW_NEEDS),
     input("gl_BaseInstanceARB", INT, BaseInstance, DRAW_ARB).needs(DRAW_NEEDS),
     input("gl_DrawIDARB", INT, DrawIndex, DRAW_ARB.only(Stages::MESH_AND_TASK.and(&[Vertex]))).needs(DRAW_NEEDS),
@@ -276,7 +282,7 @@ static ROWS: &[BuiltinVariable] = &[
     input("gl_HelperInvocation", BOOL, HelperInvocation, fragment(since(310, 450))),
     input("gl_SampleID", INT, SampleId, SAMPLES).es(Precision::Low).flat().needs(&[Capability(Cap::SampleRateShading)]),
     input("gl_SamplePosition", VEC2, SamplePosition, SAMPLES).es(Precision::Medium).needs(&[Capability(Cap::SampleRateShading)]),
-    input("gl_SampleMaskIn", INT, SampleMask, fragment(since(320, 400).or(310, 150, &[OES_sample_variables, ARB_gpu_shader5]))).array(0).flat(),
+    input("gl_SampleMaskIn", INT, SampleMask, fragment(since(320, 400).or(300, 150, &[OES_sample_variables, ARB_gpu_shader5]))).array(0).flat(),
     output("gl_SampleMask", INT, SampleMask, SAMPLES).array(0),
     output("gl_FragDepth", FLOAT, FragDepth, fragment(since(300, 110))),
     output("gl_FragDepthEXT", FLOAT, FragDepth, fragment(extension(100, NEVER, &[EXT_frag_depth]))),

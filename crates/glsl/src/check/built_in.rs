@@ -9,6 +9,7 @@ use crate::builtins::Stages;
 use crate::builtins::constants::{Constant, limit};
 use crate::builtins::variables::{BLOCKS, BuiltinBlock, BuiltinVariableId, IN_BLOCKS, Members};
 use crate::config::{Dialect, Stage};
+use crate::extension::Extension::EXT_opacity_micromap;
 use crate::fold::{Value, Values};
 use crate::hir::{Features, Variable, VariableId};
 use crate::name::Name;
@@ -47,7 +48,7 @@ impl Checker<'_> {
             let members = self.program.types.members(self.program.variables[variable].ty);
             Symbol::Member(variable, members.iter().position(|member| member.name == name)? as u32)
         } else {
-            Symbol::Variable(self.shadertoy_uniform(name, span)?)
+            Symbol::Variable(self.shadertoy_uniform(name, span).or_else(|| self.depth_range(name, span))?)
         };
         self.built_ins.insert(name, symbol);
         Some(symbol)
@@ -112,6 +113,9 @@ impl Checker<'_> {
     }
 
     fn built_in_constant(&mut self, name: Name, constant: &Constant, span: Span) -> VariableId {
+        if constant.availability.extensions.contains(&EXT_opacity_micromap) {
+            self.modes.features |= Features::OPACITY_MICROMAP;
+        }
         let ty = Ty::vector(constant.scalar, constant.values.len() as u8);
         let precision = if self.version.is_es() { constant.precision } else { Precision::None };
         let variable =
@@ -177,9 +181,9 @@ impl Checker<'_> {
         variable.qualifiers.flags.set(Flags::SPECIALIZED, self.modes.has_local_size_ids());
     }
 
-    /// OpenGL's vertex shaders have these two inputs whether they use them or not.
+    /// A vertex shader that is written for OpenGL has these two inputs whether it uses them or not.
     pub(super) fn declare_implicit_inputs(&mut self) {
-        if self.config.dialect != Dialect::Vulkan && self.config.stage == Stage::Vertex {
+        if (self.config.dialect != Dialect::Vulkan || self.config.relaxed) && self.config.stage == Stage::Vertex {
             for name in ["gl_VertexID", "gl_InstanceID"] {
                 if let Some(variable) = self.named_built_in(name, Span::default()) {
                     self.keep_built_in(variable);

@@ -11,6 +11,7 @@ mod relaxed;
 mod scope;
 mod shadertoy;
 mod statement;
+mod web;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

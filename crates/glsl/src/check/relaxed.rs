@@ -35,6 +35,7 @@ impl Checker<'_> {
     /// Makes a uniform a member of a block, if Vulkan needs that. Gives whether it did.
     pub(super) fn gather_uniform(&mut self, name: Ident, ty: Ty, written: &Qualifiers) -> bool {
         let (span, base) = (name.span(), self.program.types.base(ty));
+        self.require_sizes(ty, true, span);
         if base.is_opaque() && base != Ty::AtomicCounter || base == Ty::Error {
             return false;
         }
@@ -54,11 +55,7 @@ impl Checker<'_> {
             (self.gathering_block(None, span), self.without_opaque_members(ty))
         };
         let Ty::Struct(id) = self.program.variables[block].ty else { return false };
-        if self.program.types.structs[id].members.len() >= crate::limits::STRUCT_FIELDS as usize {
-            self.error(
-                span,
-                format!("a block has at most {} members, and this would be one more", crate::limits::STRUCT_FIELDS),
-            );
+        if !self.require_tractable(Ty::Struct(id), span) {
             return true;
         }
         let mut members = std::mem::take(&mut self.program.types.structs[id].members);

@@ -12,7 +12,7 @@ use crate::hir::{Choice, Control, ExprId, Jump, StmtId, StmtKind};
 use crate::lex::TokenKind;
 use crate::syntax::{self as ast, Condition};
 use crate::tokens::Span;
-use crate::types::{Scalar, Ty};
+use crate::types::Ty;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Attributed {
@@ -57,6 +57,20 @@ const ATTRIBUTES: [(&str, Attributed, Effect, Availability); 17] = {
             extension(0, 0, &[EXT_maximal_reconvergence])),
     ]
 };
+
+impl Control {
+    /// Of two dependencies the later holds, and of two choices about flattening, 'flatten'.
+    fn set(&mut self, target: Attributed, bit: u32, operand: Option<u32>) {
+        const DEPENDENCIES: u32 = LoopControl::DEPENDENCY_INFINITE.bits() | LoopControl::DEPENDENCY_LENGTH.bits();
+        let replaced = if target == Attributed::Loop && bit & DEPENDENCIES != 0 { DEPENDENCIES } else { bit };
+        self.operands.retain(|earlier| earlier.0 & replaced == 0);
+        self.operands.extend(operand.map(|operand| (bit, operand)));
+        self.mask = self.mask & !replaced | bit;
+        if target == Attributed::Selection && self.mask & SelectionControl::FLATTEN.bits() != 0 {
+            self.mask = SelectionControl::FLATTEN.bits();
+        }
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn add_statement(&mut self, kind: StmtKind, span: Span) -> StmtId {
@@ -175,7 +189,9 @@ impl Checker<'_> {
         self.require(&since(300, 130), "'switch'", Span::token(span.start));
         let control = self.attributes(attributes, Attributed::Selection);
         let selector = self.value(selector);
-        self.expect_selector(selector, "what a 'switch' chooses by");
+        if self.expect_selector(selector, "what a 'switch' chooses by") {
+            self.require_arithmetic(self.program.ty(selector), "a 'switch' on", Span::token(span.start));
+        }
         self.body.switches += 1;
         self.body.branches += 1;
         let (mut statements, mut labels) = (Vec::new(), FxHashSet::default());
@@ -203,7 +219,8 @@ impl Checker<'_> {
         self.body.switches -= 1;
         self.body.branches -= 1;
         let Some(&last) = statements.last() else { return StmtKind::Expr(selector) };
-        if matches!(self.program.stmts[last].kind, StmtKind::Case(_)) {
+        let is_broken = self.tree.has_skipped_within(span);
+        if matches!(self.program.stmts[last].kind, StmtKind::Case(_)) && !is_broken {
             let (message, at) = ("the last label of this 'switch' has no statements", Span::token(span.start));
             // The specifications dropped this rule, and then took it back.
             if matches!(self.version.number, 310 | 440 | 450) {
@@ -253,6 +270,8 @@ impl Checker<'_> {
             self.error(span, "a 'void' function cannot return a value");
             return StmtKind::Return(None);
         }
+        let is_handle = matches!(self.program.types.base(result), Ty::Image(_) | Ty::Sampler { .. });
+        self.forbid(is_handle, span, "a function cannot return a sampler or an image");
         self.require_whole_arithmetic(value, "returning");
         let value = self.coerce(
             value,
@@ -298,6 +317,14 @@ impl Checker<'_> {
             let (name, span) = (self.text(attribute.name.name).to_owned(), attribute.name.span());
             let arguments: Vec<ExprId> =
                 self.tree[attribute.arguments].iter().map(|&argument| self.value(argument)).collect();
+            let is_known = arguments
+                .iter()
+                .all(|&argument| self.program.is_constant(argument) || self.program.ty(argument) == Ty::Error);
+            self.forbid(
+                arguments.len() > 1 || !is_known,
+                span,
+                "an attribute takes at most one argument, which must be constant",
+            );
             let Some((_, _, effect, availability)) = ATTRIBUTES.iter().find(|row| row.0 == name && row.1 == target)
             else {
                 if target == Attributed::Function || self.require(&FLOW, "an attribute", span) {
@@ -307,11 +334,9 @@ impl Checker<'_> {
                 continue;
             };
             self.require(availability, &format!("the attribute '{name}'"), span);
-            let number = arguments
-                .first()
-                .filter(|&&number| self.program.ty(number).component().is_some_and(Scalar::is_integer));
+            let number = arguments.first().filter(|&&number| self.program.ty(number) == Ty::INT);
             match (effect, number.and_then(|&number| self.program.constant_integer(number))) {
-                (Effect::Bit(bit), _) if arguments.is_empty() => control.mask |= bit,
+                (&Effect::Bit(bit), _) if arguments.is_empty() => control.set(target, bit, None),
                 (&Effect::Mode(choice, mode), _) if arguments.is_empty() => _ = self.modes.choose(choice, mode),
                 (Effect::Counted(_, spirv), Some(_)) if self.config.target.spirv < *spirv => {
                     self.diagnostics
@@ -322,11 +347,7 @@ impl Checker<'_> {
                 {
                     self.error(span, format!("the argument of '{name}' must be positive"));
                 }
-                (Effect::Counted(bit, _), Some(number)) if arguments.len() == 1 => {
-                    control.operands.retain(|operand| operand.0 != bit.bits());
-                    control.operands.push((bit.bits(), number as u32));
-                    control.mask |= bit.bits();
-                }
+                (Effect::Counted(bit, _), Some(number)) => control.set(target, bit.bits(), Some(number as u32)),
                 _ => {
                     _ = self
                         .diagnostics

@@ -25,7 +25,7 @@ impl Extension {
 
     /// Whether `#extension` knows the name in this dialect.
     pub fn is_known(self, dialect: Dialect) -> bool {
-        self != EXT_draw_buffers || dialect.is_web()
+        dialect.is_web() || !matches!(self, EXT_draw_buffers | ANGLE_clip_cull_distance | ANGLE_multi_draw)
     }
 
     /// Whether a macro of its name is predefined.

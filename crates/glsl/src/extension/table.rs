@@ -47,6 +47,8 @@ extensions! {
     AMD_shader_trinary_minmax                       YES     DESKTOP;
     AMD_texture_gather_bias_lod                     YES     DESKTOP;
     ANDROID_extension_pack_es31a                    YES     ES;
+    ANGLE_clip_cull_distance                        YES     NO_MACRO;
+    ANGLE_multi_draw                                YES     NO_MACRO;
     ARB_bindless_texture                            NOT_YET NO_MACRO;
     ARB_compute_shader                              YES     DESKTOP;
     ARB_conservative_depth                          YES     DESKTOP;
@@ -137,7 +139,7 @@ extensions! {
     EXT_nontemporal_keyword                         YES     (460, 320);
     EXT_nonuniform_qualifier                        YES     DESKTOP;
     EXT_null_initializer                            YES     BOTH;
-    EXT_opacity_micromap                            NOT_YET NO_MACRO;
+    EXT_opacity_micromap                            YES     NO_MACRO;
     EXT_opacity_micromap_ray_query_mode             NOT_YET NO_MACRO;
     EXT_optional_input_attachment_index             YES     BOTH;
     EXT_post_depth_coverage                         YES     DESKTOP;
@@ -234,7 +236,7 @@ extensions! {
     NV_shader_atomic_fp16_vector                    NOT_YET NO_MACRO;
     NV_shader_atomic_int64                          NOT_YET DESKTOP;
     NV_shader_invocation_reorder                    NOT_YET DESKTOP;
-    NV_shader_noperspective_interpolation           NOT_YET ES;
+    NV_shader_noperspective_interpolation           YES     ES;
     NV_shader_sm_builtins                           NOT_YET BOTH;
     NV_shader_subgroup_partitioned                  NOT_YET DESKTOP;
     NV_shader_texture_footprint                     NOT_YET DESKTOP;

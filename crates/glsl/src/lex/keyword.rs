@@ -77,6 +77,7 @@ const CORE: &Rule = rule!(ALWAYS, ALWAYS);
 const GLSL_130: &Rule = rule!(from(130), from(300));
 const VULKAN: &Rule = rule!(ALWAYS, ALWAYS; vulkan_only: true);
 const MEMORY: &Rule = rule!(from(420), (300, 310), ARB_shader_image_load_store);
+const SCOPED_MEMORY: &Rule = rule!(from(420), from(310), ARB_shader_image_load_store);
 const RAY_TRACING: &Rule = rule!(FREE, FREE, EXT_ray_tracing);
 
 pub(crate) fn classify(word: &str) -> Option<Keyword> {
@@ -133,7 +134,9 @@ fn fixed_word(word: &str) -> Option<(TokenKind, &'static Rule)> {
         }
         "flat" => (Qualifier(Q::Flat), rule!(from(130), (0, 300))),
         "smooth" => (Qualifier(Q::Smooth), GLSL_130),
-        "noperspective" => (Qualifier(Q::NoPerspective), rule!(from(130), (300, NEVER))),
+        "noperspective" => {
+            (Qualifier(Q::NoPerspective), rule!(from(130), (300, NEVER), NV_shader_noperspective_interpolation))
+        }
         "__explicitInterpAMD" => {
             (Qualifier(Q::ExplicitInterp), rule!(FREE, FREE, AMD_shader_explicit_vertex_parameter))
         }
@@ -154,12 +157,12 @@ fn fixed_word(word: &str) -> Option<(TokenKind, &'static Rule)> {
         "mediump" => (Qualifier(Q::MediumP), CORE),
         "highp" => (Qualifier(Q::HighP), CORE),
         "coherent" => (Qualifier(Q::Coherent), MEMORY),
-        "devicecoherent" => (Qualifier(Q::DeviceCoherent), MEMORY),
-        "queuefamilycoherent" => (Qualifier(Q::QueueFamilyCoherent), MEMORY),
-        "workgroupcoherent" => (Qualifier(Q::WorkgroupCoherent), MEMORY),
-        "subgroupcoherent" => (Qualifier(Q::SubgroupCoherent), MEMORY),
-        "shadercallcoherent" => (Qualifier(Q::ShaderCallCoherent), MEMORY),
-        "nonprivate" => (Qualifier(Q::NonPrivate), MEMORY),
+        "devicecoherent" => (Qualifier(Q::DeviceCoherent), SCOPED_MEMORY),
+        "queuefamilycoherent" => (Qualifier(Q::QueueFamilyCoherent), SCOPED_MEMORY),
+        "workgroupcoherent" => (Qualifier(Q::WorkgroupCoherent), SCOPED_MEMORY),
+        "subgroupcoherent" => (Qualifier(Q::SubgroupCoherent), SCOPED_MEMORY),
+        "shadercallcoherent" => (Qualifier(Q::ShaderCallCoherent), SCOPED_MEMORY),
+        "nonprivate" => (Qualifier(Q::NonPrivate), SCOPED_MEMORY),
         "restrict" => (Qualifier(Q::Restrict), MEMORY),
         "readonly" => (Qualifier(Q::ReadOnly), MEMORY),
         "writeonly" => (Qualifier(Q::WriteOnly), MEMORY),
@@ -198,7 +201,7 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
         Scalar::F32 if word.contains('x') => rule!(from(120), from(300)),
         Scalar::Bool | Scalar::I32 | Scalar::F32 => CORE,
         Scalar::U32 => GLSL_130,
-        Scalar::F64 if matrix => rule!(from(400), (300, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
+        Scalar::F64 if matrix => rule!(from(400), (310, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::I8 | Scalar::U8 => {
             rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage)
@@ -250,7 +253,7 @@ fn opaque_rule(opaque: Opaque) -> &'static Rule {
         (OpaqueClass::Image, Dim::D1 | Dim::Rect) => rule!((130, 420), (300, NEVER), ARB_shader_image_load_store),
         (OpaqueClass::Image, _) => rule!((130, 420), (300, 310), ARB_shader_image_load_store),
 
-        (_, Dim::External) => rule!(FREE, FREE, OES_EGL_image_external, OES_EGL_image_external_essl3),
+        (_, Dim::External) => rule!(FREE, FREE, OES_EGL_image_external_essl3),
         _ if multisampled && arrayed => {
             rule!(from(150), (300, 320), ARB_texture_multisample, OES_texture_storage_multisample_2d_array)
         }

@@ -24,7 +24,9 @@ impl Linker<'_> {
             .find(|&function| self.names.text(program.functions[function].name) == entry_point);
         self.program.entry_point = main;
         let Some(main) = main else {
-            self.error(format_args!("there is no entry point: it needs 'void {entry_point}() {{ … }}'"));
+            let guard = ["FRAGMENT", "VERTEX"].into_iter().find(|guard| self.names.get(guard).is_some());
+            let report = self.error(format_args!("there is no entry point: it needs 'void {entry_point}() {{ … }}'"));
+            guard.map(|guard| report.note(format!("if that is behind an '#if', it may need '#define {guard}'")));
             return;
         };
         let root = |this: &Self, function: FunctionId| {

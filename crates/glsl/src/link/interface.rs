@@ -76,7 +76,7 @@ pub(super) fn difference(
         (!same_layout(&a.qualifiers, &b.qualifiers), "another layout"),
         (members.into_iter().any(|(a, b)| !same_layout(&a.qualifiers, &b.qualifiers)), "another layout of its members"),
         (values.is_some_and(|(a, b)| a != b), "another initialiser"),
-        (stages.is_none() && a.name.is_some() != b.name.is_some(), "an instance name in only one of the two"),
+        (!is_varying && a.name.is_some() != b.name.is_some(), "an instance name in only one of the two"),
     ];
     differences.into_iter().find(|difference| difference.0).map(|difference| difference.1)
 }
@@ -108,6 +108,29 @@ pub(super) fn check_stages(stages: &[(Config, Program)], names: &Names, diagnost
                         earlier_config.stage.name(),
                         names.text(key.0)
                     );
+                    diagnostics[usize::from(variable.unit.0)].error(variable.span, message);
+                }
+            }
+        }
+    }
+}
+
+/// The members of a block without an instance name are global names, in its stage and among all uniforms.
+pub(super) fn check_member_names(stages: &[(Config, Program)], names: &Names, diagnostics: &mut [Diagnostics]) {
+    let mut owners: FxHashMap<(Name, Option<Stage>), (Key, bool)> = FxHashMap::default();
+    for (config, program) in stages {
+        for &global in program.globals.iter().filter(|&&global| !program.variables[global].is_built_in) {
+            let (variable, key) = (&program.variables[global], key(program, global));
+            let is_anonymous = variable.name.is_none();
+            let members = if is_anonymous { program.types.members(variable.ty) } else { &[] };
+            let scopes = [Some(config.stage), None];
+            for name in members.iter().map(|member| member.name).chain(variable.name) {
+                let is_taken = scopes[..1 + usize::from(variable.storage().is_resource())].iter().any(|&scope| {
+                    let (owner, was_anonymous) = *owners.entry((name, scope)).or_insert((key, is_anonymous));
+                    owner != key && (is_anonymous || was_anonymous)
+                });
+                if is_taken {
+                    let message = format!("another source also has a global named '{}'", names.text(name));
                     diagnostics[usize::from(variable.unit.0)].error(variable.span, message);
                 }
             }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linker;
 use super::interface::{Key, difference, key};
-use crate::hir::{FunctionId, Modes, VariableId};
+use crate::hir::{Choice, Features, FunctionId, Modes, VariableId};
 use crate::name::Name;
 use crate::types::{Slot, Ty};
 
@@ -35,9 +35,12 @@ impl Linker<'_> {
         }
         let all = &mut self.program.modes;
         all.features |= unit.features;
-        if !(merge(&mut all.choices, &unit.choices)
-            & merge(&mut all.counts, &unit.counts)
-            & merge(&mut all.xfb_strides, &unit.xfb_strides))
+        let has_two_depths = all.features.contains(Features::ANY_DEPTH)
+            && all.choice(Choice::Depth).or(unit.choice(Choice::Depth)).is_some();
+        if has_two_depths
+            || !(merge(&mut all.choices, &unit.choices)
+                & merge(&mut all.counts, &unit.counts)
+                & merge(&mut all.xfb_strides, &unit.xfb_strides))
         {
             self.error("its sources have layouts that contradict one another");
         }

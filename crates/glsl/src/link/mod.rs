@@ -6,6 +6,7 @@ mod interface;
 mod merge;
 mod numbering;
 mod precise;
+mod sizes;
 mod stage;
 
 use crate::config::Config;
@@ -26,8 +27,13 @@ pub fn link(stages: &mut [(Config, Program)], entry_point: &str, names: &Names, 
     if diagnostics.iter().any(Diagnostics::has_errors) {
         return;
     }
-    interface::check_stages(stages, names, diagnostics);
+    if diagnostics.len() > 1 {
+        interface::check_stages(stages, names, diagnostics);
+        interface::check_member_names(stages, names, diagnostics);
+        sizes::share(stages);
+    }
     for (config, program) in stages {
+        sizes::settle(program);
         numbering::assign(config, program);
         precise::propagate(program);
     }

@@ -1,4 +1,4 @@
-//! What only a whole stage can settle: its required layouts, its defaults, and the sizes that were left out.
+//! What only a whole stage can settle: its required layouts, its defaults and its strides.
 
 use spirv::ExecutionMode as Mode;
 
@@ -12,7 +12,7 @@ use crate::types::{Flags, Slot, Storage};
 impl Linker<'_> {
     pub(super) fn complete_stage(&mut self) {
         self.require_layouts();
-        self.size_arrays();
+
         self.check_globals();
         self.settle_strides();
         let modes = &mut self.program.modes;
@@ -67,12 +67,6 @@ impl Linker<'_> {
                 _ = self.error("linear derivatives need a work group whose size is a multiple of 4")
             }
             _ => {}
-        }
-    }
-
-    fn size_arrays(&mut self) {
-        for (_, slot) in self.program.types.open_sizes.iter_mut().filter(|(_, slot)| !slot.runtime) {
-            slot.size.get_or_insert(slot.used.max(1));
         }
     }
 

@@ -36,7 +36,10 @@ impl Preprocessor<'_, '_> {
                     self.is_defined(*name) == wanted
                 }
                 _ => {
-                    self.error(directive, format!("#{} must be followed by a name", self.text(directive)));
+                    self.error(
+                        line.first().copied().unwrap_or(self.line_end()),
+                        format!("#{} must be followed by a name", self.text(directive)),
+                    );
                     true
                 }
             };
@@ -72,7 +75,12 @@ impl Preprocessor<'_, '_> {
     }
 
     fn is_defined(&self, name: Token) -> bool {
-        self.words[name.name.index()].definition != Definition::None
+        match self.words[name.name.index()].definition {
+            Definition::None => false,
+            // glslang expands these three, and does not count them as defined.
+            Definition::Line | Definition::File | Definition::Version => self.config.dialect.is_web(),
+            _ => true,
+        }
     }
 
     fn condition(&mut self, directive: Token, line: &[Token]) -> bool {
@@ -172,7 +180,7 @@ impl Preprocessor<'_, '_> {
                     _ => (value == 0).into(),
                 });
             }
-            End => return self.refuse(token, "expected an expression, found the end of the line".into()),
+            End => return self.refuse(self.line_end(), "expected an expression, found the end of the line".into()),
             _ => return self.refuse(token, format!("expected an expression, found '{}'", self.text(token))),
         };
         *next = self.read_expanded();

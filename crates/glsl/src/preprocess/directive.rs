@@ -5,6 +5,7 @@ use crate::diagnostic::Severity;
 use crate::extension::Extension;
 use crate::lex::{self, Token, TokenKind};
 use crate::limits;
+use crate::name::Name;
 use crate::tokens::Directive;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,6 +15,8 @@ enum Behavior {
     Warn,
     Disable,
 }
+
+const PRAGMA_SWITCHES: [&str; 3] = ["use_storage_buffer", "use_variable_pointers", "use_vulkan_memory_model"];
 
 impl Preprocessor<'_, '_> {
     /// Obeys the directive that comes next in the file, and passes any text that is then to be skipped.
@@ -54,6 +57,7 @@ impl Preprocessor<'_, '_> {
             "include" => self.include_file(directive, line),
             "line" => self.renumber(directive, line),
             "pragma" => self.pragma(directive, line),
+            "error" if line.is_empty() => _ = self.error(self.line_end(), "#error".into()),
             "error" => _ = self.error(directive, format!("#error {}", self.text_of(line))),
             unknown => _ = self.error(directive, format!("there is no directive '#{unknown}'")),
         }
@@ -63,6 +67,15 @@ impl Preprocessor<'_, '_> {
     fn text_of(&self, tokens: &[Token]) -> &str {
         let Some((first, last)) = tokens.first().zip(tokens.last()) else { return "" };
         self.sources.text(self.locate_between(first.position, last.end()))
+    }
+
+    /// The rest of the directive's line. It includes the line break, so that, as in glslang, what is missing from a
+    /// directive is reported on the next line.
+    pub(super) fn line_end(&self) -> Token {
+        let here = self.sources.locate(self.last_read, 0);
+        let rest = &self.sources.files()[here.file as usize].text[here.start as usize..];
+        let length = rest.find('\n').and_then(|length| u16::try_from(length + 1).ok()).unwrap_or(0);
+        Token { kind: TokenKind::End, flags: 0, length, name: Name::EMPTY, position: self.last_read }
     }
 
     pub(super) fn expect_end(&mut self, directive: Token, rest: &[Token]) {
@@ -101,7 +114,12 @@ impl Preprocessor<'_, '_> {
                 (name, behavior)
             }
             _ => {
-                self.error(directive, "expected '#extension NAME : BEHAVIOR'".into());
+                let is_cut_short =
+                    line.iter().zip([TokenKind::Identifier, TokenKind::Colon]).all(|(token, kind)| token.kind == kind);
+                self.error(
+                    if is_cut_short { self.line_end() } else { directive },
+                    "expected '#extension NAME : BEHAVIOR'".into(),
+                );
                 return;
             }
         };
@@ -141,8 +159,15 @@ impl Preprocessor<'_, '_> {
     fn request(&mut self, extension: Extension, behavior: Behavior, token: Token) {
         let name = extension.name();
         if behavior != Behavior::Disable {
+            if extension == Extension::ARB_bindless_texture && !self.any_client {
+                return self.abandon(token, format!("{name} cannot be compiled to SPIR-V"));
+            }
             if !extension.is_supported() && self.printer.is_none() {
-                return self.abandon(token, format!("extension {name} is not supported yet"));
+                let message = format!("extension {name} is not supported yet");
+                if behavior == Behavior::Require {
+                    return self.abandon(token, message);
+                }
+                self.diagnostics.unsupported(self.locate(token), self.output.list.len() as u32, message);
             }
             self.output.requested.set(extension, true);
         }
@@ -207,7 +232,9 @@ impl Preprocessor<'_, '_> {
             let name = match next.kind {
                 TokenKind::End => Ok(None),
                 TokenKind::String => {
-                    self.require(&[Extension::GOOGLE_cpp_style_line_directive], "a file name in #line", next);
+                    let extensions =
+                        [Extension::GOOGLE_cpp_style_line_directive, Extension::ARB_shading_language_include];
+                    self.require(&extensions, "a file name in #line", next);
                     let name = self.text(next).to_string();
                     next = self.read_expanded();
                     Ok(Some(name))
@@ -241,6 +268,9 @@ impl Preprocessor<'_, '_> {
             && !matches!(rest, [open, _, close] if open == "(" && close == ")")
         {
             self.error(directive, format!("expected '#pragma {name}(on)' or '#pragma {name}(off)'"));
+        }
+        if words.len() > 1 && PRAGMA_SWITCHES.contains(&words[0].as_str()) {
+            self.expect_end(directive, &line[1..]);
         }
         if words == ["once"] {
             self.warning(directive, "'#pragma once' has no effect: guard the file with #ifndef".into());

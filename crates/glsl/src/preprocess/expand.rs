@@ -79,6 +79,7 @@ impl Preprocessor<'_, '_> {
             Definition::None => return false,
             Definition::User(index) => return self.expand_macro(name, self.macros[index as usize].clone()),
             Definition::Number(number) => number.into(),
+            Definition::Version => self.output.version.number.into(),
             Definition::Line => self.sources.line(here().file, here().start).number,
             Definition::File => {
                 self.sources.renamed(here().file, here().start).and_then(|name| name.parse().ok()).unwrap_or(0)
@@ -149,9 +150,10 @@ impl Preprocessor<'_, '_> {
             match token.kind {
                 End => {
                     let message = format!("the call of macro '{}' has no closing ')'", self.text(name));
-                    let start = self.locate(name);
-                    if !self.output.abandoned {
-                        self.error(token, message).note_in_text(start, "the call starts here");
+                    if self.pending.is_empty() {
+                        self.abandon(name, message);
+                    } else if !self.output.abandoned {
+                        self.error(name, message);
                     }
                     return false;
                 }
@@ -234,12 +236,10 @@ impl Preprocessor<'_, '_> {
                 continue;
             }
             let start = self.pending.len();
-            if matches!(token.kind, Hash | HashHash) && self.output.version.is_es() && !self.config.dialect.is_web() {
-                self.error(token, format!("ESSL has no '{}' operator", self.text(token)));
-            }
+
             match (token.kind, kind_at(self, index + 1)) {
-                (HashHash, next) => {
-                    if index == body.start || next == End {
+                (HashHash, _) => {
+                    if index == body.start {
                         self.error(token, "'##' needs a token on each side".into());
                     }
                     pasting = true;

@@ -17,6 +17,7 @@ pub(super) enum Definition {
     Number(u16),
     Line,
     File,
+    Version,
 }
 
 #[derive(Clone)]
@@ -52,7 +53,7 @@ pub(super) fn predefined(name: &str, version: Version, config: &Config, any_clie
     let (defined, value) = match name {
         "__LINE__" => return Definition::Line,
         "__FILE__" => return Definition::File,
-        "__VERSION__" => (true, version.number),
+        "__VERSION__" => return Definition::Version,
         "VULKAN" => (config.dialect == Dialect::Vulkan && !any_client, 100),
         "HW_PERFORMANCE" => (config.dialect == Dialect::Shadertoy, 1),
         _ if !name.starts_with("GL_") => return Definition::None,
@@ -71,7 +72,10 @@ impl Preprocessor<'_, '_> {
     /// The name that a `#define` or `#undef` is for, if it may have one.
     fn macro_name(&mut self, directive: Token, line: &[Token]) -> Option<Token> {
         let Some(&name) = line.first().filter(|token| token.kind == TokenKind::Identifier) else {
-            self.error(directive, format!("#{} must be followed by a name", self.text(directive)));
+            self.error(
+                line.first().copied().unwrap_or(self.line_end()),
+                format!("#{} must be followed by a name", self.text(directive)),
+            );
             return None;
         };
         let text = self.text(name);
@@ -104,11 +108,6 @@ impl Preprocessor<'_, '_> {
             parameters = Some(start..self.bodies.len());
             body = rest;
         }
-        if let Some(pair) =
-            body.windows(2).find(|pair| (pair[0].kind, pair[1].kind) == (TokenKind::HashHash, TokenKind::Hash))
-        {
-            self.error(pair[1], "'#' cannot follow '##'".into());
-        }
         let body_start = self.bodies.len();
         for (index, &token) in body.iter().enumerate() {
             let flags = if index > 0 { token.flags | Token::EXPANDED } else { Token::EXPANDED };
@@ -120,6 +119,7 @@ impl Preprocessor<'_, '_> {
         }
         let has_operators = body.iter().any(|token| matches!(token.kind, TokenKind::Hash | TokenKind::HashHash));
         let new = Macro { name, parameters, body: body_start..self.bodies.len(), has_operators };
+        self.check_operators(&new);
         self.check_redefinition(&new);
         self.words[name.name.index()].definition = Definition::User(self.macros.len() as u32);
         self.macros.push(new);
@@ -139,7 +139,8 @@ impl Preprocessor<'_, '_> {
                     (name, after)
                 }
                 _ => {
-                    self.error(tokens[0], "a macro's parameters must be names between commas, closed by ')'".into());
+                    let at = if tokens.len() < 3 { self.line_end() } else { tokens[0] };
+                    self.error(at, "a macro's parameters must be names between commas, closed by ')'".into());
                     return None;
                 }
             };
@@ -155,6 +156,24 @@ impl Preprocessor<'_, '_> {
             if after.kind == RightParen {
                 return Some(&tokens[1..]);
             }
+        }
+    }
+
+    fn check_operators(&mut self, definition: &Macro) {
+        use TokenKind::{End, Hash, HashHash, Parameter};
+        for index in definition.body.clone() {
+            let token = self.bodies[index];
+            let message = match (token.kind, self.bodies.get(index + 1).map_or(End, |next| next.kind)) {
+                (Hash | HashHash, _) if self.output.version.is_es() && !self.config.dialect.is_web() => {
+                    "ESSL has no '#' or '##' operator"
+                }
+                (HashHash, End) => "'##' needs a token on each side",
+                (HashHash, Hash) => "'#' cannot follow '##'",
+                (Hash, next) if next != Parameter => "'#' must be followed by a parameter of the macro",
+                _ => continue,
+            };
+            self.error(Token { flags: 0, ..token }, message.into());
+            return;
         }
     }
 

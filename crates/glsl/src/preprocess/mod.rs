@@ -5,8 +5,9 @@ mod directive;
 mod expand;
 mod macros;
 mod print;
+mod shadertoy;
 
-use crate::config::Config;
+use crate::config::{Config, Dialect};
 use crate::diagnostic::{Diagnostic, File, Location, Severity};
 use crate::extension::{Extension, ExtensionSet, ExtensionState};
 use crate::lex::keyword::{self, Keyword, Status};
@@ -201,6 +202,9 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             self.open("<preamble>".into(), input.preamble.into());
         }
         self.run();
+        if self.config.dialect == Dialect::Shadertoy && self.queue_main_image(end) {
+            self.run();
+        }
         self.output.list.push(end);
         self
     }
@@ -356,7 +360,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             let needed = format!("#version {}", Version::new(from));
             report.note(format!("it is available from {needed}")).missing(needed);
         }
-        let suits = |extension: &Extension| extension.has_macro(version, crate::config::Dialect::Vulkan);
+        let suits = |extension: &Extension| extension.has_macro(version, Dialect::Vulkan);
         report.needs_one_of(&keyword.rule.extensions.iter().copied().filter(suits).collect::<Vec<_>>());
         keyword.kind
     }

@@ -47,7 +47,14 @@ impl Parser<'_> {
             }
             _ => return,
         };
-        self.tokens.require(extensions, feature, span, self.diagnostics);
+        let is_wide = matches!(scalar, Scalar::I64 | Scalar::U64);
+        if version.is_es() && scalar != Scalar::F16 {
+            self.diagnostics.error(span, format!("{feature} does not exist in ESSL"));
+        } else if is_wide && version.number < 400 {
+            self.diagnostics.error(span, format!("{feature} needs #version 400")).missing("#version 400");
+        } else {
+            self.tokens.require(extensions, feature, span, self.diagnostics);
+        }
     }
 
     pub(super) fn string(&mut self) -> ExprKind {

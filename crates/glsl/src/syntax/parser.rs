@@ -277,7 +277,7 @@ impl<'a> Parser<'a> {
         if !self.failed || self.kind_at(open) != LeftParen {
             return;
         }
-        let mut depth = 0;
+        let (mut depth, mut semicolons) = (0, 0);
         for index in open.. {
             match self.kind_at(index) {
                 LeftParen => depth += 1,
@@ -287,7 +287,9 @@ impl<'a> Parser<'a> {
                     self.note_skipped(open);
                     return self.resume();
                 }
-                RightParen | RightBrace | End => return,
+                // A `for` has two.
+                Semicolon if semicolons < 2 => semicolons += 1,
+                Semicolon | RightParen | RightBrace | End => return,
                 _ => {}
             }
         }

@@ -8,11 +8,11 @@ fn offsets_follow_the_packing() {
         "frag",
         "+EXT_scalar_block_layout
         #define MEMBERS { float a; float b[2]; vec3 c; mat2 d; }
-        uniform Wide MEMBERS wide;
-        buffer Narrow MEMBERS narrow;
+        layout(std140) uniform Wide MEMBERS wide;
+        layout(std430) buffer Narrow MEMBERS narrow;
         layout(scalar) buffer Tight MEMBERS tight;
         layout(push_constant) uniform Pushed MEMBERS pushed;
-        uniform Placed { layout(offset = 8) float a; layout(align = 32) float b; float c; } placed;",
+        layout(std140) uniform Placed { layout(offset = 8) float a; layout(align = 32) float b; float c; } placed;",
     );
     let offsets = ["wide", "narrow", "tight", "pushed", "placed"].map(|name| linked.member_numbers(Slot::Offset, name));
     assert_eq!(offsets, ["0 16 48 64", "0 4 16 32", "0 4 12 24", "0 4 16 32", "8 32 36"]);
@@ -46,7 +46,7 @@ fn members_and_names_have_rules() {
         "frag",
         "uniform A { sampler2D image; }; // error: opaque
         uniform B { in float b; }; // error: other storage
-        uniform C { layout(offset = 2) float c; }; // error: multiple of 4
+        layout(std140) uniform C { layout(offset = 2) float c; }; // error: multiple of 4
         uniform C { float d; }; // error: 'C' is already declared
         buffer C { float e; };
         buffer D { float e; }; // error: 'e' is already declared
@@ -68,7 +68,7 @@ fn references_can_point_at_their_own_block() {
         uniform Start { Node first; };
         void main() {
             int second = first.next.value;
-            first.value = 1; // error: 'readonly'
+            first.value = 1; // warning: 'readonly'
             first + 1; // error: GL_EXT_buffer_reference2
         }",
     );
@@ -83,5 +83,25 @@ fn a_redeclared_block_keeps_only_the_members_that_it_names() {
         "out gl_PerVertex { vec3 gl_Position; }; // error: cannot become 'vec3'
         out gl_PerVertex { vec4 gl_Position; }; // error: only once
         void main() { gl_PointSize = 1.0; } // error: not a member",
+    );
+}
+
+#[test]
+fn a_block_that_names_no_packing_places_its_members_loosely() {
+    check(
+        "frag",
+        "uniform A { vec4 a; layout(offset = 4) vec4 b; }; // warning: rounded up to a multiple of 16
+        uniform B { vec4 c; layout(align = 32) vec4 d; }; // warning: 'align' is ignored
+        uniform C { vec4 e; layout(offset = 32) vec4 f; };",
+    );
+}
+
+#[test]
+fn a_member_is_named_once() {
+    check(
+        "frag",
+        "struct S { int a; float a; }; // error: already a member 'a'
+        uniform B { int b, b; }; // error: already a member 'b'
+        struct Chain { Chain next; }; // error: 'Chain' is not declared",
     );
 }

@@ -52,3 +52,13 @@ fn types_and_constants_that_grow_exponentially_meet_a_limit() {
         levels("const int a0 = 1;", |n| format!("const int a{n}{} = {{a{1}, a{1}}};", "[2]".repeat(n as usize), n - 1));
     assert!(first_error(constants).contains("too many to use whole"));
 }
+
+#[test]
+fn an_extension_that_we_lack_is_an_error_only_if_something_then_fails() {
+    check("frag", "#extension GL_NV_gpu_shader5 : enable // warning: not supported yet");
+    check(
+        "frag",
+        "#extension GL_NV_gpu_shader5 : enable // error: not supported yet (without it, 'anyThreadNV' is not declared)
+        void main() { anyThreadNV(true); allThreadsNV(true); }",
+    );
+}

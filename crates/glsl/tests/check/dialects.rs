@@ -51,3 +51,56 @@ fn a_channel_is_what_its_first_use_makes_it() {
         ["sampler2D", "samplerCube", "sampler3D"]
     );
 }
+
+#[test]
+fn a_constant_may_hold_what_only_browsers_fold() {
+    let text = "#version 310 es
+        const mat2 turn = inverse(mat2(2)); // error: must be constant
+        void main() {}";
+    check("vert opengl", text);
+    check(
+        "vert webgl",
+        "#version 300 es
+        uniform float time;
+        const mat2 turn = inverse(mat2(2)), back = transpose(turn);
+        const float depth = gl_DepthRange.far - gl_DepthRange.near;
+        const float late = determinant(turn * time); // error: must be constant",
+    );
+}
+
+#[test]
+fn webgl_has_extensions_of_its_own() {
+    let text = "#version 300 es
+        +ANGLE_multi_draw
+        +ANGLE_clip_cull_distance
+        +NV_shader_noperspective_interpolation
+        noperspective out float dmat2;
+        void main() { gl_ClipDistance[1] = float(gl_DrawID); }";
+    assert_eq!(check("vert webgl", text).ty("gl_ClipDistance"), "float[2]");
+    check("vert", "#extension GL_ANGLE_multi_draw : require // error: no extension");
+}
+
+#[test]
+fn main_image_may_be_a_macro() {
+    check(
+        "frag shadertoy",
+        "#define out
+        #define mainImage(O, U) O = vec4(U, \\
+            iTimes, 1) // error: did you mean 'iTime'",
+    );
+    let linked = check("frag shadertoy", "#define mainImage(O, U) for (O *= 0.; O.x < U.x;) O++");
+    assert_eq!(linked.program().definitions.len(), 2);
+}
+
+#[test]
+fn macros_cannot_break_the_wrapper() {
+    let linked = check(
+        "frag shadertoy",
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(p, iTime, 1); }
+        #define main 1
+        #define color ;
+        #define vec4 }
+        #define mainImage(a, b) )",
+    );
+    assert_eq!(linked.numbers(triptych_glsl::types::Slot::Location, "outColor"), "0");
+}

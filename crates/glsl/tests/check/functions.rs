@@ -56,3 +56,14 @@ fn an_image_keeps_its_promises_in_a_call() {
         }",
     );
 }
+
+#[test]
+fn overloads_are_bounded() {
+    let overloads: String = (1..=256).map(|size| format!("void f(int a[{size}]);\n")).collect();
+    check("frag", &format!("{overloads}void f(); // error: more than 256 overloads"));
+}
+
+#[test]
+fn a_sampler_cannot_be_returned() {
+    check("frag", "uniform sampler2D map;\nsampler2D f() { return map; } // error: cannot return a sampler");
+}

@@ -106,3 +106,26 @@ fn precise_reaches_back_through_assignments_and_members() {
     assert_eq!(marked("float t = x * x, unrelated = x + x; precise float p = t + x;"), 2);
     assert_eq!(marked("S s = S(x * x, x * x + x); precise float p = s.a;"), 1);
 }
+
+#[test]
+fn sizes_that_are_left_out_match_any_and_uniforms_share_them() {
+    let linked = check_all(&[
+        ("vert", "out vec4 row[2]; uniform sampler2D maps[]; void main() { textureSize(maps[3], 0); }"),
+        ("frag", "in vec4 row[]; uniform sampler2D maps[]; void main() { texture(maps[1], row[0].xy); }"),
+    ]);
+    assert_eq!([linked.ty("row"), linked.ty("maps")], ["vec4[1]", "sampler2D[4]"]);
+}
+
+#[test]
+fn members_without_an_instance_name_are_names_of_the_whole_program() {
+    check_all(&[
+        ("vert", "uniform A { vec4 tint; }; out B { vec4 place; }; void main() {}"),
+        ("frag", "in B { vec4 place; }; void main() {}\nuniform C { vec4 tint; }; // error: a global named 'tint'"),
+    ]);
+}
+
+#[test]
+fn a_file_that_holds_several_stages_gets_advice() {
+    check("frag", "#if defined(FRAGMENT) // error: '#define FRAGMENT'\nvoid main() {}\n#endif");
+    check("frag", "#pragma stage vertex\nvoid main() {}\nvoid main() {} // error: '#pragma stage' is not GLSL");
+}

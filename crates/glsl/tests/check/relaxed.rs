@@ -32,3 +32,10 @@ fn all_stages_share_one_block() {
     assert_eq!(linked.members("gl_DefaultUniformBlock"), "a b c");
     check_all(&[vertex, ("frag relaxed", "uniform int b; void main() {} // error: another type")]);
 }
+
+#[test]
+fn a_vertex_shader_has_its_indices_whether_it_uses_them_or_not() {
+    let linked = check("vert relaxed", "");
+    let globals = linked.program().globals.iter().filter_map(|&global| linked.program().variables[global].name);
+    assert!(globals.map(|name| linked.names.text(name)).eq(["gl_VertexIndex", "gl_InstanceIndex"]));
+}

@@ -39,7 +39,7 @@ fn array_sizes_are_positive_constants() {
         int c[2.0]; // error: 'int' or 'uint'
         int d[2][]; // error: outermost
         int e[]; void f() { e[4] = 0; }
-        int e[3]; // error: the index 4 has been used
+        int e[3]; // warning: the index 4 has been used
         int g[]; int h = g[n]; // error: needs a size",
     );
 }
@@ -139,5 +139,46 @@ fn small_scalars_can_be_stored_without_arithmetic() {
             int whole = int(h); // error: conversion
             max(h, h); // error: calling a built-in
         }",
+    );
+}
+
+#[test]
+fn qualifiers_are_checked_without_a_variable_too() {
+    check(
+        "frag",
+        "buffer float; // error: must be a block
+        int[3]; // error: needs a name
+        in struct Counted { // error: must be 'flat'
+            int count;
+        } counted;
+        coherent float f(); // error: memory qualifiers
+        void gl_helper() {} // warning: reserved",
+    );
+}
+
+#[test]
+fn an_initialiser_can_size_an_earlier_array() {
+    assert_eq!(check("frag", "float a[]; float a[] = float[](1.0, 2.0);").ty("a"), "float[2]");
+}
+
+#[test]
+fn essl_has_no_wide_types() {
+    check(
+        "vert",
+        "#version 320 es
+        +EXT_shader_explicit_arithmetic_types
+        float16_t narrow = 1.0hf;
+        int64_t wide; // error: does not exist in ESSL
+        int literal = int(1l); // error: does not exist in ESSL",
+    );
+}
+
+#[test]
+fn depth_has_one_layout() {
+    check(
+        "frag",
+        "out float gl_FragDepth;
+        layout(depth_any) out float gl_FragDepth;
+        layout(depth_less) out float gl_FragDepth; // error: disagrees",
     );
 }

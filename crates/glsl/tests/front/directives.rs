@@ -16,7 +16,7 @@ fn conditions_compute_as_c_does() {
     {
         expands(&format!("#define N 3\n#if {condition}\nyes\n#endif"), "yes");
     }
-    for condition in ["", "1 +", "(1", "1 / 0", "1.0", "1 2", "defined", "1 ? 2 : 3"] {
+    for condition in ["(1", "1 / 0", "1.0", "1 2", "defined", "1 ? 2 : 3"] {
         preprocessed(&format!("#if {condition}\n#endif")).has_errors(&["1: "]);
     }
     preprocessed("#version 310 es\n#if 0 && X\n#elif X\n#endif").has_errors(&["3: 'X' is not a macro"]);
@@ -94,4 +94,19 @@ fn printing_keeps_lines_and_the_directives_that_matter() {
     let input = Input { name: "t", text, ..Input::default() };
     let (printed, ..) = print(&input, &config(Dialect::Vulkan), true, &mut |_, _, _| None);
     assert_eq!(printed.unwrap(), "#version 450\n\n#pragma debug(on)\n  if (x) f(2 + 1);\n#line 9\n y\n\n");
+}
+
+#[test]
+fn what_a_directive_lacks_is_reported_on_the_next_line_and_shown_on_its_own() {
+    for directive in ["#define", "#define F(a", "#extension GL_a :", "#line", "#if 1 +", "#ifdef", "#error"] {
+        let end = if directive.starts_with("#if") { "#endif" } else { "" };
+        let unit = preprocessed(&format!("{directive}\n{end}"));
+        assert_eq!(unit.has_errors(&["2: "]).diagnostics[0].location.unwrap().start as usize, directive.len());
+    }
+}
+
+#[test]
+fn only_browsers_count_the_version_as_defined() {
+    let text = "#if defined(__VERSION__)\nyes\n#endif";
+    assert_eq!([Dialect::Vulkan, Dialect::WebGl].map(|dialect| read(text, dialect, false).spelt()), ["", "yes"]);
 }

@@ -13,7 +13,7 @@ const CONTROL: &Availability = &since(NEVER, 450).or(NEVER, 400, &[ARB_derivativ
 const GROUP_DERIVATIVE: &Availability =
     &extension(320, 450, &[KHR_compute_shader_derivatives]).only(Stages::WORK_GROUP);
 const INTERPOLATE: &Availability =
-    &since(320, 400).or(310, 150, &[OES_shader_multisample_interpolation, ARB_gpu_shader5]).only(Stages::FRAGMENT);
+    &since(320, 400).or(300, 150, &[OES_shader_multisample_interpolation, ARB_gpu_shader5]).only(Stages::FRAGMENT);
 const AT_VERTEX: &Availability = &extension(NEVER, 450, &[AMD_shader_explicit_vertex_parameter]).only(Stages::FRAGMENT);
 const DEMOTE: &Availability = &extension(310, 130, &[EXT_demote_to_helper_invocation]).only(Stages::FRAGMENT);
 const EMIT: &Availability = &since(310, 150).only(Stages::GEOMETRY);

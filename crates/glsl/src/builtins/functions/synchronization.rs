@@ -11,7 +11,7 @@ use crate::builtins::{
 use crate::config::Stage;
 use crate::extension::Extension::*;
 
-const BUFFERS: &Availability = &since(310, 430).or(310, 400, &[ARB_shader_storage_buffer_object, ARB_compute_shader]);
+const BUFFERS: &Availability = &since(310, 430).or(310, 400, &[ARB_shader_storage_buffer_object]);
 const SCOPED: &Availability = &extension(310, 430, &[KHR_memory_scope_semantics]);
 const COUNTERS: &Availability = &since(310, 420).or(310, 140, &[ARB_shader_atomic_counters]).api(Api::OpenGl);
 const COUNTER_OPS: &Availability = &since(NEVER, 460).api(Api::OpenGl);
@@ -25,7 +25,8 @@ const SUBGROUP: Availability = extension(310, 140, &[KHR_shader_subgroup_basic])
 const SPLIT: &Availability = &extension(310, 430, &[EXT_split_barrier]).only(Stages::WORK_GROUP);
 const CLOCK: &Availability = &extension(NEVER, 450, &[ARB_shader_clock]);
 const REALTIME: &Availability = &extension(NEVER, 450, &[EXT_shader_realtime_clock]);
-const INTERLOCK: &Availability = &since(NEVER, 450).only(Stages::FRAGMENT);
+const INTERLOCK: &Availability =
+    &since(NEVER, 450).or(NEVER, 400, &[ARB_fragment_shader_interlock]).only(Stages::FRAGMENT);
 
 const COUNTER_NEEDS: &[Need] =
     &[Need::Capability(Capability::AtomicStorageOps), Need::Extension("SPV_KHR_shader_atomic_counter_ops")];

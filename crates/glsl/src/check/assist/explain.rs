@@ -176,8 +176,9 @@ impl Checker<'_> {
         let (at, program) = (Span::token(around.token), &*self.program);
         let name = Some(self.tokens.list[around.token as usize].name)
             .filter(|name| around.is_on_token && !self.built_ins.contains_key(name))?;
+        // Asking about the name as a use has left a placeholder for it, so the last one counts.
         let variable =
-            || program.variables.iter().find(|(_, variable)| (variable.span, variable.name) == (at, Some(name)));
+            || program.variables.iter().rfind(|(_, variable)| (variable.span, variable.name) == (at, Some(name)));
         let function = || program.functions.iter().find(|(_, function)| (function.span, function.name) == (at, name));
         let member =
             || program.types.structs.values().flat_map(|found| &found.members).find(|member| member.span == at);
@@ -207,10 +208,9 @@ impl Checker<'_> {
             let place = sources.locate(token.position, token.length.into());
             (place, Location { end: sources.locate(end, 0).start, ..place })
         };
-        let definitions = self.tokens.macros.iter().filter(|(token, _)| token.name == name).map(locate);
-        let (definition, whole) = definitions
-            .filter(|(place, _)| place.file != around.word.file || place.start <= around.word.start)
-            .next_back()?;
+        let mut definitions = self.tokens.macros.iter().filter(|(token, _)| token.name == name).map(locate);
+        let (definition, whole) =
+            definitions.rfind(|(place, _)| place.file != around.word.file || place.start <= around.word.start)?;
         // The expression that is just what the macro expanded to.
         let is_from_here = |token| {
             self.tokens

@@ -41,11 +41,12 @@ impl Checker<'_> {
         if qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD) {
             qualifiers.layout.packing.get_or_insert(Packing::Std430);
         }
-        qualifiers.flags.set(Flags::STATES_PACKING, qualifiers.layout.packing.is_some());
+        self.check_layout_storage(&qualifiers, span);
+        let packing = qualifiers.layout.packing;
+        qualifiers.flags.set(Flags::STATES_PACKING, packing.is_some());
         if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
             qualifiers.layout.inherit(defaults);
         }
-        self.check_layout_storage(&qualifiers, span);
         let count = members.len();
         for (index, member) in members.iter_mut().enumerate() {
             self.check_not_reserved(Ident { name: member.name, token: member.span.start });
@@ -53,7 +54,10 @@ impl Checker<'_> {
         }
         self.place_locations(&mut qualifiers, &mut members, span);
         self.place_captures(&mut qualifiers, &mut members, span);
-        self.place_offsets(&qualifiers, &mut members);
+        match packing {
+            Some(packing) => self.place_offsets(packing, &mut members),
+            None => self.warn_of_ignored_placement(&qualifiers, &members),
+        }
 
         let reference =
             qualifiers.has(Flags::BUFFER_REFERENCE).then(|| self.reference_type(name, qualifiers)).flatten();
@@ -104,9 +108,9 @@ impl Checker<'_> {
                 qualifiers.has(Flags::INVARIANT) && !self.modes.features.contains(crate::hir::Features::INVARIANT_ALL),
                 "'invariant' goes on a block's members, not on the block",
             ),
-            (qualifiers.precision != Precision::None, "a block has no precision"),
         ];
         self.enforce(&rules, span);
+        self.discourage(qualifiers.precision != Precision::None, span, "a block has no precision");
     }
 
     /// Checks a member, and gives it what it inherits from its block.
@@ -127,6 +131,7 @@ impl Checker<'_> {
             (own.has(Flags::PATCH), "'patch' goes on the block, not on its members"),
             (own.has(Flags::NON_UNIFORM), "a member cannot be 'nonuniformEXT'"),
             (own.layout.packing.is_some(), "a member cannot have a packing of its own"),
+            (own.has(Flags::PUSH_CONSTANT), "'push_constant' goes on the block, not on its members"),
             (
                 own.layout.has(Slot::Location) && !storage.is_varying(),
                 "only members of input and output blocks have locations",
@@ -141,6 +146,8 @@ impl Checker<'_> {
                 self.require(&BLOCK_LOCATIONS, "a member's location", span);
             }
             self.check_invariant(qualifiers, span);
+            let has_memory = (own.flags | block.flags).intersects(Flags::MEMORY);
+            self.discourage(has_memory && storage.is_varying(), span, "memory qualifiers are for images and buffers");
             self.check_layout_storage(qualifiers, span);
             self.check_layout_type(ty, qualifiers, span);
         }
@@ -196,8 +203,25 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn place_offsets(&mut self, block: &Qualifiers, members: &mut [Member]) {
+    /// Where a block takes its packing from a default, glslang ignores `align` and rounds each `offset` up.
+    fn warn_of_ignored_placement(&mut self, block: &Qualifiers, members: &[Member]) {
         let Some(packing) = block.layout.packing else { return };
+        for member @ Member { qualifiers: Qualifiers { layout, .. }, .. } in
+            members.iter().filter(|member| member.qualifiers.layout.has_any(&[Slot::Offset, Slot::Align]))
+        {
+            let alignment = self.program.types.member_extent(member, packing, None).alignment;
+            let message = match layout.get(Slot::Offset) {
+                Some(offset) if offset % alignment != 0 => {
+                    format!("this offset is rounded up to a multiple of {alignment}")
+                }
+                _ if layout.has(Slot::Align) => "'align' is ignored unless the block names its packing".into(),
+                _ => continue,
+            };
+            self.diagnostics.warning(member.span, message);
+        }
+    }
+
+    fn place_offsets(&mut self, packing: Packing, members: &mut [Member]) {
         let mut next = 0;
         for Member { ty, qualifiers, span, .. } in members {
             let layout = &mut qualifiers.layout;
@@ -269,11 +293,9 @@ impl Checker<'_> {
         ];
         self.enforce(&rules, block_span);
         if qualifiers.storage.is_varying() {
-            self.check_varying_qualifiers(
-                ty,
-                &Qualifiers { flags: qualifiers.flags - Flags::INTERPOLATION, ..qualifiers },
-                block_span,
-            );
+            let flags = qualifiers.flags - Flags::INTERPOLATION;
+            self.check_varying_qualifiers(&Qualifiers { flags, ..qualifiers }, block_span);
+            self.require_io_array(ty, &qualifiers, block_span);
         }
         self.check_layout_type(ty, &qualifiers, block_span);
         self.require_numbering(ty, &qualifiers, block_span);

@@ -9,6 +9,7 @@ use crate::check::scope::Symbol;
 use crate::check::statement::Attributed;
 use crate::check::{Body, Checker};
 use crate::hir::{Function, FunctionId, StmtId, StmtKind, Variable, VariableId};
+use crate::limits;
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
 use crate::types::{Flags, Qualifiers, Storage, Ty};
@@ -20,7 +21,7 @@ impl Checker<'_> {
         let (result, result_qualifiers) = self.function_result(&syntax);
         let parameters = self.parameters(syntax.parameters);
         let control = self.attributes(syntax.attributes, Attributed::Function);
-        self.check_not_reserved(name);
+        self.discourage_reserved(name);
         if !self.scopes.is_global() {
             self.require(&desktop(0), "a prototype inside a function", span);
         }
@@ -61,11 +62,13 @@ impl Checker<'_> {
         self.forbid_stage_layouts(&written);
         let (span, ty) = (self.tree[syntax.result].span, self.type_of(syntax.result));
         let mut qualifiers = written.qualifiers;
-        self.forbid(
-            qualifiers.storage != Storage::Global,
-            written.span,
-            "a function's result can have no storage qualifier",
-        );
+        let rules = [
+            (qualifiers.storage != Storage::Global, "a function's result can have no storage qualifier"),
+            (qualifiers.has(Flags::INVARIANT), "only an output can be 'invariant'"),
+            (qualifiers.has(Flags::MEMORY) && !ty.is_reference(), "memory qualifiers are for images and buffers"),
+        ];
+        self.enforce(&rules, written.span);
+
         qualifiers.storage = Storage::Global;
         qualifiers.precision = self.resolve_precision(qualifiers.precision, ty, span);
         self.require_sizes(ty, false, span);
@@ -139,7 +142,12 @@ impl Checker<'_> {
         let Some(earlier) = earlier else {
             self.check_against_built_ins(name, &function, &types);
             let id = self.program.functions.alloc(function);
-            self.overloads.entry(name.name).or_default().push(id);
+            let overloads = self.overloads.entry(name.name).or_default();
+            if overloads.len() < limits::OVERLOADS {
+                overloads.push(id);
+            } else {
+                self.error(span, format!("this function has more than {} overloads", limits::OVERLOADS));
+            }
             return id;
         };
         let (program, known) = (&*self.program, &self.program.functions[earlier]);
@@ -163,7 +171,12 @@ impl Checker<'_> {
         ];
         let (known_span, known_mask) = (known.span, known.control.mask);
         if let Some((_, message)) = rules.into_iter().find(|rule| rule.0) {
-            self.error(span, message).note_at(known_span, "it was declared here");
+            let has_stages = name.name == self.entry_point
+                && self.tokens.pragmas.iter().any(|pragma| pragma.text.starts_with("stage "));
+            let report = self.error(span, message).note_at(known_span, "it was declared here");
+            if has_stages {
+                report.note("'#pragma stage' is not GLSL: delete the sections of the other stages");
+            }
         }
         if is_redefined {
             return self.program.functions.alloc(function);

@@ -96,11 +96,11 @@ const MESH: Availability = ALWAYS.only(Stages::MESH);
 const EVALUATION: Availability = ALWAYS.only(Stages::of(&[Stage::TessEvaluation]));
 const GROUP: Availability = since(310, 430).or(310, 0, &[ARB_compute_shader]).only(Stages::WORK_GROUP);
 const DERIVATIVES: Availability = extension(0, 0, &[KHR_compute_shader_derivatives]).only(Stages::WORK_GROUP);
-const CONVENTIONS: Availability = fragment(desktop(150).or(NEVER, 0, &[ARB_fragment_coord_conventions]));
-const DEPTH: Availability = fragment(ALWAYS);
+const CONVENTIONS: Availability = fragment(desktop(140).or(NEVER, 0, &[ARB_fragment_coord_conventions]));
+const DEPTH: Availability = fragment(desktop(420).or(300, 420, &[EXT_conservative_depth]));
 const LATE_TESTS: Availability = fragment(extension(310, 420, &[AMD_shader_early_and_late_fragment_tests]));
 const INTERLOCK: Availability = fragment(extension(NEVER, 450, &[ARB_fragment_shader_interlock]));
-const QUADS: Availability = extension(310, 140, &[EXT_shader_quad_control]);
+const QUADS: Availability = since(310, 140);
 const BLEND: Availability = fragment(since(320, NEVER).or(0, 0, &[KHR_blend_equation_advanced]));
 const FORMATS: Availability = since(310, 420).or(310, 0, &[ARB_shader_image_load_store]);
 

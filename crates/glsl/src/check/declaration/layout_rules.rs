@@ -77,13 +77,13 @@ impl Checker<'_> {
         if base == Ty::Error {
             return;
         }
-        self.check_memory_qualifiers(ty, qualifiers, span);
+
         let image = base.image().filter(|image| image.class == ImageClass::Image);
         if let Some(image) = image.filter(|_| qualifiers.storage == Storage::Uniform) {
             self.check_format(image, qualifiers, span);
         }
         let is_subpass = base.image().is_some_and(|image| image.class == ImageClass::SubpassInput);
-        let needs_attachment = is_subpass && !self.has(&[EXT_optional_input_attachment_index], span);
+        let needs_attachment = is_subpass && (ty.is_array() || !self.has(&[EXT_optional_input_attachment_index], span));
         self.forbid(
             needs_attachment && !layout.has(Slot::Attachment),
             span,
@@ -141,7 +141,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_memory_qualifiers(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+    pub(super) fn check_memory_qualifiers(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let base = self.program.types.base(ty);
         let is_memory = matches!(
             base,

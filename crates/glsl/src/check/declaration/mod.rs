@@ -27,6 +27,8 @@ use crate::version::Version;
 /// The stages whose outputs transform feedback can capture.
 const CAPTURED: Stages = Stages::TESSELLATION.and(&[Stage::Vertex, Stage::Geometry]);
 
+const RESERVED_PREFIX: &str = "names that start with 'gl_' are reserved";
+
 /// What holds for a declaration that does not say otherwise.
 pub(super) struct Defaults {
     /// Desktop OpenGL takes precision qualifiers and ignores them.
@@ -96,8 +98,10 @@ impl Checker<'_> {
 
     /// Enters a name in the current scope, unless it is taken there.
     pub(super) fn declare(&mut self, name: Ident, symbol: Symbol) -> bool {
-        let is_placeholder =
-            |symbol| matches!(symbol, Symbol::Variable(id) if self.program.variables[id].ty == Ty::Error);
+        let is_placeholder = |symbol| match symbol {
+            Symbol::Variable(id) => self.program.variables[id].ty == Ty::Error,
+            _ => matches!(symbol, Symbol::Type(Ty::Error)),
+        };
         if let Some(earlier) = self.scopes.in_current(name.name).filter(|entry| !is_placeholder(entry.symbol)) {
             self.refuse_redefinition(name, earlier.span);
             return false;
@@ -120,10 +124,15 @@ impl Checker<'_> {
         self.error(name.span(), message).note_at(earlier, "it was declared here");
     }
 
+    /// For the names of functions and structs, which glslang does not check.
+    fn discourage_reserved(&mut self, name: Ident) {
+        self.discourage(self.text(name.name).starts_with("gl_"), name.span(), RESERVED_PREFIX);
+    }
+
     fn check_not_reserved(&mut self, name: Ident) {
         let text = self.text(name.name);
         if text.starts_with("gl_") {
-            self.error(name.span(), "names that start with 'gl_' are reserved");
+            self.error(name.span(), RESERVED_PREFIX);
         } else if crate::lex::has_double_underscore(text) {
             self.diagnostics.warning(name.span(), "names that contain '__' are reserved");
         }

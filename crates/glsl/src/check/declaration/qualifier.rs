@@ -61,7 +61,7 @@ fn meaning(word: Word, site: Site, stage: Stage) -> (Meaning, Availability) {
         Word::Shared => {
             (storage(S::Shared), since(310, 430).or(310, 0, &[ARB_compute_shader]).only(Stages::WORK_GROUP))
         }
-        Word::RayPayload => (storage(S::Payload), only(&[RayGen, ClosestHit, Miss])),
+        Word::RayPayload => (storage(S::Payload), only(&[RayGen, ClosestHit, AnyHit, Miss])),
         Word::RayPayloadIn => (storage(S::IncomingPayload), only(&[ClosestHit, AnyHit, Miss])),
         Word::HitAttribute => (storage(S::HitAttribute), only(&[Intersection, ClosestHit, AnyHit])),
         Word::CallableData => (storage(S::CallableData), only(&[RayGen, ClosestHit, Miss, Callable])),
@@ -125,7 +125,8 @@ impl Checker<'_> {
                         let feature = format!("'{}'", self.tokens.list[span.start as usize].text(self.names));
                         self.require(&availability, &feature, span);
                     }
-                    let own_rank = meaning.rank().unwrap_or(rank);
+                    let is_ignored = matches!(meaning, Meaning::Precision(_)) && !self.defaults.obeys_precision;
+                    let own_rank = meaning.rank().filter(|_| !is_ignored).unwrap_or(rank);
                     if own_rank < rank {
                         self.require(&ANY_ORDER, "this order of qualifiers", span);
                     }

@@ -18,11 +18,7 @@ const SEPARATE: Availability = extension(NEVER, 0, &[ARB_separate_shader_objects
 const REDECLARABLE: [(&str, Availability); 14] = [
     (
         "gl_FragDepth",
-        since(320, 420).or(
-            300,
-            0,
-            &[ARB_conservative_depth, EXT_conservative_depth, EXT_shader_io_blocks, OES_shader_io_blocks],
-        ),
+        since(320, 420).or(300, 420, &[EXT_conservative_depth, EXT_shader_io_blocks, OES_shader_io_blocks]),
     ),
     (
         "gl_FragCoord",
@@ -71,7 +67,11 @@ impl Checker<'_> {
         };
         self.keep_built_in(variable);
         let (new, is_first) = (&written.qualifiers, !self.claims.redeclared.contains_key(&name));
-        let carries_layouts = matches!(text, "gl_FragCoord" | "gl_FragDepth" | "gl_FragStencilRefARB");
+        let must_precede_use = match text {
+            "gl_FragCoord" => is_first,
+            "gl_FragDepth" => !self.version.is_es() && !self.has(&[ARB_conservative_depth], span),
+            _ => text == "gl_FragStencilRefARB",
+        };
         let rules = [
             (new.storage != own.storage, "a redeclaration cannot change a built-in's storage"),
             (
@@ -81,12 +81,13 @@ impl Checker<'_> {
             ),
             (declarator.initializer.is_some(), "a built-in cannot have an initialiser"),
             (
-                carries_layouts && (is_first || text != "gl_FragCoord") && self.program.variables[variable].is_used,
+                must_precede_use && self.program.variables[variable].is_used,
                 "this built-in must be redeclared before it is used",
             ),
         ];
         self.enforce(&rules, span);
         self.redeclare_type(name, known, ty, span);
+        self.check_array_bound(name, self.program.types.length(ty).unwrap_or(0), span);
         if self.arrayed_io.contains(&variable) {
             self.size_arrayed_io(variable, span);
         }
@@ -101,7 +102,7 @@ impl Checker<'_> {
         let said = written.stage_layouts.len();
         let said_before = *self.claims.redeclared.entry(name).or_insert(said);
         self.forbid(
-            said != said_before && (text == "gl_FragCoord" || said > 0),
+            said != said_before && text == "gl_FragCoord",
             span,
             "this disagrees with an earlier redeclaration",
         );
@@ -114,8 +115,6 @@ impl Checker<'_> {
         }
         if known.is_array() {
             self.resize(known, ty, span);
-            let name = self.text(name).to_owned();
-            self.check_array_bound(&name, self.program.types.length(ty).unwrap_or(0), span);
         } else if known != ty {
             self.error(
                 span,
@@ -124,7 +123,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::check) fn check_array_bound(&mut self, name: &str, size: u32, span: Span) {
+    pub(in crate::check) fn check_array_bound(&mut self, name: Name, size: u32, span: Span) {
+        let name = self.text(name);
         if let Some((name, bound)) = BOUNDED_ARRAYS.into_iter().find(|row| row.0 == name && size > limit(row.1)) {
             self.error(span, format!("'{name}' can have at most '{bound}' elements, which is {}", limit(bound)));
         }
@@ -178,7 +178,11 @@ impl Checker<'_> {
         let mut kept = std::mem::take(&mut self.program.types.structs[id].members);
         for member in &members {
             match kept.iter_mut().find(|known| known.name == member.name) {
-                Some(known) => self.redeclare_member(known, member, &qualifiers),
+                Some(known) => {
+                    self.redeclare_member(known, member, &qualifiers);
+                    let size = self.program.types.length(member.ty).unwrap_or(0);
+                    self.on_line_of(name.token, |this| this.check_array_bound(member.name, size, member.span));
+                }
                 None => {
                     _ = self
                         .error(member.span, format!("'{}' has no member '{}'", block.name, self.text(member.name)))
@@ -214,8 +218,16 @@ impl Checker<'_> {
                 differs(Slot::XfbBuffer) || differs(Slot::Stream),
                 "a member cannot have another 'xfb_buffer' or 'stream' than its block",
             ),
+            (
+                known.qualifiers.has(Flags::PER_PRIMITIVE) != (new.flags | block.flags).contains(Flags::PER_PRIMITIVE),
+                "a redeclaration cannot add or drop 'perprimitiveEXT'",
+            ),
         ];
-        self.enforce(&rules, span);
+        if self.enforce(&rules, span) {
+            let redeclared = Qualifiers { storage: block.storage, ..*new };
+            self.check_invariant(&redeclared, span);
+            self.check_layout_storage(&redeclared, span);
+        }
         known.span = span;
         known.qualifiers.flags |=
             new.flags & (Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE | Flags::INVARIANT | Flags::PRECISE);

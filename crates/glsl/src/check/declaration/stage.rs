@@ -116,9 +116,11 @@ impl Checker<'_> {
             span,
             "these qualifiers need something to declare, and cannot be defaults",
         );
-        if !qualifiers.storage.is_resource() {
+        if !qualifiers.storage.is_resource() || layout.has_any(&[Slot::XfbBuffer, Slot::XfbStride, Slot::Stream]) {
             self.check_layout_storage(&qualifiers, span);
         }
+        let is_shared = qualifiers.storage == Storage::Shared;
+        self.forbid(is_shared && self.config.target.spirv < 4, span, "a 'shared' layout needs SPIR-V 1.4");
         let Some(defaults) = self.defaults.layout(qualifiers.storage) else { return };
         let mut updated = crate::types::Layout::default();
         updated.inherit(&layout);
@@ -156,6 +158,8 @@ impl Checker<'_> {
 
     pub(super) fn apply_stage_layout(&mut self, layout: StageLayout, span: Span) {
         let agrees = match layout {
+            StageLayout::Choice(Choice::Depth, _) if self.modes.features.contains(Features::ANY_DEPTH) => false,
+            StageLayout::Feature(Features::ANY_DEPTH) if self.modes.choice(Choice::Depth).is_some() => false,
             StageLayout::Choice(choice, mode) => self.modes.choose(choice, mode),
             StageLayout::Count(count, value) => self.modes.set_count(count, value),
             StageLayout::Feature(feature) => {

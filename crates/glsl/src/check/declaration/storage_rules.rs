@@ -1,6 +1,6 @@
 //! Which types and qualifiers each kind of storage takes, stage by stage.
 
-use super::qualifier::desktop;
+use super::qualifier::{Written, desktop};
 use crate::builtins::{NEVER, Stages, since};
 use crate::check::Checker;
 use crate::config::Stage;
@@ -21,6 +21,8 @@ impl Checker<'_> {
             return;
         }
 
+        let types = &self.program.types;
+        let holds_array = types.as_struct(types.base(ty)).is_some_and(|found| found.contents.contains(Contents::ARRAY));
         let is_loose = storage == Storage::Uniform && contents.intersects(Contents::DATA);
         if is_loose && self.config.dialect.is_vulkan() && !self.config.relaxed {
             self.error(span, "in Vulkan a uniform that is not opaque must be in a block")
@@ -33,16 +35,39 @@ impl Checker<'_> {
                 "an opaque type, such as a sampler, can only be a uniform or a parameter",
             ),
             (contents.intersects(Contents::REFERENCE) && storage == Storage::Const, "a reference cannot be 'const'"),
-            (storage == Storage::Buffer, "a buffer must be a block"),
-            (qualifiers.has(Flags::INVARIANT) && storage == Storage::Global, "only an output can be 'invariant'"),
+            (
+                self.version.is_es() && storage == Storage::In && holds_array && self.config.stage != Stage::Fragment,
+                "in ESSL an input cannot be a struct that holds an array",
+            ),
         ];
-        if self.enforce(&rules, span) && storage.is_varying() && self.check_varying_qualifiers(ty, qualifiers, span) {
-            self.check_varying_type(ty, qualifiers, span);
+        self.enforce(&rules, span);
+    }
+
+    /// The rules that a type and its qualifiers must meet, whether or not they declare a variable.
+    pub(super) fn check_interface(&mut self, ty: Ty, written: &Written, span: Span) {
+        let qualifiers @ Qualifiers { storage, flags, .. } = &written.qualifiers;
+        if ty == Ty::Error || flags.is_empty() && !storage.is_varying() && *storage != Storage::Buffer {
+            return;
         }
+        let rules = [
+            (*storage == Storage::Buffer, "a buffer must be a block"),
+            (flags.contains(Flags::INVARIANT) && *storage == Storage::Global, "only an output can be 'invariant'"),
+        ];
+        self.on_line_of(written.span.start, |this| {
+            this.check_memory_qualifiers(ty, qualifiers, span);
+            if this.enforce(&rules, span) && storage.is_varying() && this.check_varying_qualifiers(qualifiers, span) {
+                this.check_varying_type(ty, qualifiers, span);
+            }
+        });
+    }
+
+    pub(super) fn require_io_array(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
+        let is_unarrayed = qualifiers.is_arrayed_io(self.config.stage) && !ty.is_array() && ty != Ty::Error;
+        self.forbid(is_unarrayed, span, "this must be an array, with an element for each vertex or primitive");
     }
 
     /// The rules that an input or output shares with a block of them. Gives whether they hold.
-    pub(super) fn check_varying_qualifiers(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) -> bool {
+    pub(super) fn check_varying_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) -> bool {
         let (stage, storage) = (self.config.stage, qualifiers.storage);
         let is_edge = matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
         let has_none = Stages::RAY_TRACING.and(&[Stage::Compute, Stage::Task]).contains(stage)
@@ -57,7 +82,7 @@ impl Checker<'_> {
         let is_patch = qualifiers.has(Flags::PATCH);
         let carries_patches =
             matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In));
-        let is_unarrayed = qualifiers.is_arrayed_io(stage) && !ty.is_array() && ty != Ty::Error;
+
         let rules = [
             (
                 is_edge && qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY),
@@ -68,7 +93,6 @@ impl Checker<'_> {
                 "'patch' is for outputs of the control stage and inputs of the evaluation stage",
             ),
             (is_patch && qualifiers.has(Flags::INTERPOLATION), "what is 'patch' is not interpolated"),
-            (is_unarrayed, "this must be an array, with an element for each vertex or primitive"),
         ];
         self.enforce(&rules, span)
     }
@@ -110,8 +134,8 @@ impl Checker<'_> {
                 "in ESSL this input or output cannot be a struct that holds a struct",
             ),
             (
-                self.version.is_es() && inner.intersects(Contents::ARRAY),
-                "in ESSL an input or output cannot be a struct that holds an array",
+                is_simple && inner.intersects(Contents::ARRAY),
+                "in ESSL this input or output cannot be a struct that holds an array",
             ),
         ];
         if !self.enforce(&rules, span) {

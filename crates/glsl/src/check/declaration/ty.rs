@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::qualifier::Site;
+use super::qualifier::{Site, desktop};
 use crate::builtins::{ALWAYS, Api, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -30,7 +30,13 @@ impl Checker<'_> {
     fn built_in_type(&mut self, name: TypeName, span: Span) -> Ty {
         match name {
             TypeName::Void => Ty::Void,
-            TypeName::Numeric { scalar, columns, rows } => Ty::matrix(scalar, columns, rows),
+            TypeName::Numeric { scalar, columns, rows } => {
+                let word = self.tokens.list[span.start as usize].name;
+                if scalar.bits() == 64 && self.text(word).contains("64") {
+                    self.require(&desktop(400), "a 64-bit type", span);
+                }
+                Ty::matrix(scalar, columns, rows)
+            }
             TypeName::Opaque(image) => {
                 if image.class == ImageClass::SubpassInput {
                     self.require(&ALWAYS.only(crate::builtins::Stages::FRAGMENT), "a subpass input", span);
@@ -114,7 +120,7 @@ impl Checker<'_> {
     }
 
     /// Reports the sizes that are left out where nothing could give them later.
-    pub(super) fn require_sizes(&mut self, ty: Ty, outer_may_be_open: bool, span: Span) {
+    pub(in crate::check) fn require_sizes(&mut self, ty: Ty, outer_may_be_open: bool, span: Span) {
         let types = &self.program.types;
         let is_inner_open = types.dimensions(ty).skip(1).any(|size| types.known_size(size).is_none());
         let is_open = types.is_unsized(ty) && !outer_may_be_open;
@@ -126,7 +132,7 @@ impl Checker<'_> {
         let mut members = self.members(members);
         for member in &mut members {
             let qualifiers = &mut member.qualifiers;
-            let allowed = Flags::PRECISE | Flags::NON_UNIFORM;
+            let allowed = Flags::PRECISE;
             let is_plain = qualifiers.storage == Storage::Local
                 && qualifiers.layout.is_empty()
                 && allowed.contains(qualifiers.flags);
@@ -141,14 +147,14 @@ impl Checker<'_> {
             ty = Ty::Error;
         }
         if let Some(name) = name {
-            self.check_not_reserved(name);
+            self.discourage_reserved(name);
             self.declare(name, Symbol::Type(ty));
         }
         ty
     }
 
     /// Whether a struct or block is small enough for the many passes that visit each of its members, nested ones too.
-    pub(super) fn require_tractable(&mut self, ty: Ty, span: Span) -> bool {
+    pub(in crate::check) fn require_tractable(&mut self, ty: Ty, span: Span) -> bool {
         let Some(found) = self.program.types.as_struct(ty) else { return true };
         let message = match () {
             _ if found.depth > limits::TYPE_DEPTH => {
@@ -183,7 +189,8 @@ impl Checker<'_> {
                     ty = Ty::Error;
                 }
                 if !names.insert(name) {
-                    self.discourage(true, span, &format!("there is already a member '{}'", self.text(name)));
+                    self.error(span, format!("there is already a member '{}'", self.text(name)));
+                    continue;
                 }
                 members.push(Member { name, ty, qualifiers, span });
             }

@@ -10,17 +10,19 @@ use crate::extension::Extension::*;
 use crate::hir::{ExprId, StmtId, StmtKind, Variable, VariableId};
 use crate::syntax::{self as ast, Declarator};
 use crate::tokens::Span;
-use crate::types::{ArraySize, Contents, Flags, Qualifiers, Slot, Storage, Ty};
+use crate::types::{Contents, Flags, Qualifiers, Slot, Storage, Ty};
 
 impl Checker<'_> {
     pub(super) fn variables(&mut self, line: ast::Variables, span: Span) -> Option<StmtId> {
         let mut written =
             self.qualifiers(line.qualifiers, if self.scopes.is_global() { Site::Global } else { Site::Local });
         let shared = self.type_of(line.ty);
-        written.qualifiers.precision =
-            self.resolve_precision(written.qualifiers.precision, shared, self.tree[line.ty].span);
+        let type_span = self.tree[line.ty].span;
+        written.qualifiers.precision = self.resolve_precision(written.qualifiers.precision, shared, type_span);
         if line.declarators.is_empty() {
             self.forbid_stage_layouts(&written);
+            self.forbid(shared.is_array(), type_span, "this array needs a name");
+            self.check_interface(shared, &written, type_span);
             if shared == Ty::AtomicCounter {
                 self.claim_counter(shared, &mut written.qualifiers, false, span);
             }
@@ -57,15 +59,16 @@ impl Checker<'_> {
             return None;
         }
         let value = self.initial_value(declarator, &mut ty, &mut qualifiers);
+        if let Some(earlier) = self.size_earlier_array(name, ty) {
+            return self.initialize(earlier, value?, declarator);
+        }
         if declarator.initializer.is_none() {
-            if self.size_earlier_array(name, ty) {
-                return None;
-            }
             self.require_sizes(ty, !self.version.is_es() || qualifiers.is_arrayed_io(self.config.stage), span);
             if self.forbid(qualifiers.storage == Storage::Const, span, "a constant needs an initialiser") {
                 ty = Ty::Error;
             }
         }
+        self.check_interface(ty, written, span);
         self.check_variable(ty, &mut qualifiers, span);
         qualifiers.flags.set(Flags::UNPLACED, written.ends_in_flag && qualifiers.storage == Storage::Global);
         let variable = self.program.variables.alloc(Variable::new(Some(name.name), ty, qualifiers, span, self.unit));
@@ -102,6 +105,7 @@ impl Checker<'_> {
             self.check_layout_storage(qualifiers, span);
         }
         self.check_layout_type(ty, qualifiers, span);
+        self.require_io_array(ty, qualifiers, span);
         self.require_numbering(ty, qualifiers, span);
         if qualifiers.storage == Storage::Out {
             qualifiers.layout.inherit(&self.defaults.output);
@@ -115,10 +119,10 @@ impl Checker<'_> {
         qualifiers.flags.set(Flags::SPECIALIZED, layout.has(Slot::ConstantId));
     }
 
-    /// `float a[]; float a[4];`. Gives whether the declaration is such a second one.
-    fn size_earlier_array(&mut self, name: ast::Ident, ty: Ty) -> bool {
-        let Some(entry) = self.scopes.in_current(name.name).filter(|_| ty.is_array()) else { return false };
-        let Symbol::Variable(variable) = entry.symbol else { return false };
+    /// `float a[]; float a[4];`. Gives the array, if the declaration is such a second one.
+    fn size_earlier_array(&mut self, name: ast::Ident, ty: Ty) -> Option<VariableId> {
+        let entry = self.scopes.in_current(name.name).filter(|_| ty.is_array())?;
+        let Symbol::Variable(variable) = entry.symbol else { return None };
         let earlier = self.program.variables[variable].ty;
         let is_open = self.program.types.is_unsized(earlier) || self.arrayed_io.contains(&variable);
         if is_open {
@@ -127,7 +131,7 @@ impl Checker<'_> {
                 self.size_arrayed_io(variable, name.span());
             }
         }
-        is_open
+        is_open.then_some(variable)
     }
 
     /// Gives an array the size that a redeclaration of it has.
@@ -151,7 +155,11 @@ impl Checker<'_> {
                 slot.size = Some(size);
                 let used = slot.used;
                 if used > size {
-                    self.error(span, format!("this size is too small: the index {} has been used", used - 1));
+                    self.discourage(
+                        true,
+                        span,
+                        &format!("this size is too small: the index {} has been used", used - 1),
+                    );
                 }
             }
             None => _ = self.forbid(known != Some(size), span, "this array already has another size"),
@@ -233,15 +241,16 @@ impl Checker<'_> {
             return None;
         }
         let is_global = self.scopes.is_global();
-        let may_compute = self.has(&[EXT_shader_non_constant_global_initializers], span);
+        let may_compute =
+            self.has(&[EXT_shader_non_constant_global_initializers], span) || self.is_constant_for_web(value);
         if is_constant {
             let is_allowed = match is_global {
                 true => !self.forbid(
-                    !(may_compute && self.version.is_es()),
+                    !(may_compute && (self.version.is_es() || self.config.dialect.is_web())),
                     at,
                     "a global constant's initialiser must be constant",
                 ),
-                false if self.version.is_es() => {
+                false if self.version.is_es() || may_compute && self.config.dialect.is_web() => {
                     !self.forbid(!may_compute, at, "a constant's initialiser must be constant")
                 }
                 false => self.require(
@@ -261,19 +270,5 @@ impl Checker<'_> {
         }
         let target = self.variable(variable, name);
         Some(self.assign(None, target, value, span, declarator.equals))
-    }
-
-    /// WebGL starts every variable at zero, and its shaders rely on that.
-    pub(super) fn clear_for_web(&mut self, variable: VariableId) -> Option<ExprId> {
-        let Variable { ty, span, .. } = self.program.variables[variable];
-        let types = &self.program.types;
-        let is_fixed = types.dimensions(ty).all(|size| matches!(size, ArraySize::Fixed(_)));
-        if !self.config.dialect.is_web() || ty == Ty::Error || !is_fixed || types.contains(ty, Contents::OPAQUE) {
-            return None;
-        }
-        let (target, zero) = (self.variable(variable, span), self.zero(ty, span));
-        let clear = self.add(crate::hir::ExprKind::Assign(None, target, zero), ty, span, span.start);
-        self.program.exprs[clear].precision = self.program.exprs[target].precision;
-        Some(clear)
     }
 }

@@ -29,6 +29,7 @@ impl Checker<'_> {
                 format!("an index must be an integer, not '{}'", self.spell(index_ty)),
             );
         }
+        self.require_arithmetic(index_ty, "an index of", Span::token(token));
         if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span, token);
         }
@@ -58,7 +59,8 @@ impl Checker<'_> {
         if let Some(slot) = self.program.types.open_slot(ty) {
             slot.used = slot.used.max(position as u32 + 1);
             if let Some(id) = self.program.declared_qualifiers(base).and_then(|declared| declared.built_in) {
-                self.check_array_bound(id.row().name, position as u32 + 1, span);
+                let name = self.names.intern(id.row().name);
+                self.check_array_bound(name, position as u32 + 1, span);
             }
         }
         let kind = match self.program.exprs[base].kind {
@@ -82,11 +84,12 @@ impl Checker<'_> {
 
     fn check_dynamic_index(&mut self, base: ExprId, span: Span, token: u32) {
         let (ty, at) = (self.program.ty(base), Span::token(token));
-        if !ty.is_array() {
-            return;
-        }
         let root = self.program.root(base);
         let storage = root.map(|root| self.program.variables[root].storage());
+        let is_named = !matches!(self.program.exprs[base].kind, ExprKind::Swizzle(..));
+        if !ty.is_array() && (storage != Some(Storage::Out) || !is_named || self.config.dialect.is_web()) {
+            return;
+        }
         let element = self.program.types.base(ty);
         let is_resource =
             element.is_opaque() || self.program.types.is_block(ty) && storage.is_some_and(Storage::is_resource);
@@ -120,7 +123,7 @@ impl Checker<'_> {
             && self.config.stage == crate::config::Stage::Fragment
             && self.built_in_of(base).is_none()
         {
-            self.error(span, "an array of fragment outputs needs a constant index").on_line_of(token);
+            self.error(span, "in ESSL a fragment output needs a constant index").on_line_of(token);
         }
     }
 
@@ -259,13 +262,15 @@ impl Checker<'_> {
         if let Some(ArraySize::Specialized(size, _)) = self.program.types.as_array(ty).map(|array| array.size) {
             return self.program.exprs.alloc(Expr { span, ..self.program.exprs[size] });
         }
-        let is_mask = self.built_in_of(base) == Some(spirv::BuiltIn::SampleMask);
+        let is_mask = self.version.is_es() && self.built_in_of(base) == Some(spirv::BuiltIn::SampleMask);
         match self.program.types.element_count(ty).or(is_mask.then_some(1)) {
             Some(count) => self.integer(count.into(), Ty::INT, span),
             None if self.program.is_behind_reference(base) => {
                 self.refuse(span, span.last(), "an array behind a reference has no known length")
             }
-            None if self.is_runtime_sized(base) => {
+            None if self.is_runtime_sized(base)
+                && self.program.declared_qualifiers(base).is_some_and(|member| member.storage == Storage::Buffer) =>
+            {
                 self.program.types.open_slot(ty).into_iter().for_each(|slot| slot.runtime = true);
                 self.add(ExprKind::Length(base), Ty::INT, span, span.last())
             }

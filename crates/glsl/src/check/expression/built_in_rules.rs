@@ -34,6 +34,9 @@ impl Checker<'_> {
             (Instruction::Special(Special::Barrier), _) if self.config.stage == Stage::TessControl => {
                 self.require_unconditional(row.name, span)
             }
+            (Instruction::Special(Special::DebugPrintf), _) => {
+                _ = self.forbid(arguments.is_empty(), span, "this needs a format string")
+            }
             (Instruction::Special(Special::TraceRay), _) => {
                 self.require_declared(arguments[10], Storage::is_payload, "payload")
             }
@@ -174,7 +177,9 @@ impl Checker<'_> {
     fn check_atomic(&mut self, atomic: Atomic, arguments: &[ExprId], span: Span) {
         let target = arguments[0];
         let Some(scalar) = self.program.ty(target).component() else { return };
-        self.require_atomic_type(atomic, scalar, span);
+        if scalar.is_float() || !matches!(atomic, Atomic::Load | Atomic::Store) {
+            self.require_atomic_type(atomic, scalar, span);
+        }
         let storage = self.program.root(target).map(|root| self.program.variables[root].storage());
         let is_shared = matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload))
             || self.program.is_behind_reference(target);

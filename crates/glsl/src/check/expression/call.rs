@@ -110,7 +110,7 @@ impl Checker<'_> {
                 Some(scalar) => *argument = self.convert(*argument, scalar),
                 None => {}
             }
-            if parameter.mode == Mode::Const && !self.program.is_constant(*argument) {
+            if parameter.mode == Mode::Const && !self.program.is_folded(*argument) {
                 self.error(at, "this argument must be constant").on_line_of(span.last());
             }
         }

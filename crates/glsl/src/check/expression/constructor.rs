@@ -151,7 +151,10 @@ impl Checker<'_> {
             let from = self.program.ty(argument).component().unwrap_or(Scalar::Bool);
             from == Scalar::Bool || from.is_float() == target.scalar.is_float()
         };
-        let can_specialize = !target.scalar.is_float() || target.is_vector() && target.scalar == Scalar::F32;
+        let can_specialize = match target.is_matrix() {
+            true => arguments.len() > 1 && self.has(&[EXT_spec_constant_composites], span),
+            false => !target.scalar.is_float() || target.is_vector() && target.scalar == Scalar::F32,
+        };
         if can_specialize && arguments.iter().all(keeps_kind) {
             self.specialize(expr, arguments);
         }

@@ -35,6 +35,19 @@ impl Checker<'_> {
                 self.require(if is_simple { &SIMPLE_GATHER } else { &FULL_GATHER }, "this form of gathering", span);
             }
 
+            Access::Sample
+                if form.options == Options::OFFSET
+                    && image.shadow
+                    && image.arrayed
+                    && image.dim == Dim::D2
+                    && arguments.len() == 3 =>
+            {
+                self.require(
+                    &since(NEVER, 430).or(300, 430, &[EXT_texture_shadow_lod]),
+                    "an offset into an array of shadow maps",
+                    span,
+                );
+            }
             Access::Atomic(atomic) => self.check_image_atomic(atomic, form, image, arguments, span),
             _ => {}
         }

@@ -22,8 +22,8 @@ fn result_type(op: BinaryOp, left: Numeric, right: Numeric) -> Option<Ty> {
     match op {
         _ if op.is_equality() => left.same_shape(right).then_some(Ty::BOOL),
         _ if op.is_logical() => (scalars && left.scalar == Scalar::Bool).then_some(Ty::BOOL),
-        _ if op.is_comparison() => scalars.then_some(Ty::BOOL),
         _ if left.scalar == Scalar::Bool => None,
+        _ if op.is_comparison() => scalars.then_some(Ty::BOOL),
         _ if op.is_shift() => {
             let fits =
                 left.scalar.is_integer() && right.scalar.is_integer() && (right.is_scalar() || left.same_shape(right));

@@ -8,7 +8,7 @@ use crate::extension::Extension::*;
 use crate::hir::FunctionId;
 use crate::name::Name;
 use crate::tokens::Span;
-use crate::types::{Scalar, Storage, Ty};
+use crate::types::{Dim, Scalar, Storage, Ty};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Callee {
@@ -79,7 +79,10 @@ impl Checker<'_> {
                 }
             }
             Form::Image(form) => {
-                if let Some(&Ty::Image(image)) = arguments.first() {
+                // SPIR-V cannot say how an external image is read.
+                if let Some(image) =
+                    arguments.first().and_then(|ty| ty.image()).filter(|image| image.dim != Dim::External)
+                {
                     form.overloads(
                         image,
                         fitting.then_some(arguments.len()),

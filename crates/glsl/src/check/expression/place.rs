@@ -18,6 +18,9 @@ impl Checker<'_> {
     pub(super) fn check_writable(&mut self, target: ExprId, verb: &str, token: u32) {
         if let Some(what) = self.unwritable(target) {
             self.error(self.program.exprs[target].span, format!("cannot {verb} {what}")).on_line_of(token);
+        } else if self.program.is_behind_reference(target) {
+            let is_read_only = self.program.memory_flags(target).contains(Flags::READ_ONLY);
+            self.discourage(is_read_only, self.program.exprs[target].span, "this buffer is 'readonly'");
         }
         match self.built_in_of(target) {
             Some(BuiltIn::FragDepth) => _ = self.modes.choose(Choice::DepthReplacing, ExecutionMode::DepthReplacing),
@@ -34,7 +37,10 @@ impl Checker<'_> {
         if program.ty(target) == Ty::Error {
             return None;
         }
-        if program.memory_flags(target).contains(Flags::READ_ONLY) && !program.ty(target).is_opaque() {
+        if program.memory_flags(target).contains(Flags::READ_ONLY)
+            && !program.ty(target).is_opaque()
+            && !program.is_behind_reference(target)
+        {
             return Some("a 'readonly' buffer");
         }
         for part in program.access_path(target) {
