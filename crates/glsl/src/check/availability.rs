@@ -77,7 +77,9 @@ impl Checker<'_> {
             self.error(span, format!("{feature} needs {wanted}")).missing(wanted);
             return;
         };
-        self.error(span, message);
+        let is_in_stage = availability.stages.contains(self.config.stage);
+        let report = self.error(span, message);
+        _ = is_in_stage && report.advise(feature.trim_matches('\''));
     }
 
     /// The small scalars that here can only be stored.

@@ -2,6 +2,7 @@
 //!
 //! A fault is reported once. What it spoils gets [`Ty::Error`], which every later check lets through.
 
+mod advice;
 pub mod assist;
 mod availability;
 mod built_in;

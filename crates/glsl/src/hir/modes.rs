@@ -59,7 +59,7 @@ bitflags::bitflags! {
         /// `depth_any`, which is a depth layout without an execution mode.
         const ANY_DEPTH = 1 << 9;
         const REPLICATED_COMPOSITES = 1 << 10;
-const OPACITY_MICROMAP = 1 << 11;
+        const OPACITY_MICROMAP = 1 << 11;
     }
 }
 

@@ -232,9 +232,7 @@ impl Preprocessor<'_, '_> {
             let name = match next.kind {
                 TokenKind::End => Ok(None),
                 TokenKind::String => {
-                    let extensions =
-                        [Extension::GOOGLE_cpp_style_line_directive, Extension::ARB_shading_language_include];
-                    self.require(&extensions, "a file name in #line", next);
+                    self.require(&[Extension::GOOGLE_cpp_style_line_directive], "a file name in #line", next);
                     let name = self.text(next).to_string();
                     next = self.read_expanded();
                     Ok(Some(name))

@@ -341,11 +341,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             return TokenKind::Identifier;
         }
         let message = format!("'{word}' is a reserved word in version {version}");
-        let instead = match word {
-            "attribute" => Some("write 'in' in its place"),
-            "varying" => Some("write 'in' or 'out' in its place"),
-            _ => None,
-        };
+        let word = word.to_owned();
         if keyword.kind == TokenKind::Identifier || previous == Some(TokenKind::Type) {
             // Renaming it is one fix, so it gets one error.
             self.words[token.name.index()].keyword = None;
@@ -354,9 +350,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         }
         let (_, from) = if version.is_es() { keyword.rule.es } else { keyword.rule.desktop };
         let report = self.error(token, message);
-        if let Some(advice) = instead {
-            report.note(advice);
-        } else if from != NEVER {
+        if !report.advise(&word) && from != NEVER {
             let needed = format!("#version {}", Version::new(from));
             report.note(format!("it is available from {needed}")).missing(needed);
         }

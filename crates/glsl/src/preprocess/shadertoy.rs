@@ -10,7 +10,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn queue_main_image(&mut self, end: Token) -> bool {
         let name = self.intern("mainImage");
         let Definition::User(index) = self.words[name.index()].definition else { return false };
-        let Macro { name: origin, parameters: Some(parameters), body } = self.macros[index as usize].clone() else {
+        let Macro { name: origin, parameters: Some(parameters), body, .. } = self.macros[index as usize].clone() else {
             return false;
         };
         if self.output.abandoned || parameters.len() != 2 || self.output.list.iter().any(|token| token.name == name) {

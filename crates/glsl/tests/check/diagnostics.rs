@@ -62,3 +62,20 @@ fn an_extension_that_we_lack_is_an_error_only_if_something_then_fails() {
         void main() { anyThreadNV(true); allThreadsNV(true); }",
     );
 }
+
+#[test]
+fn words_from_other_languages_get_their_replacements() {
+    check(
+        "frag",
+        "varying vec2 place; // error: in its place, use 'in' or 'out'
+        uniform sampler2D map;
+        float3 tint; // error: in its place, use 'vec3'
+        void main() {
+            saturate(place); // error: use 'clamp(x, 0.0, 1.0)'
+            texture2D(map, place); // error: the function is 'texture'
+            gl_FragColor; // error: an output of your own
+            later(); // error: declared further down
+        }
+        void later() {}",
+    );
+}

@@ -73,3 +73,29 @@ fn essl_converts_nothing_implicitly() {
     check("vert", "#version 310 es\nfloat a = 1; // error: convert it with 'float(…)'");
     check("vert", "#version 310 es\n+EXT_shader_implicit_conversions\nfloat a = 1;");
 }
+
+#[test]
+fn a_converted_specialisation_constant_is_no_constant() {
+    check(
+        "comp",
+        "layout(constant_id = 0) const int count = 1;
+        void main() {
+            const uint same_kind = count;
+            const float computed = float(count);
+            const float implicit = count; // error: of another type
+        }",
+    );
+}
+
+#[test]
+fn only_an_array_that_is_sized_when_run_takes_any_unsigned_index() {
+    check(
+        "comp",
+        "int open[]; buffer B { int last[]; };
+        void main() {
+            last[0xffffffffu];
+            last[-1]; // error: outside
+            open[0xffffffffu]; // error: outside
+        }",
+    );
+}

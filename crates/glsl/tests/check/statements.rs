@@ -34,3 +34,21 @@ fn attributes_need_their_extension_and_their_place() {
         }",
     );
 }
+
+#[test]
+fn attributes_that_conflict_are_settled() {
+    use triptych_glsl::hir::StmtKind;
+    let linked = check(
+        "frag",
+        "+EXT_control_flow_attributes
+        void main() {
+            [[flatten, branch]] if (gl_FrontFacing);
+            [[dependency_length(2), dependency_infinite]] for (;;);
+        }",
+    );
+    let controls = linked.program().stmts.values().filter_map(|statement| match &statement.kind {
+        StmtKind::If { control, .. } | StmtKind::Loop { control, .. } => Some((control.mask, control.operands.len())),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(controls), [(1, 0), (4, 0)]);
+}

@@ -259,7 +259,14 @@ impl Checker<'_> {
     /// One name can be that of a block in each interface.
     fn declare_block_name(&mut self, name: Ident, storage: Storage) {
         let is_new = self.claims.block_names.insert((name.name, storage));
-        if !is_new || !matches!(self.scopes.in_current(name.name).map(|entry| entry.symbol), Some(Symbol::Block)) {
+        let is_another_block = match self.scopes.in_current(name.name).map(|entry| entry.symbol) {
+            Some(Symbol::Variable(instance)) => {
+                let instance = &self.program.variables[instance];
+                self.program.types.is_block(instance.ty) && instance.storage() != storage
+            }
+            symbol => matches!(symbol, Some(Symbol::Block)),
+        };
+        if !is_new || !is_another_block {
             self.declare(name, Symbol::Block);
         }
     }

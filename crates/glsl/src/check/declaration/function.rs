@@ -14,6 +14,8 @@ use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
 use crate::types::{Flags, Qualifiers, Storage, Ty};
 
+const IGNORED_LAYOUT: &str = "a layout of the whole stage is ignored on a function";
+
 impl Checker<'_> {
     pub(super) fn function(&mut self, id: ast::Id<ast::Function>) {
         let syntax = self.tree[id];
@@ -59,7 +61,7 @@ impl Checker<'_> {
 
     fn function_result(&mut self, syntax: &ast::Function) -> (Ty, Qualifiers) {
         let written = self.qualifiers(syntax.qualifiers, Site::Global);
-        self.forbid_stage_layouts(&written);
+        self.discourage(!written.stage_layouts.is_empty(), written.span, IGNORED_LAYOUT);
         let (span, ty) = (self.tree[syntax.result].span, self.type_of(syntax.result));
         let mut qualifiers = written.qualifiers;
         let rules = [
@@ -79,7 +81,7 @@ impl Checker<'_> {
         let mut parameters = Vec::with_capacity(list.len());
         for parameter in &self.tree[list] {
             let written = self.qualifiers(parameter.qualifiers, Site::Parameter);
-            self.forbid_stage_layouts(&written);
+            self.discourage(!written.stage_layouts.is_empty(), written.span, IGNORED_LAYOUT);
             let shared = self.type_of(parameter.ty);
             let mut ty = self.declared_type(shared, parameter.sizes);
             let span = parameter.name.map_or(parameter.span, Ident::span);

@@ -116,9 +116,7 @@ impl Checker<'_> {
             span,
             "these qualifiers need something to declare, and cannot be defaults",
         );
-        if !qualifiers.storage.is_resource() || layout.has_any(&[Slot::XfbBuffer, Slot::XfbStride, Slot::Stream]) {
-            self.check_layout_storage(&qualifiers, span);
-        }
+        self.check_layout_storage(&qualifiers, span);
         let is_shared = qualifiers.storage == Storage::Shared;
         self.forbid(is_shared && self.config.target.spirv < 4, span, "a 'shared' layout needs SPIR-V 1.4");
         let Some(defaults) = self.defaults.layout(qualifiers.storage) else { return };

@@ -214,7 +214,7 @@ impl Checker<'_> {
     fn initialize(&mut self, variable: VariableId, value: ExprId, declarator: &Declarator) -> Option<ExprId> {
         let Variable { ty, qualifiers, span: name, .. } = self.program.variables[variable];
         let (span, at) = (declarator.span, self.program.exprs[value].span);
-        let is_constant = qualifiers.storage == Storage::Const;
+        let (is_constant, was_specialized) = (qualifiers.storage == Storage::Const, self.program.is_specialized(value));
         let value = self.coerce(
             value,
             ty,
@@ -245,6 +245,9 @@ impl Checker<'_> {
             self.has(&[EXT_shader_non_constant_global_initializers], span) || self.is_constant_for_web(value);
         if is_constant {
             let is_allowed = match is_global {
+                _ if was_specialized => {
+                    !self.forbid(true, at, "a specialisation constant of another type cannot initialise a constant")
+                }
                 true => !self.forbid(
                     !(may_compute && (self.version.is_es() || self.config.dialect.is_web())),
                     at,

@@ -53,14 +53,17 @@ impl Checker<'_> {
         let is_specialized = matches!(self.program.types.as_array(ty).map(|array| array.size), Some(ArraySize::Specialized(size, _))
             if !matches!(self.program.exprs[size].kind, ExprKind::Variable(_)));
         let count = self.program.types.element_count(ty).filter(|_| !is_specialized);
-        if !(0..count.map_or(i32::MAX.into(), i64::from)).contains(&position) {
+        let is_runtime = count.is_none() && self.is_runtime_sized(base);
+        let end = count.map_or(if is_runtime { 1 << 32 } else { i32::MAX.into() }, i64::from);
+        if !(0..end).contains(&position) {
             return self.refuse(span, token, format!("the index {position} is outside '{}'", self.spell(ty)));
         }
         if let Some(slot) = self.program.types.open_slot(ty) {
-            slot.used = slot.used.max(position as u32 + 1);
+            let needed = (position as u32).saturating_add(1);
+            slot.used = slot.used.max(needed);
             if let Some(id) = self.program.declared_qualifiers(base).and_then(|declared| declared.built_in) {
                 let name = self.names.intern(id.row().name);
-                self.check_array_bound(name, position as u32 + 1, span);
+                self.check_array_bound(name, needed, span);
             }
         }
         let kind = match self.program.exprs[base].kind {
@@ -111,7 +114,8 @@ impl Checker<'_> {
         }
         if self.program.types.is_block(ty) && storage == Some(Storage::Buffer) && self.version.is_es() {
             self.error(span, "in ESSL an array of buffer blocks needs a constant index").on_line_of(token);
-        } else if self.program.types.is_block(ty) && storage == Some(Storage::Uniform) && self.version.is_es() {
+        } else if self.program.types.is_block(ty) && storage == Some(Storage::Uniform) && self.version.at_least(150, 0)
+        {
             self.require(&DYNAMIC_RESOURCES, "a variable index into an array of uniform blocks", at);
         } else if self.program.types.contains(element, Contents::SAMPLER)
             && element.is_opaque()

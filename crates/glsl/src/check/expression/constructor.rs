@@ -68,6 +68,9 @@ impl Checker<'_> {
             (Ty::Array(_) | Ty::Struct(_), _) if !self.program.types.contains(ty, Contents::OPAQUE) => {
                 self.construct_aggregate(ty, arguments, span)
             }
+            (Ty::Image(image), _) if image.class == ImageClass::Texture => {
+                Err("here it is a type, and the function is 'texture'".into())
+            }
             _ => Err("it has no such constructor".into()),
         };
         built.unwrap_or_else(|why: String| {

@@ -103,7 +103,7 @@ impl Checker<'_> {
             }
             _ => return self.poison(span),
         };
-        self.require_arithmetic(ty, "a literal of", span);
+
         let literal = self.constant(&[value], ty, span);
         self.program.exprs[literal].traits = Traits::LITERAL;
         literal

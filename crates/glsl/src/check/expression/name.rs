@@ -139,8 +139,17 @@ impl Checker<'_> {
             return false;
         }
         let suggestion = self.suggest(&text);
+        let later = self
+            .tree
+            .all::<crate::syntax::Function>()
+            .iter()
+            .find(|function| function.name.name == name && function.name.token > span.start);
         let report = self.error(span, format!("'{text}' is not declared"));
-        if let Some(suggestion) = suggestion {
+        if let Some(function) = later {
+            report.note_at(function.name.span(), "it is declared further down, and must come before its first use");
+        } else if !report.advise(&text)
+            && let Some(suggestion) = suggestion
+        {
             report.note(format!("did you mean '{suggestion}'?"));
         }
         true

@@ -136,6 +136,9 @@ impl Checker<'_> {
         let report = self.error(span, message).on_line_of(token);
         if let Some((a, b)) = mixed {
             report.note(format!("there is no implicit conversion between '{}' and '{}' here", a.name(), b.name()));
+            if matches!((a, b), (Scalar::F32, Scalar::I32) | (Scalar::I32, Scalar::F32)) {
+                report.note("write a float with a point, as in '1.0', or convert with 'float(…)'");
+            }
         } else if symbol.starts_with('%') && left.component().is_some_and(Scalar::is_float) {
             report.note("for floats, use 'mod(x, y)'");
         }
