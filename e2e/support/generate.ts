@@ -7,6 +7,9 @@ const MATRICES = ["mat2", "mat3", "mat2x3"];
 const STRUCTS: Record<string, string[]> = { Pair: ["int", "vec3", "bool"], Nest: ["Pair", "uint[3]", "mat2"] };
 const TYPES = [...SCALARS, ...SCALARS, ...VECTORS, ...MATRICES, "Pair", "Nest", "int[4]", "vec2[3]", "Pair[2]"];
 
+/** ESSL keeps arrays out of `?:` and of the comma operator. */
+const WITHOUT_ARRAYS = TYPES.filter((type) => !/\[|Nest/.test(type));
+
 const scalarOf = (type: string) => ({ i: "int", u: "uint", b: "bool" })[type[0]] ?? "float";
 const sizeOf = (type: string) => Number(type.match(/vec(\d)$/)?.[1] ?? 1);
 const vectorOf = (scalar: string, size: number) => (size === 1 ? scalar : `${scalar === "float" ? "" : scalar[0]}vec${size}`);
@@ -84,7 +87,7 @@ class Generator {
       return this.#pick([`${type}(at.x)`, `${type}(at.y & 3)`, `${type}(${this.#below(8)})`]);
     }
     const forms = [() => this.#place(type, scope) ?? of(type)];
-    if (!/\[|Nest/.test(type)) forms.push(() => `(${of("bool")} ? ${of(type)} : ${of(type)})`);
+    if (WITHOUT_ARRAYS.includes(type)) forms.push(() => `(${of("bool")} ? ${of(type)} : ${of(type)})`);
     if (!SCALARS.includes(type)) forms.push(built);
     if (/^mat\d$/.test(type)) forms.push(() => `transpose(${of(type)})`, () => `${type}(${of(this.#pick([...MATRICES, "float"]))})`);
     if (!isPlain(type)) return this.#pick(forms)();
@@ -116,10 +119,10 @@ class Generator {
   }
 
   /** An expression that changes something. */
-  #effect(scope: Scope): string {
-    const type = this.#pick(TYPES);
+  #effect(scope: Scope, types = TYPES): string {
+    const type = this.#pick(types);
     const place = this.#place(type, scope);
-    const callee = this.#pick(this.#functions);
+    const callee = this.#pick(this.#functions.filter((each) => types.includes(each.type)));
     if (callee && this.#below(4) === 0) {
       // Each variable is given once, because the order in which results are copied out is open.
       const free = [...scope.variables];
@@ -138,7 +141,7 @@ class Generator {
   }
 
   #condition(scope: Scope): string {
-    const test = () => (this.#below(3) ? this.#value("bool", scope, 2) : `(${this.#effect(scope)}, ${this.#value("bool", scope, 1)})`);
+    const test = () => (this.#below(3) ? this.#value("bool", scope, 2) : `(${this.#effect(scope, WITHOUT_ARRAYS)},  ${this.#value("bool", scope, 1)})`);
     return this.#pick([test, test, () => `(${test()} ${this.#pick(["&&", "||"])} ${test()})`, () => `(${test()} ? ${test()} : ${test()})`])();
   }
 
@@ -191,7 +194,7 @@ class Generator {
     });
     return [
       ...Object.entries(STRUCTS).map(([name, members]) => `struct ${name} { ${members.map((type, index) => `${type} m${index};`).join(" ")} };`),
-      "ivec2 at; uint hash; void note(uint x) { hash = (hash ^ x) * 16777619u + 1u; hash ^= hash >> 13; }",
+      "ivec2 at; uint hash; uint note(uint x) { hash = (hash ^ x) * 16777619u + 1u; return hash ^= hash >> 13; }",
       ...variables.map(({ name, type }) => `${type} ${name};`),
       ...functions,
       `void run() ${this.#block({ variables, result: "void" }, 3, 6)}`,

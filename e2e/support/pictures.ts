@@ -130,7 +130,7 @@ export async function drawInBrowser(page: Page, source: string, drawing: Drawing
       gl.clear(gl.COLOR_BUFFER_BIT);
       gl.drawArrays(gl.TRIANGLES, 0, 3);
       const rgba = new Uint8Array(width * height * 4);
-      for (let y = 0; y < height; y++) gl.readPixels(0, height - 1 - y, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, rgba, y * width * 4);
+      for (let y = 0; y < height; y++) gl.readPixels(0, height - 1 - y, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, rgba.subarray(y * width * 4));
       if (gl.getError()) throw new Error("WebGL 2 did not draw");
       return btoa(Array.from(rgba, (byte) => String.fromCharCode(byte)).join(""));
     },
