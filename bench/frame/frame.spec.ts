@@ -29,7 +29,7 @@ async function exposePicture(): Promise<void> {
 /** Milliseconds from asking for a frame until one of its pixels has been read from the canvas: ours, then the browser's. */
 async function timeBoth([width, height]: [number, number]): Promise<[number, number]> {
   const start = performance.now();
-  await shown.draw(width, height, "{}");
+  await shown.draw(width, height, new Uint8Array());
   document.querySelector<HTMLCanvasElement>("canvas[data-status]")!.getContext("2d")!.getImageData(0, 0, 1, 1);
   const between = performance.now();
   const gl = reference!;

@@ -3,6 +3,7 @@
 import type { Page } from "@playwright/test";
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { randomShader } from "../support/generate.ts";
 import { difference, drawInBrowser, type Drawing, pixelsOf, sceneInputs, shadertoyValues, shadertoyWrapped } from "../support/pictures.ts";
 import { expect, type Playground, test } from "../support/playground.ts";
 
@@ -17,21 +18,43 @@ test.beforeAll(async ({ browser }) => {
 });
 test.afterAll(() => blank.close());
 
-async function expectMatch(play: Playground, theirs: Buffer): Promise<void> {
+/** `wrapped` is what the browser is given. Gives the share of pixels that differ by more than the tolerance. */
+async function compare(play: Playground, source: string, wrapped: string, drawing: Drawing, tolerance = TOLERANCE): Promise<number> {
+  const { size, values } = drawing;
+  const fed = { ...shadertoyValues(size, TIME), time: [TIME], resolution: size };
+  const theirs = await drawInBrowser(blank, wrapped, { ...drawing, values: { ...fed, ...values } });
   const colours = new Set(new Uint32Array(Uint8Array.from(theirs).buffer));
   expect(colours.size, "colours in the browser's picture").toBeGreaterThan(8);
+
+  await play.load(source, { inputs: sceneInputs(drawing), view: { size, moment: { time: TIME, frame: TIME * 60 } } });
   expect(await play.canvas.getAttribute("data-backend")).toBe(test.info().project.name);
-  expect(difference(await pixelsOf(play.canvas), theirs, TOLERANCE)).toBeLessThanOrEqual(SHARE);
+  return difference(await pixelsOf(play.canvas), theirs, tolerance);
 }
 
-const folder = new URL("shadertoy/", import.meta.url);
-for (const name of readdirSync(folder)) {
+function shadersIn(folder: string): [name: string, source: string][] {
+  const path = `e2e/picture/${folder}`;
+  return readdirSync(path).map((name) => [name, readFileSync(`${path}/${name}`, "utf8")]);
+}
+
+for (const [name, source] of shadersIn("shadertoy")) {
   test(`Shadertoy: ${name} @both`, async ({ play }) => {
-    const source = readFileSync(new URL(name, folder), "utf8");
     const drawing: Drawing = { size: SIZE, values: {}, textures: ["iChannel0", "iChannel1"], filter: "mipmap" };
-    const theirs = await drawInBrowser(blank, shadertoyWrapped(source), { ...drawing, values: shadertoyValues(SIZE, TIME) });
-    await play.load(source, { inputs: sceneInputs(drawing), view: { size: SIZE, moment: { time: TIME, frame: TIME * 60 } } });
-    await expectMatch(play, theirs);
+    expect(await compare(play, source, shadertoyWrapped(source), drawing)).toBeLessThanOrEqual(SHARE);
+  });
+}
+
+for (const [name, source] of shadersIn("webgl1")) {
+  test(`WebGL 1: ${name} @both`, async ({ play }) => {
+    const drawing: Drawing = { size: SIZE, values: {}, textures: ["tex", "sky"], filter: "mipmap" };
+    expect(await compare(play, source, source, drawing)).toBeLessThanOrEqual(SHARE);
+  });
+}
+
+for (let seed = 0; seed < Number(process.env.TRIPTYCH_SEEDS ?? 4); seed++) {
+  test(`random shader ${seed} gives the same bits @both`, async ({ play }) => {
+    const source = randomShader(seed);
+    const drawing: Drawing = { size: [16, 12], values: {}, textures: [], filter: "linear" };
+    expect(await compare(play, source, shadertoyWrapped(source), drawing, 0)).toBe(0);
   });
 }
 
@@ -58,8 +81,6 @@ for (const { name, glsl, defaultParams } of createRequire(import.meta.url)("gl-t
     const values = Object.fromEntries(parameters.map(([key, value]) => [key, [value].flat().map(Number)]));
     const others = [...glsl.matchAll(/uniform\s+sampler2D\s+(\w+)/g)].map((match) => match[1]);
     const drawing: Drawing = { size: SIZE, values, textures: ["from", "to", ...others], filter: "linear" };
-    const theirs = await drawInBrowser(blank, source, drawing);
-    await play.load(source, { inputs: sceneInputs(drawing), view: { size: SIZE } });
-    await expectMatch(play, theirs);
+    expect(await compare(play, source, source, drawing)).toBeLessThanOrEqual(SHARE);
   });
 }

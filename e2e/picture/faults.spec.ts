@@ -47,6 +47,8 @@ async function watched(page: Page): Promise<Playground> {
 }
 
 test.use({ contextOptions: CONTEXT });
+/** For tests that tamper with the page, and so cannot share one. */
+const alone = test.extend({ page: async ({ context }, use) => use(await context.newPage()) });
 
 test("an endless loop is cut short, and the page says so until it is mended @both", async ({ play }) => {
   const source = shader("for (float x = 0.0; x < 1.0; x += level) colour.g = 1.0;");
@@ -64,7 +66,7 @@ test("half a million iterations a pixel are within the budget @both", async ({ p
   await expect(play.notices).not.toContainText("budget");
 });
 
-test("a lost device is replaced, whether it was idle or drawing @both", async ({ page }) => {
+alone("a lost device is replaced, whether it was idle or drawing @both", async ({ page }) => {
   const play = await watched(page);
   await play.load(GREY, { inputs: { values: { level: [0.2] } } });
   await play.expectPixel(0, 0, [51, 247, 0]);
@@ -84,7 +86,7 @@ test("a lost device is replaced, whether it was idle or drawing @both", async ({
   await expect(play.source.content).toContainText("fract(iTime)");
 });
 
-test("a paused or hidden picture gives the GPU nothing to do @both", async ({ page }) => {
+alone("a paused or hidden picture gives the GPU nothing to do @both", async ({ page }) => {
   const play = await watched(page);
   const drawsInTenFrames = () =>
     page.evaluate(async () => {
@@ -100,14 +102,14 @@ test("a paused or hidden picture gives the GPU nothing to do @both", async ({ pa
   await expect.poll(drawsInTenFrames).toBe(0);
 });
 
-test("only the wasm of the interface in use is downloaded @both", async ({ page }) => {
+alone("only the wasm of the interface in use is downloaded @both", async ({ page }) => {
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(...(request.url().match(/webg(pu|l2)(?=_bg\.wasm)/) ?? []).slice(0, 1)));
   await (await watched(page)).drawn();
   expect(fetched).toEqual([test.info().project.name]);
 });
 
-test("WebGL 2 takes over when WebGPU has an adapter but gives no device", async ({ page }) => {
+alone("WebGL 2 takes over when WebGPU has an adapter but gives no device", async ({ page }) => {
   await page.addInitScript(() => {
     GPUAdapter.prototype.requestDevice = () => Promise.reject(new DOMException("refused", "OperationError"));
   });

@@ -11,7 +11,7 @@ for (const name of readdirSync("crates/render/tests/pixels").filter((each) => ea
     const source = read(name);
     const colour = source.match(/expect: (.*\d)/)![1].split(" ").map(Number);
     const backend = test.info().project.name;
-    const lack = backend === "webgl2" ? source.match(/WebGL 2 lacks.*/)?.[0] : undefined;
+    const lack = backend === "webgl2" ? source.match(/^\/\/ (WebGL 2 lacks.*)/m)?.[1] : undefined;
 
     await play.load(source, { name, files: { "check.glsl": read("check.glsl") } });
     if (lack) await expect(play.notices).toContainText(lack);
