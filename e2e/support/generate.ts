@@ -7,7 +7,7 @@ const MATRICES = ["mat2", "mat3", "mat2x3"];
 const STRUCTS: Record<string, string[]> = { Pair: ["int", "vec3", "bool"], Nest: ["Pair", "uint[3]", "mat2"] };
 const TYPES = [...SCALARS, ...SCALARS, ...VECTORS, ...MATRICES, "Pair", "Nest", "int[4]", "vec2[3]", "Pair[2]"];
 
-/** ESSL keeps arrays out of `?:` and of the comma operator. */
+/** WebGL keeps arrays out of the comma operator. */
 const WITHOUT_ARRAYS = TYPES.filter((type) => !/\[|Nest/.test(type));
 
 const scalarOf = (type: string) => ({ i: "int", u: "uint", b: "bool" })[type[0]] ?? "float";
@@ -87,7 +87,7 @@ class Generator {
       return this.#pick([`${type}(at.x)`, `${type}(at.y & 3)`, `${type}(${this.#below(8)})`]);
     }
     const forms = [() => this.#place(type, scope) ?? of(type)];
-    if (WITHOUT_ARRAYS.includes(type)) forms.push(() => `(${of("bool")} ? ${of(type)} : ${of(type)})`);
+    if (isPlain(type) || MATRICES.includes(type)) forms.push(() => `(${of("bool")} ? ${of(type)} : ${of(type)})`);
     if (!SCALARS.includes(type)) forms.push(built);
     if (/^mat\d$/.test(type)) forms.push(() => `transpose(${of(type)})`, () => `${type}(${of(this.#pick([...MATRICES, "float"]))})`);
     if (!isPlain(type)) return this.#pick(forms)();

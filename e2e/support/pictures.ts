@@ -53,6 +53,7 @@ export function sceneInputs({ values, textures, filter }: Drawing): object {
 
 /** What Shadertoy puts around a shader. */
 export function shadertoyWrapped(source: string): string {
+  const main = "void main() { vec4 c = vec4(0, 0, 0, 1); mainImage(c, gl_FragCoord.xy); wrapped = vec4(c.rgb, 1); }";
   return `#version 300 es
     #define HW_PERFORMANCE 1
     precision highp float; precision highp int; precision highp sampler2D; precision highp samplerCube;
@@ -60,8 +61,7 @@ export function shadertoyWrapped(source: string): string {
     uniform sampler2D iChannel0; uniform samplerCube iChannel1;
     void mainImage(out vec4 a, in vec2 b);
     out vec4 wrapped;
-    void main() { vec4 c = vec4(0, 0, 0, 1); mainImage(c, gl_FragCoord.xy); wrapped = vec4(c.rgb, 1); }
-    ${source}`;
+    ${(source.includes("#define mainImage(") ? [source, main] : [main, source]).join("\n")}`;
 }
 
 /** The values that Triptych feeds a Shadertoy shader. */

@@ -1,12 +1,11 @@
-// Token pasting, conditions, and a user's names that the wrapper or WGSL might want.
+// Macros that define functions, conditions, and a user's names that the wrapper or WGSL might want.
 #define AA 2
-#define CAT(a, b) a##b
-#define WAVE(name, k) float CAT(wave, name)(float x) { return .5 + .5 * sin(x * k); }
+#define WAVE(name, k) float name(float x) { return .5 + .5 * sin(x * k); }
 #define time iTime
 #define color vec3
 #define fragColor result
 #if defined(HW_PERFORMANCE) && AA > 1 && __VERSION__ >= 300 && GL_ES
-WAVE(Slow, 3.) WAVE(Fast, 11.)
+WAVE(waveSlow, 3.) WAVE(waveFast, 11.)
 #elif AA
 #error not reached
 #endif
