@@ -21,7 +21,9 @@ impl Checker<'_> {
             TypeKind::Named(name) => self.named_type(name),
             TypeKind::Struct { name, members } => self.struct_type(name, members, span),
         };
-        if !sizes.is_empty() {
+        if !sizes.is_empty() && self.config.dialect.is_web() && !self.version.at_least(120, 300) {
+            self.lenient_error(span, "an array as a type needs #version 300 es");
+        } else if !sizes.is_empty() {
             self.require(&since(300, 120), "an array as a type", span);
         }
         self.with_sizes(base, sizes)
