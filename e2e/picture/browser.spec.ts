@@ -74,10 +74,17 @@ function transitionWrapped(glsl: string): string {
     void main() { gl_FragColor = transition(gl_FragCoord.xy / vec2(${SIZE.join(", ")})); }`;
 }
 
+/** The package misses one default, and two transitions are all but blank at the usual progress. */
+const ADJUSTED: Record<string, Transition["defaultParams"]> = {
+  burn: { color: [0.9, 0.4, 0.2] },
+  CircleCrop: { progress: 0.2 },
+  RectangleCrop: { progress: 0.2 },
+};
+
 for (const { name, glsl, defaultParams } of createRequire(import.meta.url)("gl-transitions") as Transition[]) {
   test(`gl-transitions: ${name}`, async ({ play }) => {
     const source = transitionWrapped(glsl);
-    const parameters = Object.entries({ ...defaultParams, progress: 0.37, ratio: SIZE[0] / SIZE[1] });
+    const parameters = Object.entries({ ...defaultParams, progress: 0.37, ratio: SIZE[0] / SIZE[1], ...ADJUSTED[name] });
     const values = Object.fromEntries(parameters.map(([key, value]) => [key, [value].flat().map(Number)]));
     const others = [...glsl.matchAll(/uniform\s+sampler2D\s+(\w+)/g)].map((match) => match[1]);
     const drawing: Drawing = { size: SIZE, values, textures: ["from", "to", ...others], filter: "linear" };

@@ -16,7 +16,8 @@ declare global {
 function watchDevices(): void {
   globalThis.draws = 0;
   const encoder = globalThis.GPURenderPassEncoder?.prototype;
-  for (const [owner, name] of [[encoder, "draw"], [WebGL2RenderingContext.prototype, "drawArraysInstanced"], [WebGL2RenderingContext.prototype, "drawArrays"]] as [any, string][]) {
+  const context = WebGL2RenderingContext.prototype;
+  for (const [owner, name] of [[encoder, "draw"], [context, "drawArraysInstanced"], [context, "drawArrays"]] as const) {
     const original = owner?.[name];
     if (!original) continue;
     owner[name] = function (...parameters: unknown[]) {

@@ -66,7 +66,7 @@ class Generator {
     const within = (text: string, whole: string): string[] => {
       if (whole === type) return [text];
       if (isPlain(whole) && isPlain(type) && scalarOf(whole) === scalarOf(type) && sizeOf(whole) > sizeOf(type) && this.#below(3)) {
-        const letters = [..."xyzw".slice(0, sizeOf(whole))];
+        const letters = ["x", "y", "z", "w"].slice(0, sizeOf(whole));
         return [`${text}.${times(sizeOf(type), () => letters.splice(this.#below(letters.length), 1)).join("")}`];
       }
       const parts = partsOf(whole);
@@ -175,7 +175,7 @@ class Generator {
     return this.#pick([effect, effect, effect, declare, ...(depth > 0 ? nested : [])])();
   }
 
-  #block(outer: Scope, depth: number, count = 1 + this.#below(3), end = (_: Scope) => ""): string {
+  #block(outer: Scope, depth: number, count = 1 + this.#below(3), end: (scope: Scope) => string = () => ""): string {
     const scope = { ...outer, variables: [...outer.variables] };
     const statements = times(count, () => this.#statement(scope, depth));
     const { name, type } = scope.variables.at(-1)!;
