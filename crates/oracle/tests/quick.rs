@@ -1,0 +1,22 @@
+//! Short seeded runs. `docs/language.md` has the commands for long ones.
+
+use std::process::Command;
+
+/// Every shader must agree with glslang, and enough must be valid, or invalid, for that to mean something.
+fn check(arguments: &str, least_modules: usize, least_refusals: usize) {
+    let output = Command::new(env!("CARGO_BIN_EXE_oracle")).args(arguments.split(' ')).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    let counts: Vec<usize> = report.split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert!(counts[0] >= least_modules && counts[1] >= least_refusals, "{report}");
+}
+
+#[test]
+fn generated_shaders_give_the_same_words() {
+    check("generate --count 100", 80, 0);
+}
+
+#[test]
+fn mutated_shaders_get_the_same_verdict() {
+    check("mutate --count 40", 2, 25);
+}
