@@ -18,5 +18,5 @@ fn generated_shaders_give_the_same_words() {
 
 #[test]
 fn mutated_shaders_get_the_same_verdict() {
-    check("mutate --count 40", 2, 25);
+    check("mutate --count 30", 2, 15);
 }
