@@ -177,5 +177,5 @@ fn precise_overlooks_indices_and_returned_values() {
 
 #[test]
 fn some_operators_pass_on_precise() {
-    agrees(Fragment, "void main() { precise vec2 v; precise uvec2 u; 2.0 + v; v + 2.0; 2.0 * v; 1u & ~u; }");
+    agrees(Fragment, "void main() { precise vec2 v; precise uvec2 u; 2.0 + v; v + 2.0; 2.0 * v; 1u & ~u; v[++u.x]; }");
 }

@@ -152,7 +152,9 @@ fn live_variables(program: &Program) -> FxHashSet<VariableId> {
         if let [only] = assignments[..]
             && let ExprKind::Assign(_, target, _) = program.exprs[only].kind
         {
-            initializers.extend(program.root(target).map(|global| (global, statement)));
+            let global =
+                program.root(target).filter(|&global| !program.variables[global].qualifiers.has(Flags::UNPLACED));
+            initializers.extend(global.map(|global| (global, statement)));
         }
     }
     let (mut live, mut called) = (FxHashSet::default(), FxHashSet::default());

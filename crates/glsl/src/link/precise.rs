@@ -31,7 +31,9 @@ fn object(program: &Program, expr: ExprId) -> Option<Object> {
 /// The operand whose type, with its qualifiers, an operator gives its result.
 fn model_operand(program: &Program, expr: ExprId) -> Option<ExprId> {
     match program.exprs[expr].kind {
-        ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, operand) => Some(operand),
+        ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, operand) | ExprKind::Step { target: operand, .. } => {
+            Some(operand)
+        }
         ExprKind::Binary(op, left, right) if program.ty(left).is_scalar() && !program.ty(right).is_scalar() => {
             (op != BinaryOp::Multiply).then_some(right)
         }
@@ -86,9 +88,6 @@ pub(super) fn propagate(program: &mut Program) {
     let bodies = program.functions.values().filter_map(|function| function.body);
     for statement in bodies.chain(program.initializers.iter().map(|initializer| initializer.1)) {
         visit_effects(program, statement, &mut |expr| {
-            if model_operand(program, expr).is_some() && is_declared_precise(program, expr) {
-                walk.marked.push(expr);
-            }
             let (ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. }) = program.exprs[expr].kind else {
                 return;
             };
@@ -115,6 +114,8 @@ pub(super) fn propagate(program: &mut Program) {
             }
         }
     }
+    let inherits = |&expr: &ExprId| model_operand(program, expr).is_some() && is_declared_precise(program, expr);
+    walk.marked.extend(program.exprs.iter().map(|(expr, _)| expr).filter(inherits));
     for expr in walk.marked {
         program.exprs[expr].traits |= Traits::PRECISE;
     }
