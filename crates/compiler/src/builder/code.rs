@@ -130,7 +130,7 @@ impl Builder {
 
     /// The block before must have ended.
     pub fn enter_block(&mut self, block: BlockId) {
-        self.line = self.line.filter(|&(_, is_pending)| is_pending);
+        self.stated_line = None;
         self.block = block;
         self.blocks[block.0 as usize].code.start = self.code.mark();
     }
@@ -140,16 +140,14 @@ impl Builder {
     }
 
     pub fn set_line(&mut self, line: Line) {
-        if self.line.is_none_or(|current| current.0 != line) {
-            self.line = Some((line, true));
-        }
+        self.line = Some(line);
     }
 
     #[inline]
-    fn write_line(&mut self) {
-        if let Some((line, is_pending @ true)) = &mut self.line {
-            *is_pending = false;
-            self.code.push(Op::Line, line, &[], self.origin);
+    pub fn write_line(&mut self) {
+        if let Some(line) = self.line.filter(|_| self.line != self.stated_line) {
+            self.stated_line = self.line;
+            self.code.push(Op::Line, &line, &[], self.origin);
         }
     }
 
@@ -162,7 +160,10 @@ impl Builder {
     }
 
     pub fn terminate(&mut self, opcode: u32, operands: &[u32], successors: &[BlockId]) {
-        self.write_line();
+        // A branch that no statement asks for has no line.
+        if successors.is_empty() {
+            self.write_line();
+        }
         self.code.push_opcode(opcode, operands, &[], self.origin);
         self.close_block();
         let block = &mut self.blocks[self.block.0 as usize];

@@ -83,8 +83,9 @@ pub struct Builder {
     /// The capabilities that instructions need, with their blocks.
     code_needs: Vec<(BlockId, Capability)>,
     sampled_images: SampledImages,
-    /// The line that instructions now belong to, and whether the block has yet to say so.
-    line: Option<(Line, bool)>,
+    line: Option<Line>,
+    /// The last line that the current block has stated.
+    stated_line: Option<Line>,
 }
 
 impl Builder {
@@ -117,6 +118,7 @@ impl Builder {
             code_needs: Vec::new(),
             sampled_images: SampledImages::default(),
             line: None,
+            stated_line: None,
         };
         // Zero is no id.
         builder.define(Op::Nop, 0, Home::Nowhere);

@@ -41,6 +41,7 @@ impl Emitter<'_> {
             }),
             &StmtKind::Jump(jump) => self.at(statement.span, |this| {
                 this.mark_line(first);
+                this.module.write_line();
                 this.jump(jump);
             }),
         }

@@ -11,7 +11,7 @@ mod web;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use triptych_compiler::{Dialect, Options, Output, Source, Stage, Target, compile};
+use triptych_compiler::{DebugInfo, Dialect, Options, Output, Source, Stage, Target, compile};
 use triptych_spirv::listing;
 
 fn compile_text(text: &str) -> Output {
@@ -36,7 +36,7 @@ fn pipe(program: &str, arguments: &[&str], input: &[u8]) -> String {
     printed.into()
 }
 
-/// Holds the listing against glslang's: for OpenGL if `opengl`, and for each of these minor versions of Vulkan.
+/// Holds the listing against glslang's, with and without `-g`: for OpenGL if `opengl`, and for each of these minor versions of Vulkan.
 #[track_caller]
 fn agrees_in(opengl: bool, vulkans: &[u8], stage: Stage, text: &str) {
     let text = if text.trim_start().starts_with("#version") {
@@ -44,14 +44,19 @@ fn agrees_in(opengl: bool, vulkans: &[u8], stage: Stage, text: &str) {
     } else {
         format!("#version 460\n{text}")
     };
-    for vulkan in opengl.then_some(None).into_iter().chain(vulkans.iter().copied().map(Some)) {
+    let clients = opengl.then_some(None).into_iter().chain(vulkans.iter().copied().map(Some));
+    for (vulkan, has_lines) in
+        clients.map(|client| (client, false)).chain(vulkans.last().map(|&last| (Some(last), true)))
+    {
         let mut options = Options::default();
+        options.debug_info = if has_lines { DebugInfo::Lines } else { DebugInfo::Names };
         options.dialect = Some(vulkan.map_or(Dialect::OpenGl, |_| Dialect::Vulkan));
         options.target = Some(vulkan.map_or(Target::default(), Target::vulkan));
         let output = compile(&[Source::new("stdin", &text).with_stage(stage)], &options, &mut |_| None);
         let ours = listing::text(words_of(&output)).unwrap();
 
         let client = vulkan.map_or("-G".into(), |minor| format!("-V --target-env vulkan1.{minor}"));
+        let client = if has_lines { client + " -g" } else { client };
         let arguments = format!("--stdin -S {} {client} --aml --amb --quiet -H -o /dev/null", stage.suffix());
         let theirs = pipe("glslang", &arguments.split(' ').collect::<Vec<_>>(), text.as_bytes());
         // The header holds the generator, and the bound, which says least about a difference.

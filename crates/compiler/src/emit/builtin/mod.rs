@@ -60,7 +60,10 @@ impl Emitter<'_> {
             };
             call.operands.push(operand.unwrap_or_else(|| self.value(argument)));
         }
-        self.mark_line(expr.anchor);
+        // An operation on one operand keeps that operand's line.
+        if arguments.len() != 1 {
+            self.mark_line(expr.anchor);
+        }
         let result = self.apply(row, &mut call);
         for WriteBack(mut place, variable, ty) in write_backs {
             let value = self.module.load(variable);

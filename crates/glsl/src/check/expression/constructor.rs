@@ -307,7 +307,9 @@ impl Checker<'_> {
                 None => value,
             });
         }
-        self.on_line_of(equals, |this| this.construct_from_list(ty, &parts, span))
+        let list = self.on_line_of(equals, |this| this.construct_from_list(ty, &parts, span));
+        self.program.exprs[list].anchor = equals;
+        list
     }
 
     fn construct_from_list(&mut self, ty: Ty, parts: &[ExprId], span: Span) -> ExprId {
