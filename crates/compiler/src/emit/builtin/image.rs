@@ -74,7 +74,6 @@ impl Emitter<'_> {
             };
             call.values.push((role, value));
         }
-        self.mark_line(expr.anchor);
         if form.has(Options::LOD) && form.has(Options::STORAGE) {
             self.module.require(Capability::ImageReadWriteLodAMD);
             self.module.extend("SPV_AMD_shader_image_load_store_lod");
