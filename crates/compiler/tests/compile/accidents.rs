@@ -179,3 +179,13 @@ fn precise_overlooks_indices_and_returned_values() {
 fn some_operators_pass_on_precise() {
     agrees(Fragment, "void main() { precise vec2 v; precise uvec2 u; 2.0 + v; v + 2.0; 2.0 * v; 1u & ~u; v[++u.x]; }");
 }
+
+#[test]
+fn offsets_are_fixed_early_only_under_a_stated_packing() {
+    agrees(
+        Compute,
+        "
+        layout(align = 32) buffer A { vec4 a, list[], b; }; layout(align = 32, std430) buffer B { vec4 c, d; };
+        void main() { list[2]; }",
+    );
+}
