@@ -10,6 +10,9 @@ const TYPES = [...SCALARS, ...SCALARS, ...VECTORS, ...MATRICES, "Pair", "Nest", 
 /** WebGL keeps arrays out of the comma operator. */
 const WITHOUT_ARRAYS = TYPES.filter((type) => !/\[|Nest/.test(type));
 
+/** They come first in every scope. */
+const GLOBALS = 5;
+
 const scalarOf = (type: string) => ({ i: "int", u: "uint", b: "bool" })[type[0]] ?? "float";
 const sizeOf = (type: string) => Number(type.match(/vec(\d)$/)?.[1] ?? 1);
 const vectorOf = (scalar: string, size: number) => (size === 1 ? scalar : `${scalar === "float" ? "" : scalar[0]}vec${size}`);
@@ -124,8 +127,9 @@ class Generator {
     const place = this.#place(type, scope);
     const callee = this.#pick(this.#functions.filter((each) => types.includes(each.type)));
     if (callee && this.#below(4) === 0) {
-      // Each variable is given once, because the order in which results are copied out is open.
-      const free = [...scope.variables];
+      // Each variable is given once, because the order in which results are copied out is open. No global is given,
+      // because Chromium may pass it by reference.
+      const free = scope.variables.slice(GLOBALS);
       const given = callee.parameters.map(({ direction, type: wanted }) => {
         if (direction === "in") return this.#value(wanted, scope, 1);
         const target = this.#place(wanted, { ...scope, variables: free });
@@ -183,7 +187,7 @@ class Generator {
   }
 
   shader(): string {
-    const variables = times(5, () => this.#named());
+    const variables = times(GLOBALS, () => this.#named());
     const functions = times(3, () => {
       const head = { ...this.#named(), parameters: times(this.#below(4), () => ({ ...this.#named(), direction: this.#pick(["in", "inout", "out"]) })) };
       const scope = { variables: [...variables, ...head.parameters], result: head.type };
