@@ -41,7 +41,9 @@ test("30 embeds fetch each wasm once, share a worker and a device, and draw as t
   await expect(page.locator(`canvas[data-backend=${backend}]`)).toHaveCount(30);
   const wasm = site.requests.filter((path) => path.endsWith(".wasm")).sort();
   expect(wasm).toEqual(["app", backend, "worker"].map((part) => `/triptych/triptych-${part}_bg.wasm`));
-  expect([page.workers().length, await page.evaluate(() => globalThis.devices.size)]).toEqual([1, 1]);
+  // The context that probes for WebGL 2 is given up at once.
+  const devices = await page.evaluate(() => [...globalThis.devices].filter((each) => !each.isContextLost?.()).length);
+  expect([page.workers().length, devices]).toEqual([1, 1]);
 });
 
 test("a picture alone loads no editor, and draws only while it is in view and may move", async ({ article, site }) => {
