@@ -115,21 +115,17 @@ pub(super) fn check_stages(stages: &[(Config, Program)], names: &Names, diagnost
     }
 }
 
-/// The members of a block without an instance name are global names, in its stage and among all uniforms.
+/// The members of a uniform or buffer block without an instance name are names of the whole program.
 pub(super) fn check_member_names(stages: &[(Config, Program)], names: &Names, diagnostics: &mut [Diagnostics]) {
-    let mut owners: FxHashMap<(Name, Option<Stage>), (Key, bool)> = FxHashMap::default();
-    for (config, program) in stages {
-        for &global in program.globals.iter().filter(|&&global| !program.variables[global].is_built_in) {
+    let mut owners: FxHashMap<Name, (Key, bool)> = FxHashMap::default();
+    for (_, program) in stages {
+        for &global in program.globals.iter().filter(|&&global| program.variables[global].storage().is_resource()) {
             let (variable, key) = (&program.variables[global], key(program, global));
             let is_anonymous = variable.name.is_none();
             let members = if is_anonymous { program.types.members(variable.ty) } else { &[] };
-            let scopes = [Some(config.stage), None];
             for name in members.iter().map(|member| member.name).chain(variable.name) {
-                let is_taken = scopes[..1 + usize::from(variable.storage().is_resource())].iter().any(|&scope| {
-                    let (owner, was_anonymous) = *owners.entry((name, scope)).or_insert((key, is_anonymous));
-                    owner != key && (is_anonymous || was_anonymous)
-                });
-                if is_taken {
+                let (owner, was_anonymous) = *owners.entry(name).or_insert((key, is_anonymous));
+                if owner != key && (is_anonymous || was_anonymous) {
                     let message = format!("another source also has a global named '{}'", names.text(name));
                     diagnostics[usize::from(variable.unit.0)].error(variable.span, message);
                 }

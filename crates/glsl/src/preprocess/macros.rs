@@ -119,7 +119,10 @@ impl Preprocessor<'_, '_> {
         }
         let has_operators = body.iter().any(|token| matches!(token.kind, TokenKind::Hash | TokenKind::HashHash));
         let new = Macro { name, parameters, body: body_start..self.bodies.len(), has_operators };
-        self.check_operators(&new);
+        // A browser does not look at a macro until it is used.
+        if has_operators && !self.config.dialect.is_web() {
+            self.check_operators(&new);
+        }
         self.check_redefinition(&new);
         self.words[name.name.index()].definition = Definition::User(self.macros.len() as u32);
         self.macros.push(new);
@@ -164,10 +167,11 @@ impl Preprocessor<'_, '_> {
         for index in definition.body.clone() {
             let token = self.bodies[index];
             let message = match (token.kind, self.bodies.get(index + 1).map_or(End, |next| next.kind)) {
-                (Hash | HashHash, _) if self.output.version.is_es() && !self.config.dialect.is_web() => {
-                    "ESSL has no '#' or '##' operator"
+                (Hash | HashHash, _) if self.output.version.is_es() => "ESSL has no '#' or '##' operator",
+                (HashHash, End) => {
+                    self.error(self.line_end(), "'##' needs a token on each side".into());
+                    return;
                 }
-                (HashHash, End) => "'##' needs a token on each side",
                 (HashHash, Hash) => "'#' cannot follow '##'",
                 (Hash, next) if next != Parameter => "'#' must be followed by a parameter of the macro",
                 _ => continue,

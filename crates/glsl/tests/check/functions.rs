@@ -67,3 +67,12 @@ fn overloads_are_bounded() {
 fn a_sampler_cannot_be_returned() {
     check("frag", "uniform sampler2D map;\nsampler2D f() { return map; } // error: cannot return a sampler");
 }
+
+#[test]
+fn layouts_of_the_stage_do_not_belong_on_a_function() {
+    check(
+        "frag",
+        "layout(early_fragment_tests) void f() {} // error: about the whole stage
+        void g(layout(depth_any) float depth) {} // warning: ignored",
+    );
+}

@@ -76,3 +76,10 @@ fn an_error_names_the_macro_that_it_came_from() {
     assert_eq!(note.message, "in the expansion of macro 'BAD'");
     assert_eq!(unit.sources.text(note.location.unwrap()), ";");
 }
+
+#[test]
+fn only_browsers_leave_an_unused_macro_unchecked() {
+    let text = "#define A # b\n#define B(x) x ##\n";
+    preprocessed(text).has_errors(&["1: '#' must be followed by a parameter", "3: '##' needs a token"]);
+    read(text, Dialect::WebGl, false).has_errors(&[]);
+}

@@ -34,6 +34,7 @@ impl Checker<'_> {
         let mut qualifiers = written.qualifiers;
         let mut members = self.members(members);
         self.check_block_qualifiers(&qualifiers, span);
+        qualifiers.precision = Precision::None;
         if self.text(name.name).starts_with("gl_") {
             return self.redeclare_block(name, qualifiers, members, instance);
         }

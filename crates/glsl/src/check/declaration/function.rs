@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use spirv::FunctionControl;
 
-use super::qualifier::{Site, desktop};
+use super::qualifier::{Site, Written, desktop};
 use crate::builtins::NEVER;
 use crate::check::scope::Symbol;
 use crate::check::statement::Attributed;
@@ -13,8 +13,6 @@ use crate::limits;
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
 use crate::types::{Flags, Qualifiers, Storage, Ty};
-
-const IGNORED_LAYOUT: &str = "a layout of the whole stage is ignored on a function";
 
 impl Checker<'_> {
     pub(super) fn function(&mut self, id: ast::Id<ast::Function>) {
@@ -59,9 +57,17 @@ impl Checker<'_> {
         }
     }
 
+    /// glslang ignores the layouts that belong in a redeclaration here.
+    fn forbid_stage_layouts_on_function(&mut self, written: &mut Written) {
+        for (_, span) in written.stage_layouts.extract_if(.., |(layout, _)| layout.redeclares().is_some()) {
+            self.discourage(true, span, "this layout is ignored outside a redeclaration");
+        }
+        self.forbid_stage_layouts(written);
+    }
+
     fn function_result(&mut self, syntax: &ast::Function) -> (Ty, Qualifiers) {
-        let written = self.qualifiers(syntax.qualifiers, Site::Global);
-        self.discourage(!written.stage_layouts.is_empty(), written.span, IGNORED_LAYOUT);
+        let mut written = self.qualifiers(syntax.qualifiers, Site::Global);
+        self.forbid_stage_layouts_on_function(&mut written);
         let (span, ty) = (self.tree[syntax.result].span, self.type_of(syntax.result));
         let mut qualifiers = written.qualifiers;
         let rules = [
@@ -80,8 +86,8 @@ impl Checker<'_> {
     fn parameters(&mut self, list: ast::List<ast::Parameter>) -> Vec<VariableId> {
         let mut parameters = Vec::with_capacity(list.len());
         for parameter in &self.tree[list] {
-            let written = self.qualifiers(parameter.qualifiers, Site::Parameter);
-            self.discourage(!written.stage_layouts.is_empty(), written.span, IGNORED_LAYOUT);
+            let mut written = self.qualifiers(parameter.qualifiers, Site::Parameter);
+            self.forbid_stage_layouts_on_function(&mut written);
             let shared = self.type_of(parameter.ty);
             let mut ty = self.declared_type(shared, parameter.sizes);
             let span = parameter.name.map_or(parameter.span, Ident::span);

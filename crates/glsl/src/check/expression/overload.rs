@@ -164,6 +164,10 @@ impl Checker<'_> {
             self.recent_builtins.insert(key, exact.clone());
             return Some(exact);
         }
+        // Explaining a failure is slow, and past the limit nobody would see it.
+        if self.diagnostics.error_count() > crate::limits::DIAGNOSTICS {
+            return None;
+        }
         // The source's own overloads hide the built-in ones, except from an exact match.
         let own = self.overloads.get(&name).into_iter().flatten();
         let mut candidates: Vec<Candidate> = own.map(|&function| self.function_candidate(function)).collect();
