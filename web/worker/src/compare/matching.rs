@@ -30,8 +30,14 @@ fn hash(value: impl Hash) -> u64 {
 /// The opcode and the operands, less the result, with each id replaced.
 fn spelled(module: &Module<'_>, instruction: Instruction<'_>, replace: impl Fn(Id) -> u64) -> Vec<u64> {
     let mut words = vec![instruction.opcode().into()];
-    for operand in module.operands(instruction).iter().filter(|operand| operand.kind != OperandKind::IdResult) {
+    let operands = module.operands(instruction);
+    for operand in operands.iter().filter(|operand| operand.kind != OperandKind::IdResult) {
         words.extend(operand.words.iter().map(|&word| if operand.kind.is_id() { replace(word) } else { word.into() }));
+    }
+    // The interface, which follows a model, a function and a name, is listed in the order of its ids.
+    if instruction.is(Op::EntryPoint) {
+        let interface = words.len() - operands.len().saturating_sub(3);
+        words[interface..].sort_unstable();
     }
     words
 }

@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn another_operand_is_a_change() {
-        assert_eq!(changes("a + b, a,", "a + b, b,"), "-Load +Load");
+        assert_eq!(changes("a + b", "a + a"), "-Load +Load");
         assert_eq!(changes("a + b,", "-(a + b),"), "+FNegate -CompositeConstruct +CompositeConstruct");
     }
 
