@@ -1,13 +1,14 @@
 // The page's side of the service worker.
 
-/** How long a first visit puts off the cache: after its picture, and if none comes. */
+/** How long a visit puts off the cache: after its picture, and if none comes. */
 const [AFTER_PICTURE_MS, WITHOUT_PICTURE_MS] = [1000, 10_000];
 
 /** Caches this release, and moves to a newer one if that interrupts nobody. Otherwise it calls `announce`. */
 async function register(announce: () => void): Promise<void> {
   const workers = navigator.serviceWorker;
-  // Filling the cache must not compete with what the first picture needs.
-  if (!workers.controller) await new Promise<void>((done) => setTimeout((stopWaiting = done), WITHOUT_PICTURE_MS));
+  // Filling the cache must not compete with what the first picture needs, and a change of release can stall while the
+  // old one is still serving files.
+  await new Promise<void>((done) => setTimeout((stopWaiting = done), WITHOUT_PICTURE_MS));
   const registration = await workers.register(new URL("service-worker.js", document.baseURI));
   // Only a page that the cache has served can be of an old release.
   if (!workers.controller) return;
