@@ -28,6 +28,10 @@ impl From<wgpu::Error> for Error {
     fn from(error: wgpu::Error) -> Error {
         match error {
             wgpu::Error::OutOfMemory { .. } => Error::OutOfMemory,
+            // No limit that a device reports covers this rule of WebGL's.
+            error if error.to_string().contains("maximum allowed nesting level") => {
+                Error::Lacks { interface: "WebGL 2", what: "structs nested more than four deep".into() }
+            }
             error => Error::Refused { detail: error.to_string() },
         }
     }
