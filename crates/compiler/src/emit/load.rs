@@ -76,13 +76,10 @@ impl Emitter<'_> {
         let value = match known {
             Some(indices) => self.module.extract(place.base, &indices),
             None => {
-                // SPIR-V indexes by a variable only through a pointer, which is no constant operation.
-                let outer = std::mem::take(&mut self.module.specializing);
+                // SPIR-V indexes by a variable only through a pointer.
                 self.spill(place);
                 let pointer = self.collapse(place);
-                let value = self.module.load(pointer);
-                self.module.specializing = outer;
-                value
+                self.module.load(pointer)
             }
         };
         self.module.relax(value, relaxed)
