@@ -28,6 +28,15 @@ test("a reload keeps the last keystroke, and goes on with the same draft", async
   await expect.poll(() => stored(play)).toEqual(["// two"]);
 });
 
+test("the list of drafts has an edit that was still waiting to be saved", async ({ visit }) => {
+  const play = await visit();
+  await play.page.clock.pauseAt(Date.now() + 60_000);
+  await play.paste("// just now");
+  expect(await stored(play)).toEqual([]);
+  await play.button("Drafts").click();
+  await expect(play.dialog).toContainText("// just now");
+});
+
 test("an example, a link and Back leave each edit where it was", async ({ visit }) => {
   const play = await visit();
   await play.paste("// mine");

@@ -1,13 +1,20 @@
 //! The list of drafts.
 
 use super::store;
-use crate::model::{Action, BenchProps};
+use crate::model::{Action, Workbench};
 use crate::widgets::{Button, Dialog, Icon, count, muted, set_on};
 use triptych_scene::{Draft, Scene};
 use yew::prelude::*;
 
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub bench: Workbench,
+    /// Called before the list is read, so that it has the latest edit.
+    pub save_draft: Callback<()>,
+}
+
 #[component]
-pub fn DraftsButton(BenchProps { bench }: &BenchProps) -> Html {
+pub fn DraftsButton(Props { bench, save_draft }: &Props) -> Html {
     let open = use_state(|| false);
     let (close, show) = (set_on(&open, false), bench.on(|scene| Action::Open(Box::new(scene))));
     let pick = Callback::from(move |scene| {
@@ -15,9 +22,14 @@ pub fn DraftsButton(BenchProps { bench }: &BenchProps) -> Html {
         close.emit(());
     });
     let pick = (*use_memo((), |()| pick)).clone();
+    let (save_draft, setter) = (save_draft.clone(), open.setter());
+    let list = Callback::from(move |_| {
+        save_draft.emit(());
+        setter.set(true);
+    });
     html! {
         <>
-            {Button::worded(Icon::Drafts, "Drafts").hint("Reopen a shader that you edited").on(set_on(&open, true))}
+            {Button::worded(Icon::Drafts, "Drafts").hint("Reopen a shader that you edited").on(list)}
             if *open {
                 <Dialog title="Drafts" onclose={set_on(&open, false)}><List {pick} /></Dialog>
             }

@@ -27,9 +27,17 @@ struct Kept {
     timer: RefCell<Option<Timeout>>,
 }
 
-/// A workbench whose scenes come from links and drafts and are kept, with the notices of what went wrong in that.
+/// A workbench whose scenes come from links and drafts and are kept.
+pub struct KeptWorkbench {
+    pub bench: Workbench,
+    /// Saves at once an edit that is still waiting.
+    pub save_draft: Callback<()>,
+    /// What went wrong in opening or keeping a scene.
+    pub notices: Html,
+}
+
 #[hook]
-pub fn use_kept_workbench(example: fn() -> Scene) -> (Workbench, Html) {
+pub fn use_kept_workbench(example: fn() -> Scene) -> KeptWorkbench {
     let kept = use_memo((), |()| {
         let (keeper, first_error) = Keeper::start(example);
         Kept { keeper: keeper.into(), first_error, opened: Cell::new(None), timer: RefCell::default() }
@@ -65,7 +73,7 @@ pub fn use_kept_workbench(example: fn() -> Scene) -> (Workbench, Html) {
         }
     });
 
-    let (dispatch, set_bad_link) = (bench.dispatch.clone(), bad_link.setter());
+    let (dispatch, set_bad_link, save_draft) = (bench.dispatch.clone(), bad_link.setter(), save.clone());
     use_effect_with((), move |()| {
         let on_navigation = move |_: &Event| {
             let (saved, error) = kept.keeper.borrow_mut().navigated();
@@ -95,5 +103,5 @@ pub fn use_kept_workbench(example: fn() -> Scene) -> (Workbench, Html) {
             }
         </>
     };
-    (bench, notices)
+    KeptWorkbench { bench, save_draft, notices }
 }

@@ -11,7 +11,7 @@ mod theme;
 pub use examples::blank_scene;
 pub use files::read as read_file;
 
-use crate::drafts::{DraftsButton, use_kept_workbench};
+use crate::drafts::{DraftsButton, KeptWorkbench, use_kept_workbench};
 use crate::model::Action;
 use crate::share::ShareButton;
 use crate::widgets::{Button, Dialog, Icon, click_on, file_input, set_on, spacer};
@@ -25,7 +25,7 @@ enum Sheet {
 
 #[component]
 pub fn Playground() -> Html {
-    let (bench, draft_notices) = use_kept_workbench(examples::first_scene);
+    let KeptWorkbench { bench, save_draft, notices: draft_notices } = use_kept_workbench(examples::first_scene);
     let sheet = use_state(|| None::<Sheet>);
     let complaint = use_state(|| None::<String>);
     let picker = use_node_ref();
@@ -50,7 +50,7 @@ pub fn Playground() -> Html {
             <header class="masthead">
                 <h1><span class="logo" />{"Triptych"}</h1>
                 {Button::worded(Icon::Examples, "Examples").on(set_on(&sheet, Some(Sheet::Examples)))}
-                <DraftsButton bench={&bench} />
+                <DraftsButton bench={&bench} {save_draft} />
                 {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing or a scene").on(commands.open.reform(drop))}
                 {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
                 {file_input(&picker, None, open_file)}
