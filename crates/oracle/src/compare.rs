@@ -15,8 +15,8 @@ pub enum Outcome {
     SameRefusal,
     /// glslang crashed, or the shader asks for an extension that we do not support yet.
     Unjudged,
-    /// The modules differ, and `spirv-val` passes only ours.
-    OnlyOursValid,
+    /// `spirv-val` refuses glslang's module, and we give a valid one or an error.
+    TheirsInvalid,
     Differs(Difference),
 }
 
@@ -35,7 +35,8 @@ impl Difference {
     }
 }
 
-pub fn compare(case: &Case, glslang: &mut Glslang) -> Outcome {
+/// If `strict`, it is a difference too when glslang's module is not valid.
+pub fn compare(case: &Case, strict: bool, glslang: &mut Glslang) -> Outcome {
     use Answer::*;
     let (what, message) = match (case.our_answer(), glslang.answer(case)) {
         (Crashed(message), _) => ("we crash", message),
@@ -45,9 +46,14 @@ pub fn compare(case: &Case, glslang: &mut Glslang) -> Outcome {
         (Module(ours), Module(theirs)) if ours[..2] == theirs[..2] && ours[3..] == theirs[3..] => {
             return Outcome::SameModule;
         }
-        (Module(ours), Module(theirs)) if !is_valid(&theirs) && is_valid(&ours) => return Outcome::OnlyOursValid,
+        (Module(ours), Module(theirs)) if !is_valid(&theirs) => match is_valid(&ours) {
+            true if !strict => return Outcome::TheirsInvalid,
+            true => ("only our module is valid", String::new()),
+            false => ("neither module is valid, and they differ", String::new()),
+        },
         (Module(_), Module(_)) => ("the modules differ", String::new()),
         (Module(_), Refused { message, .. }) => ("only glslang refuses", message),
+        (Refused { .. }, Module(theirs)) if !strict && !is_valid(&theirs) => return Outcome::TheirsInvalid,
         (Refused { message, .. }, Module(_)) => ("only we refuse", message),
         (Refused { failure, line, message }, Refused { failure: their_failure, line: their_line, message: theirs }) => {
             if failure == their_failure && (line == their_line || their_line.is_none()) {
@@ -95,7 +101,7 @@ pub fn explain(case: &Case, glslang: &mut Glslang) -> String {
 
 /// Drops lines, and then tokens, for as long as the same difference stays.
 pub fn shrink(case: &Case, difference: &Difference, glslang: &mut Glslang) -> Case {
-    let mut differs = |text: String| matches!(compare(&case.with_text(text), glslang), Outcome::Differs(found) if found == *difference);
+    let mut differs = |text: String| matches!(compare(&case.with_text(text), true, glslang), Outcome::Differs(found) if found == *difference);
     let mut text = case.text.clone();
     loop {
         let lines = drop_runs(text.split_inclusive('\n').collect(), &mut differs);

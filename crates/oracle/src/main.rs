@@ -39,6 +39,9 @@ struct Arguments {
     /// Also write them to this folder
     #[arg(long, global = true)]
     out: Option<PathBuf>,
+    /// Count it as a difference when glslang's module is not valid
+    #[arg(long, global = true)]
+    strict: bool,
     /// Compile with -g
     #[arg(short = 'g', global = true)]
     lines: bool,
@@ -82,11 +85,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     for (label, mut case) in cases(&arguments)? {
         case.lines |= arguments.lines;
         case.relaxed |= arguments.relaxed && case.dialect.is_vulkan();
-        match compare::compare(&case, &mut glslang) {
+        match compare::compare(&case, arguments.strict, &mut glslang) {
             Outcome::SameModule => modules += 1,
             Outcome::SameRefusal => refusals += 1,
             Outcome::Unjudged => unjudged += 1,
-            Outcome::OnlyOursValid => invalid += 1,
+            Outcome::TheirsInvalid => invalid += 1,
             Outcome::Differs(difference) => {
                 let count = differences.entry(difference.kind()).or_default();
                 *count += 1;
@@ -109,7 +112,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     differences.iter().for_each(|(difference, count)| println!("{count:6} {difference}"));
     let differing: usize = differences.values().sum();
     println!(
-        "{modules} same modules, {refusals} same refusals, {unjudged} unjudged, {invalid} valid only from us, {differing} differences"
+        "{modules} same modules, {refusals} same refusals, {unjudged} unjudged, {invalid} invalid from glslang, {differing} differences"
     );
     Ok(if differing > 0 || modules + refusals == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

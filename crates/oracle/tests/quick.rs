@@ -13,10 +13,16 @@ fn check(arguments: &str, least_modules: usize, least_refusals: usize) {
 
 #[test]
 fn generated_shaders_give_the_same_words() {
-    check("generate --count 100", 80, 0);
+    check("generate --count 400", 320, 0);
+    check("generate --seed 400 --count 100 -g", 80, 0);
+}
+
+#[test]
+fn built_ins_give_the_same_words() {
+    check("builtins --every 40", 300, 0);
 }
 
 #[test]
 fn mutated_shaders_get_the_same_verdict() {
-    check("mutate --count 30", 2, 15);
+    check("mutate --count 400", 40, 250);
 }

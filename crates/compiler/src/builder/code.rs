@@ -205,19 +205,22 @@ impl Builder {
 
     /// An instruction with a result, whose first `ids` operands are values.
     pub fn op_with(&mut self, op: Op, ty: Id, operands: &[u32], ids: usize) -> Id {
-        if self.specializing && operands[..ids].iter().all(|&operand| self.is_constant(operand)) {
+        if self.specializing {
             self.note_narrow_use(op, ty, &operands[..ids]);
             return self.declare(Op::SpecConstantOp, ty, &joined(&[op as u32], operands));
         }
-        let id = self.fresh_id();
-        self.op_as(id, op, ty, operands, ids);
-        id
+        self.op_now(op, ty, operands, ids)
     }
 
     /// An instruction that no specialisation constant can hold.
     pub fn runtime_op(&mut self, op: Op, ty: Id, ids: &[Id]) -> Id {
+        self.op_now(op, ty, ids, ids.len())
+    }
+
+    #[inline]
+    fn op_now(&mut self, op: Op, ty: Id, operands: &[u32], ids: usize) -> Id {
         let id = self.fresh_id();
-        self.op_as(id, op, ty, ids, ids.len());
+        self.op_as(id, op, ty, operands, ids);
         id
     }
 
@@ -247,7 +250,7 @@ impl Builder {
     }
 
     pub fn load(&mut self, pointer: Id) -> Id {
-        self.op(Op::Load, self.pointee(pointer), &[pointer])
+        self.runtime_op(Op::Load, self.pointee(pointer), &[pointer])
     }
 
     pub fn store(&mut self, pointer: Id, value: Id) {
@@ -260,7 +263,7 @@ impl Builder {
     }
 
     pub fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
-        if self.specializing && parts.iter().all(|&part| self.is_constant(part)) {
+        if self.specializing {
             return self.composite_constant(ty, parts, parts.iter().any(|&part| self.is_specializable(part)));
         }
         match self.replicated(parts) {

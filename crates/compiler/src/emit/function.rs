@@ -81,6 +81,7 @@ impl Emitter<'_> {
         for &id in program.definitions.iter().filter(|&&id| id != entry_point) {
             self.declare_function(id, &self.mangled_name(&program.functions[id]));
         }
+        self.function = Some(entry_point);
         self.module.enter_function(self.index_of(entry_point));
         for &(unit, initializer) in &program.initializers {
             self.enter_unit(unit);
@@ -172,7 +173,10 @@ impl Emitter<'_> {
                 let copy = this.temporary(this.module.pointee(id), relaxed, Some("param"));
                 if parameter.storage().copies_in() {
                     let value = this.load(&mut place.clone(), argument);
-                    this.store(&mut Place::pointer(copy), value, expr.ty);
+                    // The copy is written as if it had the argument's memory qualifiers.
+                    let mut target = Place::pointer(copy);
+                    this.qualify(&mut target, argument);
+                    this.store(&mut target, value, expr.ty);
                 }
                 copy
             });

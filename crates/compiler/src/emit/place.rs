@@ -210,7 +210,7 @@ impl Emitter<'_> {
                     swizzle.components().iter().map(|&part| self.module.uint(part.into())).collect();
                 let ty = self.ty(Ty::vector(Scalar::U32, parts.len() as u8));
                 let (map, uint) = (self.module.composite_constant(ty, &parts, false), self.ty(Ty::UINT));
-                component = self.module.op(Op::VectorExtractDynamic, uint, &[map, component]);
+                component = self.module.runtime_op(Op::VectorExtractDynamic, uint, &[map, component]);
             }
             place.indices.push(component);
         }
@@ -218,7 +218,7 @@ impl Emitter<'_> {
             return place.base;
         }
         let ty = self.module.pointer_type(self.module.storage_class(place.base), self.indexed_type(place));
-        *place.pointer.insert(self.module.op(Op::AccessChain, ty, &joined(&[place.base], &place.indices)))
+        *place.pointer.insert(self.module.runtime_op(Op::AccessChain, ty, &joined(&[place.base], &place.indices)))
     }
 
     /// A pointer to an expression. A value is first put in a variable.

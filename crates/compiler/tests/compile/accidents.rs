@@ -189,3 +189,82 @@ fn offsets_are_fixed_early_only_under_a_stated_packing() {
         void main() { list[2]; }",
     );
 }
+
+#[test]
+fn precise_follows_the_last_variable_of_a_computed_value() {
+    let start = "#extension GL_EXT_buffer_reference2 : require
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        layout(buffer_reference) buffer Node { vec4 q; }; in vec4 v;
+        void main() { vec4 a = v + v, b = v - v; uint64_t at; Node(at).q *= v; precise bool flag; !flag; precise float p =";
+    for value in ["(a * b).x", "(a * 2.0).x", "(-a).x", "(a = b * v)[1]", "(v.x > 0.0 ? a : vec4(1)).x", "min(b, a).x"]
+    {
+        agrees_in(false, &[3], Fragment, &format!("{start} {value}; }}"));
+    }
+}
+
+#[test]
+fn a_loaded_element_still_counts_as_specialised() {
+    agrees(Compute, "
+        layout(constant_id = 0) const int N = 1; layout(constant_id = 1) const bool B = true; const ivec2 TABLE[2] = { ivec2(1), ivec2(2) };
+        bool global = N < 0 || B && B;
+        void main() { TABLE[N].x & 2; ivec3(8) >> TABLE[N].y; !(N < 3 || B == !B); }");
+}
+
+#[test]
+fn folded_equality_goes_by_storage() {
+    agrees(
+        Compute,
+        "
+        const float BAD = sqrt(-1.0); const bool SAME = vec2(1) == vec2(1); buffer B { bvec4 v; };
+        void main() { v = bvec4(BAD == BAD, vec2(BAD) == vec2(BAD), SAME == true, SAME == (vec2(2) == vec2(2))); }",
+    );
+}
+
+#[test]
+fn hyperbolic_functions_fold_to_the_last_bit() {
+    let functions = ["sinh", "cosh", "tanh", "asinh", "acosh", "atanh"];
+    let numbers =
+        ["1e-20", "0.1", "-0.3", "0.45", "0.7", "1.0", "1.3", "-1.9", "2.5", "7.75", "-30.0", "710.0", "1e10"];
+    let body: String =
+        functions.iter().flat_map(|name| numbers.map(|number| format!("d = {name}({number});"))).collect();
+    agrees_in(false, &[0], Compute, &format!("buffer B {{ double d; }}; void main() {{ {body} }}"));
+}
+
+#[test]
+fn what_the_specification_forbids_has_glslangs_meaning() {
+    agrees(
+        Fragment,
+        "
+        in vec4 v; out vec4 o; layout(depth_any) uniform Block { float f; };
+        void main() { o.xy = vec2(v.m5, v.w_); +gl_FrontFacing; mat2 m = { 1, v.xyz }; vec2 p = { v.x, v.zw }; }",
+    );
+}
+
+#[test]
+fn a_list_for_a_member_has_its_precision() {
+    agrees(
+        Fragment,
+        "struct S { float f; lowp mat2 m; }; void main() { S s = { 1.0, { min(gl_FragCoord.xw, 7.75), { 2, 1 } } }; }",
+    );
+}
+
+#[test]
+fn a_volatile_argument_has_a_volatile_copy() {
+    agrees_in(
+        false,
+        &[3],
+        Compute,
+        "
+        #pragma use_vulkan_memory_model
+        volatile buffer B { uint n; }; void take(uint x) {} void main() { take(n); }",
+    );
+}
+
+#[test]
+fn gathers_of_amd_and_sparse_ones_need_no_constants() {
+    agrees(Fragment, "
+        #extension GL_AMD_texture_gather_bias_lod : require
+        #extension GL_ARB_sparse_texture2 : require
+        uniform sampler2D s; flat in int c; flat in ivec2 offsets[4]; out vec4 o;
+        void main() { sparseTextureGatherARB(s, vec2(0), o, c); o += textureGatherLodOffsetsAMD(s, vec2(0), 1.0, offsets, c); }");
+}

@@ -168,14 +168,14 @@ impl ImageForm {
         Ty::vector(image.scalar, if single { 1 } else { 4 })
     }
 
-    fn result(&self, image: Image, real: Scalar, is_es: bool) -> Parameter {
+    fn result(&self, image: Image, is_es: bool) -> Parameter {
         use Access::*;
         let ty = match self.access {
             _ if self.has(Options::SPARSE) => Ty::INT,
             Size => {
                 Ty::vector(Scalar::I32, image.dimensions() - u8::from(image.dim == Dim::Cube) + u8::from(image.arrayed))
             }
-            QueryLod => Ty::vector(real, 2),
+            QueryLod => Ty::vector(Scalar::F32, 2),
             Levels | Samples => Ty::INT,
             FragmentMask => Ty::UINT,
             Store | Atomic(self::Atomic::Store) => Ty::Void,
@@ -255,7 +255,7 @@ impl ImageForm {
                             precision,
                         });
                     }
-                    each(Signature { result: self.result(image, real, is_es), parameters });
+                    each(Signature { result: self.result(image, is_es), parameters });
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Constant folding. As in glslang, every float is computed as a double and rounded only when it is emitted.
 
 pub mod functions;
+pub mod hyperbolic;
 mod value;
 
 use smallvec::SmallVec;

@@ -202,7 +202,7 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
         Scalar::Bool | Scalar::I32 | Scalar::F32 => CORE,
         Scalar::U32 => GLSL_130,
         Scalar::F64 if matrix => rule!(from(400), (310, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
-        Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
+        Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit; es_retired: 100),
         Scalar::I8 | Scalar::U8 => {
             rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage)
         }

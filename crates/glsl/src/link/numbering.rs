@@ -56,7 +56,10 @@ fn locate_varyings(config: &Config, program: &mut Program) {
         variable.is_used
             && variable.merged_into.is_none()
             && !(variable.ty.is_array() && variable.storage() == Storage::Out)
-            && variable.qualifiers.built_in.is_some_and(|id| id.row().decoration.is_none())
+            && variable
+                .qualifiers
+                .built_in
+                .is_some_and(|id| id.row().decoration.is_none() && id.row().name != "gl_SecondaryFragColorEXT")
     };
     let old = program
         .variables

@@ -9,31 +9,29 @@ use crate::types::{Flags, Qualifiers, Scalar};
 /// Members within members, outermost first. The elements of an array are not told apart.
 type Members = SmallVec<[u32; 4]>;
 
-type Object = (VariableId, Members);
+/// All that lies in no variable, such as the block behind a cast, is one object.
+type Object = (Option<VariableId>, Members);
 
-fn object(program: &Program, expr: ExprId) -> Option<Object> {
-    let member =
-        |part: ExprId| if let ExprKind::Member(_, index) = program.exprs[part].kind { Some(index) } else { None };
-    let mut members: Members = program.access_path(expr).filter_map(member).collect();
-    members.reverse();
-    // glslang takes a part of a computed value for a part of its last operand.
-    let whole = program.access_path(expr).last()?;
-    let (variable, outer) = match program.exprs[whole].kind {
-        ExprKind::Variable(variable) => (program.merged_variable(variable), Members::new()),
-        _ if whole == expr && !matches!(program.exprs[whole].kind, ExprKind::Construct(_) | ExprKind::Convert(_)) => {
-            return None;
-        }
-        _ => object(program, *program.operands(whole).last()?)?,
+/// glslang takes a part of a computed value for a part of the variable that the computation names last, if any.
+fn object(program: &Program, expr: ExprId) -> Object {
+    let operands = program.operands(expr);
+    let (inner, member) = match program.exprs[expr].kind {
+        ExprKind::Variable(variable) => return (Some(program.merged_variable(variable)), Members::new()),
+        ExprKind::Member(base, index) => (Some(base), Some(index)),
+        ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => (Some(base), None),
+        ExprKind::Select(..) => (operands.into_iter().rfind(|&operand| !program.is_folded(operand)), None),
+        ExprKind::Construct(_) | ExprKind::Call(..) => (operands.last().copied(), None),
+        _ => (operands.last().copied().filter(|_| operands.len() > 1), None),
     };
-    Some((variable, outer.into_iter().chain(members).collect()))
+    let (variable, mut members) = inner.map(|inner| object(program, inner)).unwrap_or_default();
+    members.extend(member);
+    (variable, members)
 }
 
 /// The operand whose type, with its qualifiers, an operator gives its result.
 fn model_operand(program: &Program, expr: ExprId) -> Option<ExprId> {
     match program.exprs[expr].kind {
-        ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, operand) | ExprKind::Step { target: operand, .. } => {
-            Some(operand)
-        }
+        ExprKind::Unary(_, operand) | ExprKind::Step { target: operand, .. } => Some(operand),
         ExprKind::Binary(op, left, right) if program.ty(left).is_scalar() && !program.ty(right).is_scalar() => {
             (op != BinaryOp::Multiply).then_some(right)
         }
@@ -83,7 +81,7 @@ pub(super) fn propagate(program: &mut Program) {
         return;
     }
     let mut walk = Walk { program, objects: Vec::new(), seen: FxHashSet::default(), marked: Vec::new() };
-    let mut assignments: FxHashMap<VariableId, Vec<(Members, ExprId)>> = FxHashMap::default();
+    let mut assignments: FxHashMap<Option<VariableId>, Vec<(Members, ExprId)>> = FxHashMap::default();
     // Functions that are never called count too.
     let bodies = program.functions.values().filter_map(|function| function.body);
     for statement in bodies.chain(program.initializers.iter().map(|initializer| initializer.1)) {
@@ -91,7 +89,7 @@ pub(super) fn propagate(program: &mut Program) {
             let (ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. }) = program.exprs[expr].kind else {
                 return;
             };
-            let Some((variable, members)) = object(program, target) else { return };
+            let (variable, members) = object(program, target);
             if is_declared_precise(program, target) {
                 walk.add((variable, members.clone()));
             }
@@ -154,10 +152,9 @@ impl Walk<'_> {
             let (kind, ty) = (program.exprs[expr].kind, program.ty(expr));
             match (kind, part) {
                 (ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..), _) => {
-                    if let Some((variable, mut members)) = object(program, expr) {
-                        members.extend_from_slice(if program.types.base(ty).is_struct() { part } else { &[] });
-                        self.add((variable, members));
-                    }
+                    let (variable, mut members) = object(program, expr);
+                    members.extend_from_slice(if program.types.base(ty).is_struct() { part } else { &[] });
+                    self.add((variable, members));
                     continue;
                 }
                 (ExprKind::Construct(arguments), [first, rest @ ..]) if ty.is_struct() => {

@@ -149,12 +149,10 @@ impl Preprocessor<'_, '_> {
             let mut token = self.read();
             match token.kind {
                 End => {
-                    let message = format!("the call of macro '{}' has no closing ')'", self.text(name));
-                    if self.pending.is_empty() {
-                        self.abandon(name, message);
-                    } else if !self.output.abandoned {
-                        self.error(name, message);
+                    if !self.output.abandoned {
+                        self.error(name, format!("the call of macro '{}' has no closing ')'", self.text(name)));
                     }
+                    self.after_fault = true;
                     return false;
                 }
                 RightParen if parentheses == 0 => break token,

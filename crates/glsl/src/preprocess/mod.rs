@@ -205,7 +205,9 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         if self.config.dialect == Dialect::Shadertoy && self.queue_main_image(end) {
             self.run();
         }
-        self.output.list.push(end);
+        self.output
+            .list
+            .push(Token { flags: end.flags | if self.after_fault { Token::AFTER_FAULT } else { 0 }, ..end });
         self
     }
 

@@ -76,7 +76,9 @@ impl Parser<'_> {
         }
         self.expect_semicolon();
         if self.failed {
-            let Some(last) = declarators.last_mut() else { return DeclarationKind::Error };
+            let Some(last) = declarators.last_mut() else {
+                return DeclarationKind::Unfinished { qualifiers, result: None };
+            };
             last.initializer = last.initializer.map(|value| self.unless_failed(value));
         }
         DeclarationKind::Variables(Variables { qualifiers, ty, declarators: self.tree.add_list(&declarators) })
@@ -179,7 +181,7 @@ impl Parser<'_> {
         }
         let trailing = self.attributes();
         if self.failed {
-            return DeclarationKind::Error;
+            return DeclarationKind::Unfinished { qualifiers, result: Some(result) };
         }
         let attributes = [&self.tree[leading], &self.tree[trailing]].concat();
         let attributes = self.tree.add_list(&attributes);

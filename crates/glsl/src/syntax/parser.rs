@@ -231,7 +231,9 @@ impl<'a> Parser<'a> {
 
     fn note_skipped(&mut self, start: u32) {
         self.tree.skipped.push(self.span_from(start));
-        let skipped = self.tokens.list[start as usize..self.at as usize].iter();
+        // What starts with two names does not declare the first.
+        let starts_with_type = self.kind_at(start + 1) == TokenKind::Identifier;
+        let skipped = self.tokens.list[start as usize..self.at as usize].iter().skip(starts_with_type.into());
         self.tree
             .skipped_names
             .extend(skipped.filter(|token| token.kind == TokenKind::Identifier).map(|token| token.name));

@@ -185,11 +185,10 @@ impl Parser<'_> {
 
     /// Takes `[[…]]`, if that comes next.
     pub(super) fn attributes(&mut self) -> List<Attribute> {
-        if self.next != LeftBracket || self.kind_at(self.at + 1) != LeftBracket {
+        if !self.eat(LeftBracket) {
             return List::EMPTY;
         }
-        self.bump();
-        self.bump();
+        self.expect(LeftBracket);
         let attributes = self.separated(|parser| {
             let name = parser.ident();
             Attribute { name, arguments: if parser.next == LeftParen { parser.arguments() } else { List::EMPTY } }

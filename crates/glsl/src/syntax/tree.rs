@@ -227,6 +227,11 @@ pub struct Declaration {
 pub enum DeclarationKind {
     /// Already reported.
     Error,
+    /// The start of a declaration that a syntax error cut short. It has a type if it is that of a function.
+    Unfinished {
+        qualifiers: List<Qualifier>,
+        result: Option<Id<TypeSpec>>,
+    },
     /// A lone `;` outside functions.
     Empty,
     /// There are no declarators in `struct S { … };`.

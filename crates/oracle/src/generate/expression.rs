@@ -11,7 +11,7 @@ impl Generator {
                 0..=3 => self.variable(ty, false, below),
                 4 | 5 => matches!(ty, Ty::Numeric(_, 1, 1)).then(|| self.literal(ty)),
                 6..=8 => Some(self.constructor(ty, below)),
-                9 => Some(self.conditional(ty, below)),
+                9 if self.can_choose(ty) => Some(self.conditional(ty, below)),
                 10 | 11 => self.call(Some(ty), below),
                 12 | 13 => self.part_of_value(ty, below),
                 14 => self.on_any_type(ty, below),
@@ -147,6 +147,11 @@ impl Generator {
         let whole = (0..20).map(|_| self.any_type()).find(|whole| whole != ty && whole.holds(ty))?;
         let text = self.expression(&whole, depth);
         self.path(text, &whole, ty, false, depth)
+    }
+
+    /// Before SPIR-V 1.4, `?:` on arrays of vectors makes both modules invalid, and `spirv-val` could judge nothing else.
+    fn can_choose(&self, ty: &Ty) -> bool {
+        self.target.spirv >= 4 || !matches!((ty, ty.split().0), (Ty::Array(..), Ty::Numeric(_, 1, 2..)))
     }
 
     fn conditional(&mut self, ty: &Ty, depth: usize) -> String {

@@ -65,6 +65,8 @@ impl Emitter<'_> {
             self.mark_line(expr.anchor);
         }
         let result = self.apply(row, &mut call);
+        // An atomic operation on such a variable is invalid, and glslang does not copy its result back.
+        write_backs.retain(|_| !matches!(row.instruction, Instruction::Atomic(_)));
         for WriteBack(mut place, variable, ty) in write_backs {
             let value = self.module.load(variable);
             self.store(&mut place, value, ty);

@@ -74,16 +74,18 @@ impl Emitter<'_> {
         extras.add(Operands::BIAS, call.get(Role::Bias).filter(|_| !is_full));
         extras.add(Operands::LOD, level);
         extras.add(Operands::GRAD, call.all(Role::Gradient));
-        let (fixed, varying) = match call.get(Role::Offset) {
-            Some(offset) if self.module.is_constant(offset) => (Some(offset), None),
-            offset => (None, offset),
-        };
+        let [(fixed, varying), (all_fixed, all_varying)] =
+            [Role::Offset, Role::Offsets].map(|role| match call.get(role) {
+                Some(offset) if self.module.is_constant(offset) => (Some(offset), None),
+                offset => (None, offset),
+            });
         extras.add(Operands::CONST_OFFSET, fixed);
         extras.add(Operands::OFFSET, varying);
-        extras.add(Operands::CONST_OFFSETS, call.get(Role::Offsets));
+        extras.add(Operands::CONST_OFFSETS, all_fixed);
         extras.add(Operands::SAMPLE, call.get(Role::Sample));
         extras.add(Operands::MIN_LOD, call.get(Role::Clamp));
-        if varying.or(call.get(Role::Offsets)).is_some() {
+        extras.add(Operands::OFFSETS, all_varying);
+        if varying.or(all_fixed).is_some() {
             self.module.require(Capability::ImageGatherExtended);
         }
         if call.form.has(Options::CLAMP) {

@@ -7,6 +7,7 @@ use crate::builtins::{NEVER, Special as Rule, extension, since};
 use crate::extension::Extension::*;
 use crate::fold::Folder::{Each, Real, Whole};
 use crate::fold::functions as fold;
+use crate::fold::hyperbolic;
 use Instruction::{Pair, Special, Vendor};
 
 const V120: &Availability = &since(300, 120);
@@ -47,12 +48,12 @@ pub const ROWS: &[Builtin] = &[
     row("acos", "T.n(T.n)", NARROW_FLOATS, std(Acos)).fold(Real(|x| fold::with_positive_nan(libm::acos(x)))),
     row("atan", "T.n(T.n)", NARROW_FLOATS, std(Atan)).fold(Real(libm::atan)),
     row("atan", "T.n(T.n, T.n)", NARROW_FLOATS, std(Atan2)).fold(Each(fold::atan2)),
-    row("sinh", "T.n(T.n)", NARROW_FLOATS, std(Sinh)).fold(Real(libm::sinh)).at(V130),
-    row("cosh", "T.n(T.n)", NARROW_FLOATS, std(Cosh)).fold(Real(libm::cosh)).at(V130),
-    row("tanh", "T.n(T.n)", NARROW_FLOATS, std(Tanh)).fold(Real(libm::tanh)).at(V130),
-    row("asinh", "T.n(T.n)", NARROW_FLOATS, std(Asinh)).fold(Real(libm::asinh)).at(V130),
-    row("acosh", "T.n(T.n)", NARROW_FLOATS, std(Acosh)).fold(Real(libm::acosh)).at(V130),
-    row("atanh", "T.n(T.n)", NARROW_FLOATS, std(Atanh)).fold(Real(libm::atanh)).at(V130),
+    row("sinh", "T.n(T.n)", NARROW_FLOATS, std(Sinh)).fold(Real(hyperbolic::sinh)).at(V130),
+    row("cosh", "T.n(T.n)", NARROW_FLOATS, std(Cosh)).fold(Real(hyperbolic::cosh)).at(V130),
+    row("tanh", "T.n(T.n)", NARROW_FLOATS, std(Tanh)).fold(Real(hyperbolic::tanh)).at(V130),
+    row("asinh", "T.n(T.n)", NARROW_FLOATS, std(Asinh)).fold(Real(hyperbolic::asinh)).at(V130),
+    row("acosh", "T.n(T.n)", NARROW_FLOATS, std(Acosh)).fold(Real(hyperbolic::acosh)).at(V130),
+    row("atanh", "T.n(T.n)", NARROW_FLOATS, std(Atanh)).fold(Real(hyperbolic::atanh)).at(V130),
 
     row("pow", "T.n(T.n, T.n)", NARROW_FLOATS, std(Pow)).fold(Each(fold::pow)),
     row("exp", "T.n(T.n)", NARROW_FLOATS, std(Exp)).fold(Real(libm::exp)),

@@ -177,8 +177,8 @@ pub const ROWS: &[Builtin] = &[
     amd("addInvocationsExclusiveScanNonUniformAMD", AMD_ADD_ANY, ExclusiveScan),
     amd("minInvocationsExclusiveScanNonUniformAMD", AMD_MIN_ANY, ExclusiveScan),
     amd("maxInvocationsExclusiveScanNonUniformAMD", AMD_MAX_ANY, ExclusiveScan),
-    row("swizzleInvocationsAMD", "T.n(T.n, u.4)", WORDS, vendor(AMD_SET, 1)).at(AMD_BALLOT),
-    row("swizzleInvocationsMaskedAMD", "T.n(T.n, u.3)", WORDS, vendor(AMD_SET, 2)).at(AMD_BALLOT),
+    row("swizzleInvocationsAMD", "T.n(T.n, const u.4)", WORDS, vendor(AMD_SET, 1)).at(AMD_BALLOT),
+    row("swizzleInvocationsMaskedAMD", "T.n(T.n, const u.3)", WORDS, vendor(AMD_SET, 2)).at(AMD_BALLOT),
     row("writeInvocationAMD", "T.n(T.n, T.n, u)", WORDS, vendor(AMD_SET, 3)).at(AMD_BALLOT),
     row("mbcntAMD", "u(u64)", NONE, vendor(AMD_SET, 4)).at(AMD_BALLOT),
 ];

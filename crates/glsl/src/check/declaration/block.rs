@@ -29,8 +29,8 @@ impl Checker<'_> {
         if self.forbid(!self.scopes.is_global(), span, "a block cannot be declared inside a function") {
             return;
         }
-        let written = self.qualifiers(list, Site::Global);
-        self.forbid_stage_layouts(&written);
+        let mut written = self.qualifiers(list, Site::Global);
+        self.on_line_of(name.token, |this| this.forbid_stage_layouts_but_redeclaring(&mut written));
         let mut qualifiers = written.qualifiers;
         let mut members = self.members(members);
         self.check_block_qualifiers(&qualifiers, span);
@@ -47,6 +47,9 @@ impl Checker<'_> {
         qualifiers.flags.set(Flags::STATES_PACKING, packing.is_some());
         if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
             qualifiers.layout.inherit(defaults);
+        }
+        if let (Some(_), Some(first)) = (qualifiers.layout.format.take(), members.first()) {
+            self.error(written.span, "a format is for images").on_line_of(first.span.start);
         }
         let count = members.len();
         for (index, member) in members.iter_mut().enumerate() {
@@ -73,7 +76,8 @@ impl Checker<'_> {
         } else if instance.is_none() {
             return;
         }
-        self.on_line_of(name.token, |this| this.declare_instance(id, qualifiers, instance, span));
+        let ty = self.declared_type(Ty::Struct(id), instance.map(|instance| instance.sizes).unwrap_or_default());
+        self.on_line_of(name.token, |this| this.declare_instance(id, ty, qualifiers, instance, span));
     }
 
     fn check_block_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
@@ -275,12 +279,12 @@ impl Checker<'_> {
     fn declare_instance(
         &mut self,
         id: StructId,
+        ty: Ty,
         qualifiers: Qualifiers,
         instance: Option<Declarator>,
         block_span: Span,
     ) {
         let span = instance.map_or(block_span, |instance| instance.name.span());
-        let ty = self.declared_type(Ty::Struct(id), instance.map(|instance| instance.sizes).unwrap_or_default());
         let is_arrayed = qualifiers.is_arrayed_io(self.config.stage);
         self.require_sizes(ty, is_arrayed || !self.version.is_es(), span);
         let dimensions = self.program.types.dimensions(ty).count();

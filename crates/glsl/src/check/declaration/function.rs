@@ -3,12 +3,13 @@
 use smallvec::SmallVec;
 use spirv::FunctionControl;
 
-use super::qualifier::{Site, Written, desktop};
+use super::qualifier::{Site, desktop};
 use crate::builtins::NEVER;
 use crate::check::scope::Symbol;
 use crate::check::statement::Attributed;
 use crate::check::{Body, Checker};
 use crate::hir::{Function, FunctionId, StmtId, StmtKind, Variable, VariableId};
+use crate::lex::TokenKind;
 use crate::limits;
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
@@ -18,7 +19,7 @@ impl Checker<'_> {
     pub(super) fn function(&mut self, id: ast::Id<ast::Function>) {
         let syntax = self.tree[id];
         let (name, span) = (syntax.name, syntax.name.span());
-        let (result, result_qualifiers) = self.function_result(&syntax);
+        let (result, result_qualifiers) = self.function_result(syntax.qualifiers, syntax.result);
         let parameters = self.parameters(syntax.parameters);
         let control = self.attributes(syntax.attributes, Attributed::Function);
         self.discourage_reserved(name);
@@ -57,18 +58,14 @@ impl Checker<'_> {
         }
     }
 
-    /// glslang ignores the layouts that belong in a redeclaration here.
-    fn forbid_stage_layouts_on_function(&mut self, written: &mut Written) {
-        for (_, span) in written.stage_layouts.extract_if(.., |(layout, _)| layout.redeclares().is_some()) {
-            self.discourage(true, span, "this layout is ignored outside a redeclaration");
-        }
-        self.forbid_stage_layouts(written);
-    }
-
-    fn function_result(&mut self, syntax: &ast::Function) -> (Ty, Qualifiers) {
-        let mut written = self.qualifiers(syntax.qualifiers, Site::Global);
-        self.forbid_stage_layouts_on_function(&mut written);
-        let (span, ty) = (self.tree[syntax.result].span, self.type_of(syntax.result));
+    pub(super) fn function_result(
+        &mut self,
+        qualifiers: ast::List<ast::Qualifier>,
+        result: ast::Id<ast::TypeSpec>,
+    ) -> (Ty, Qualifiers) {
+        let mut written = self.qualifiers(qualifiers, Site::Global);
+        self.forbid_stage_layouts_but_redeclaring(&mut written);
+        let (span, ty) = (self.tree[result].span, self.type_of(result));
         let mut qualifiers = written.qualifiers;
         let rules = [
             (qualifiers.storage != Storage::Global, "a function's result can have no storage qualifier"),
@@ -87,7 +84,7 @@ impl Checker<'_> {
         let mut parameters = Vec::with_capacity(list.len());
         for parameter in &self.tree[list] {
             let mut written = self.qualifiers(parameter.qualifiers, Site::Parameter);
-            self.forbid_stage_layouts_on_function(&mut written);
+            self.forbid_stage_layouts_but_redeclaring(&mut written);
             let shared = self.type_of(parameter.ty);
             let mut ty = self.declared_type(shared, parameter.sizes);
             let span = parameter.name.map_or(parameter.span, Ident::span);
@@ -249,6 +246,7 @@ impl Checker<'_> {
         if !matches!(result, Ty::Void | Ty::Error)
             && !self.body.returns_value
             && !self.tree.has_skipped_within(self.tree[body].span)
+            && self.tokens.list[self.tree[body].span.last() as usize].kind == TokenKind::RightBrace
         {
             self.error(
                 span,

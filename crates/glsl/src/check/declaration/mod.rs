@@ -83,6 +83,10 @@ impl Checker<'_> {
         let ast::Declaration { kind, span } = self.tree[id];
         match kind {
             DeclarationKind::Error => {}
+            DeclarationKind::Unfinished { qualifiers, result: Some(result) } => {
+                _ = self.function_result(qualifiers, result)
+            }
+            DeclarationKind::Unfinished { qualifiers, result: None } => _ = self.qualifiers(qualifiers, self.site()),
             DeclarationKind::Empty if self.config.dialect.is_web() => {}
             DeclarationKind::Empty => _ = self.require(&since(NEVER, 460), "a lone ';' outside a function", span),
             DeclarationKind::Variables(variables) => return self.variables(variables, span),

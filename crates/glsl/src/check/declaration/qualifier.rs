@@ -113,6 +113,11 @@ impl Meaning {
 }
 
 impl Checker<'_> {
+    /// Where a declaration that is a statement or an item now stands.
+    pub(super) fn site(&self) -> Site {
+        if self.scopes.is_global() { Site::Global } else { Site::Local }
+    }
+
     pub(super) fn qualifiers(&mut self, list: ast::List<ast::Qualifier>, site: Site) -> Written {
         let mut written = Written::default();
         let (mut rank, mut has_layout) = (0, false);
@@ -224,6 +229,14 @@ impl Checker<'_> {
         let inputs_too = !self.version.at_least(420, 300) && self.config.stage != Vertex;
         let fits = qualifiers.storage == Storage::Out || qualifiers.storage == Storage::In && inputs_too;
         self.forbid(qualifiers.has(Flags::INVARIANT) && !fits, span, "only an output can be 'invariant'");
+    }
+
+    /// On a function, a parameter or a block, glslang ignores the layouts that belong in a redeclaration.
+    pub(super) fn forbid_stage_layouts_but_redeclaring(&mut self, written: &mut Written) {
+        for (_, span) in written.stage_layouts.extract_if(.., |(layout, _)| layout.redeclares().is_some()) {
+            self.discourage(true, span, "this layout is ignored outside a redeclaration");
+        }
+        self.forbid_stage_layouts(written);
     }
 
     pub(super) fn forbid_stage_layouts(&mut self, written: &Written) {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::qualifier::{Site, Written, desktop};
+use super::qualifier::{Written, desktop};
 use crate::builtins::{NEVER, extension, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -14,14 +14,14 @@ use crate::types::{Contents, Flags, Qualifiers, Slot, Storage, Ty};
 
 impl Checker<'_> {
     pub(super) fn variables(&mut self, line: ast::Variables, span: Span) -> Option<StmtId> {
-        let mut written =
-            self.qualifiers(line.qualifiers, if self.scopes.is_global() { Site::Global } else { Site::Local });
+        let mut written = self.qualifiers(line.qualifiers, self.site());
         let shared = self.type_of(line.ty);
         let type_span = self.tree[line.ty].span;
         written.qualifiers.precision = self.resolve_precision(written.qualifiers.precision, shared, type_span);
         if line.declarators.is_empty() {
             self.forbid_stage_layouts(&written);
             self.forbid(shared.is_array(), type_span, "this array needs a name");
+            written.qualifiers.flags -= Flags::MEMORY;
             self.check_interface(shared, &written, type_span);
             if shared == Ty::AtomicCounter {
                 self.claim_counter(shared, &mut written.qualifiers, false, span);
@@ -44,7 +44,7 @@ impl Checker<'_> {
             return None;
         }
         self.check_not_reserved(name);
-        self.forbid_stage_layouts(written);
+        self.on_line_of(name.token, |this| this.forbid_stage_layouts(written));
         if self.forbid(self.program.types.base(ty) == Ty::Void, span, "a variable cannot be 'void'") {
             ty = Ty::Error;
         }

@@ -15,6 +15,24 @@ const PACK_420: Availability = since(NEVER, 420).or(NEVER, 0, &[ARB_shading_lang
 const DYNAMIC_RESOURCES: Availability =
     since(320, 400).or(310, 150, &[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]);
 
+const SWIZZLE_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
+
+fn parse_swizzle(text: &str, size: u8) -> Result<Swizzle, String> {
+    let set = SWIZZLE_SETS.into_iter().find(|set| set.contains(&text.as_bytes()[0])).unwrap_or(SWIZZLE_SETS[0]);
+    let position = |letter: u8| set.iter().position(|&known| known == letter).map(|position| position as u8);
+    match text.bytes().find(|&letter| position(letter).is_none_or(|position| position >= size)) {
+        None if text.len() > 4 => Err(format!("the swizzle '{text}' has more than four components")),
+        None => Ok(text.bytes().filter_map(position).collect()),
+        Some(letter) if set.contains(&letter) => {
+            Err(format!("there is no '{}' in a value of {size} components", char::from(letter)))
+        }
+        Some(letter) if SWIZZLE_SETS.iter().any(|set| set.contains(&letter)) => {
+            Err(format!("the swizzle '{text}' mixes 'xyzw', 'rgba' and 'stpq'"))
+        }
+        Some(_) => Err(format!("'{text}' is not a swizzle, and a vector has no other members")),
+    }
+}
+
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn index(&mut self, base: ExprId, index: ExprId, span: Span, token: u32) -> ExprId {
@@ -54,7 +72,7 @@ impl Checker<'_> {
             if !matches!(self.program.exprs[size].kind, ExprKind::Variable(_)));
         let count = self.program.types.element_count(ty).filter(|_| !is_specialized);
         let is_runtime = count.is_none() && self.is_runtime_sized(base);
-        let end = count.map_or(if is_runtime { 1 << 32 } else { i32::MAX.into() }, i64::from);
+        let end = count.map_or(if is_runtime || is_specialized { 1 << 32 } else { i32::MAX.into() }, i64::from);
         if !(0..end).contains(&position) {
             return self.refuse(span, token, format!("the index {position} is outside '{}'", self.spell(ty)));
         }
@@ -146,7 +164,7 @@ impl Checker<'_> {
     pub(super) fn field(&mut self, base: ExprId, field: Ident, span: Span) -> ExprId {
         match self.program.ty(base) {
             Ty::Error => self.poison(span),
-            Ty::Numeric(numeric) if !numeric.is_matrix() => match self.parse_swizzle(field, numeric.rows) {
+            Ty::Numeric(numeric) if !numeric.is_matrix() => match self.read_swizzle(field, numeric.rows) {
                 Ok(swizzle) => {
                     if numeric.is_scalar() {
                         self.require(&PACK_420, "a swizzle of a scalar", field.span());
@@ -203,22 +221,20 @@ impl Checker<'_> {
         expr
     }
 
-    fn parse_swizzle(&self, field: Ident, size: u8) -> Result<Swizzle, String> {
-        const SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
-        let text = self.text(field.name);
-        let set = SETS.into_iter().find(|set| set.contains(&text.as_bytes()[0])).unwrap_or(SETS[0]);
-        let position = |letter: u8| set.iter().position(|&known| known == letter).map(|position| position as u8);
-        match text.bytes().find(|&letter| position(letter).is_none_or(|position| position >= size)) {
-            None if text.len() > 4 => Err(format!("the swizzle '{text}' has more than four components")),
-            None => Ok(text.bytes().filter_map(position).collect()),
-            Some(letter) if set.contains(&letter) => {
-                Err(format!("there is no '{}' in a value of {size} components", char::from(letter)))
-            }
-            Some(letter) if SETS.iter().any(|set| set.contains(&letter)) => {
-                Err(format!("the swizzle '{text}' mixes 'xyzw', 'rgba' and 'stpq'"))
-            }
-            Some(_) => Err(format!("'{text}' is not a swizzle, and a vector has no other members")),
+    fn read_swizzle(&mut self, field: Ident, size: u8) -> Result<Swizzle, String> {
+        let whole = self.text(field.name);
+        // glslang drops letters at the end that name no component, and takes the first component if none is left.
+        let named =
+            whole.trim_end_matches(|letter: char| !SWIZZLE_SETS.iter().any(|set| set.contains(&(letter as u8))));
+        if named.len() == whole.len() || whole.len() > 4 || self.config.dialect.is_web() {
+            return parse_swizzle(whole, size);
         }
+        let named = if named.is_empty() { "x" } else { named };
+        let swizzle = parse_swizzle(named, size).or_else(|_| parse_swizzle(whole, size))?;
+        let message =
+            format!("'{whole}' is not a swizzle: glslang reads it as '{named}', and other compilers refuse it");
+        self.discourage(true, field.span(), &message);
+        Ok(swizzle)
     }
 
     pub(in crate::check) fn swizzle(&mut self, base: ExprId, swizzle: Swizzle, span: Span) -> ExprId {

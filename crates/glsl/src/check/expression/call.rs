@@ -32,6 +32,11 @@ impl Checker<'_> {
                 span.last(),
                 format!("'{}' is a variable here, so it cannot be called", self.text(callee.name)),
             ),
+            Some(Symbol::Block) => self.refuse(
+                callee.span(),
+                span.last(),
+                format!("'{}' is the name of a block here, so it cannot be called", self.text(callee.name)),
+            ),
             _ if self.is_relaxed() => self.relaxed_call(callee, &arguments, span),
             _ => self.call_function(callee.name, &mut arguments, callee.span(), span),
         }

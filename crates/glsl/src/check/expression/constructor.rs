@@ -295,21 +295,31 @@ impl Checker<'_> {
         for (index, &item) in self.tree[items].iter().enumerate() {
             let part = self.part_type(ty, index).filter(|_| !ty.is_reference());
             let value = self.initializer(item, part.unwrap_or(Ty::Error), equals);
-            // A constructor of a vector or matrix would convert more freely than a list may.
+            if let (ast::ExprKind::InitializerList(_), Ty::Struct(_)) = (self.tree[item].kind, ty)
+                && let Some(member) = self.program.types.members(ty).get(index)
+            {
+                self.propagate_precision(value, member.qualifiers.precision);
+            }
             parts.push(match part.filter(|_| ty.numeric().is_some()) {
-                Some(part) => self.coerce(
-                    value,
-                    part,
-                    |from, to| format!("this part must be '{to}', not '{from}'"),
-                    self.tree[item].span,
-                    equals,
-                ),
+                Some(part) => self.listed_component(value, part, self.tree[item].span, equals),
                 None => value,
             });
         }
         let list = self.on_line_of(equals, |this| this.construct_from_list(ty, &parts, span));
         self.program.exprs[list].anchor = equals;
         list
+    }
+
+    /// A list should not convert as freely as a constructor, but glslang checks only the scalar type of a vector's parts.
+    fn listed_component(&mut self, value: ExprId, part: Ty, span: Span, equals: u32) -> ExprId {
+        let message = |from: &str, to: &str| format!("this part must be '{to}', not '{from}'");
+        let given = self.program.ty(value);
+        let passes = |(from, to): (Scalar, Scalar)| part.is_vector() || self.promotes(from, to, span);
+        if self.converts(given, part, span) || !given.component().zip(part.component()).is_some_and(passes) {
+            return self.coerce(value, part, message, span, equals);
+        }
+        self.discourage(true, span, &message(&self.spell(given), &self.spell(part)));
+        value
     }
 
     fn construct_from_list(&mut self, ty: Ty, parts: &[ExprId], span: Span) -> ExprId {

@@ -16,6 +16,9 @@ const SIMPLE_GATHER: Availability = since(310, 400).or(310, 0, &[ARB_texture_gat
 const FULL_GATHER: Availability = since(310, 400).or(310, 0, &[ARB_gpu_shader5]);
 const FREE_OFFSETS: Availability = since(320, 400).or(310, 0, &[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]);
 
+const OFFSETS_RULE: &str = "the offsets must be constant";
+const COMPONENT_RULE: &str = "the component must be a constant from 0 to 3";
+
 impl Checker<'_> {
     pub(super) fn check_image_call(&mut self, form: ImageForm, arguments: &[ExprId], span: Span) {
         let Some(image) = self.program.ty(arguments[0]).image() else { return };
@@ -91,11 +94,15 @@ impl Checker<'_> {
                     self.error(span, format!("an offset must be from {} to {}", range.start(), range.end()));
                 }
             }
-            Role::Offsets => _ = self.forbid(!is_constant, span, "the offsets must be constant"),
+            Role::Offsets if form.has(Options::LOD) => self.discourage(!is_constant, span, OFFSETS_RULE),
+            Role::Offsets => _ = self.forbid(!is_constant, span, OFFSETS_RULE),
             Role::Component => {
                 let is_valid =
                     self.program.constant_integer(argument).is_some_and(|component| (0..4).contains(&component));
-                self.forbid(!is_valid, span, "the component must be a constant from 0 to 3");
+                match form.has(Options::SPARSE) || form.has(Options::LOD) {
+                    true => self.discourage(!is_valid, span, COMPONENT_RULE),
+                    false => _ = self.forbid(!is_valid, span, COMPONENT_RULE),
+                }
             }
             Role::Bias if !Stages::WORK_GROUP.and(&[Stage::Fragment]).contains(self.config.stage) => {
                 self.error(
@@ -140,6 +147,7 @@ impl Checker<'_> {
                 _ = self.error(at, message)
             }
         }
+        self.forbid(image.scalar == Scalar::F16, span, "there are no atomic functions on an image of halves");
         if image.scalar.is_float() && atomic != Atomic::Exchange {
             self.require_atomic_type(atomic, image.scalar, span);
         }

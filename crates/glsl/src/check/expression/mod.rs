@@ -67,7 +67,8 @@ impl Checker<'_> {
                 self.select(operands, span, token)
             }
             Kind::Index { base, index, token } => {
-                let (base, index) = (self.expression(base), self.value(index));
+                let (base, index) = (self.expression(base), self.expression(index));
+                self.discourage_unreadable(index);
                 let element = self.index(base, index, span, token);
                 if self.is_relaxed() { self.redirect_to_opaque(element) } else { element }
             }
@@ -202,6 +203,24 @@ impl Checker<'_> {
             && operands.iter().all(|&operand| program.is_constant(operand))
         {
             program.exprs[expr].traits |= Traits::SPECIALIZED;
+            self.warn_of_computed_operand(expr, operands);
+        }
+    }
+
+    /// An element that a specialisation constant picks is loaded at run time, yet glslang computes with it as a constant.
+    #[cold]
+    fn warn_of_computed_operand(&mut self, expr: ExprId, operands: &[ExprId]) {
+        let program = &*self.program;
+        let is_picked =
+            |part: ExprId| matches!(program.exprs[part].kind, ExprKind::Index(_, index) if !program.is_folded(index));
+        if matches!(
+            program.exprs[expr].kind,
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select(..) | ExprKind::Convert(_)
+        ) && operands.iter().any(|&operand| program.access_path(operand).any(is_picked))
+        {
+            self.diagnostics
+                .warning(program.exprs[expr].span, "glslang's SPIR-V for this is not valid")
+                .note("first copy the element that a specialisation constant picks to a variable");
         }
     }
 

@@ -54,7 +54,12 @@ impl Checker<'_> {
             if ty == Ty::Error {
                 return operand;
             }
-            return self.refuse(span, token, format!("'{}' does not apply to '{}'", op.text(), self.spell(ty)));
+            let message = format!("'{}' does not apply to '{}'", op.text(), self.spell(ty));
+            if op != Plus {
+                return self.refuse(span, token, message);
+            }
+            self.discourage(true, span, &message);
+            return operand;
         };
         self.require_arithmetic(ty, "computing with", Span::token(token));
         let simple = match op {
@@ -160,6 +165,9 @@ impl Checker<'_> {
                 (self.convert(left, scalar), self.convert(right, scalar), scalar, scalar);
         }
         let ty = result_type(op, a, b)?;
+        if op.is_equality() && self.program.is_folded(left) && self.program.is_folded(right) {
+            return Some(self.fold_equality(op, [left, right], span));
+        }
         let expr = self.add(ExprKind::Binary(op, left, right), ty, span, token);
         if op.is_shift() {
             self.derive_precision(expr, &[left]);
@@ -167,10 +175,7 @@ impl Checker<'_> {
             self.share_precision(expr, &[left, right]);
         }
         if let (Some(first), Some(second)) = (self.program.constant(left), self.program.constant(right)) {
-            let values = match op.is_equality() {
-                true => [Value::Bool((first == second) == (op == BinaryOp::Equal))][..].into(),
-                false => fold::binary(op, (first, a), (second, b)),
-            };
+            let values = fold::binary(op, (first, a), (second, b));
             self.program.exprs[expr].kind = ExprKind::Constant(self.program.values.add(&values));
             self.derive_precision(expr, &[left]);
             return Some(expr);
@@ -180,6 +185,25 @@ impl Checker<'_> {
             self.specialize(expr, &[left, right]);
         }
         Some(expr)
+    }
+
+    /// Folds `==` or `!=`. To glslang a named constant equals itself even if it holds a NaN, and the result of comparing
+    /// composites equals no other `bool`.
+    fn fold_equality(&mut self, op: BinaryOp, operands: [ExprId; 2], span: Span) -> ExprId {
+        let [first, second] = operands.map(|side| self.program.constant(side).unwrap_or_default());
+        let [left, right] = operands.map(|side| self.program.exprs[side]);
+        let (mut are_equal, is_composite) = (first == second, first.len() > 1);
+        if !self.config.dialect.is_web() {
+            are_equal |=
+                std::ptr::eq(first, second) && [left, right].iter().all(|side| side.span.start == side.span.last());
+            if are_equal && (left.traits ^ right.traits).contains(Traits::FROM_COMPOSITES) {
+                are_equal = false;
+                self.diagnostics.warning(span, "these are equal, but glslang folds them as unequal");
+            }
+        }
+        let result = self.constant(&[Value::Bool(are_equal == (op == BinaryOp::Equal))], Ty::BOOL, span);
+        self.program.exprs[result].traits.set(Traits::FROM_COMPOSITES, is_composite);
+        result
     }
 
     fn compare_aggregates(
@@ -195,8 +219,8 @@ impl Checker<'_> {
             return None;
         }
         self.check_whole_use(ty, "compare", span, token);
-        if let (Some(first), Some(second)) = (self.program.constant(left), self.program.constant(right)) {
-            return Some(self.constant(&[Value::Bool((first == second) == (op == BinaryOp::Equal))], Ty::BOOL, span));
+        if self.program.is_folded(left) && self.program.is_folded(right) {
+            return Some(self.fold_equality(op, [left, right], span));
         }
         self.require_modest(ty, span);
         Some(self.add(ExprKind::Binary(op, left, right), Ty::BOOL, span, token))

@@ -99,7 +99,7 @@ impl Checker<'_> {
         }
     }
 
-    /// For the reads that glslang does not check: those of calls and of compound assignments.
+    /// For the reads that glslang does not check: those of calls, indices and compound assignments.
     pub(super) fn discourage_unreadable(&mut self, expr: ExprId) {
         if self.written_flags.intersects(UNREADABLE)
             && let Some(message) = self.unreadable(expr)
