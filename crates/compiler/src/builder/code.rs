@@ -37,6 +37,8 @@ pub(super) struct Function {
     pub locals: Vec<(Id, Option<Id>)>,
     /// Where its code goes on.
     pub last: BlockId,
+    /// The line that is in force there.
+    pub stated_line: Option<Line>,
 }
 
 impl Builder {
@@ -59,6 +61,7 @@ impl Builder {
             entry,
             locals: Vec::new(),
             last: entry,
+            stated_line: None,
         });
         FunctionIndex(self.functions.len() as u32 - 1)
     }
@@ -87,7 +90,7 @@ impl Builder {
 
     /// Goes on with a function where it was left.
     pub fn enter_function(&mut self, function: FunctionIndex) {
-        self.function = function;
+        (self.function, self.stated_line) = (function, self.functions[function.0 as usize].stated_line);
         let block = self.functions[function.0 as usize].last;
         let (start, earlier) = (self.code.mark(), self.blocks[block.0 as usize].code.clone());
         self.code.repeat(earlier);
@@ -98,7 +101,8 @@ impl Builder {
     /// Leaves a function whose last block has no terminator yet.
     pub fn suspend_function(&mut self) {
         self.close_block();
-        self.functions[self.function.0 as usize].last = self.block;
+        let function = &mut self.functions[self.function.0 as usize];
+        (function.last, function.stated_line) = (self.block, self.stated_line);
     }
 
     pub(super) fn local(&mut self, pointer: Id, initializer: Option<Id>) -> Id {

@@ -114,9 +114,9 @@ impl Emitter<'_> {
         let stride = packing.map(|packing| types.extent(ty, packing, setting.qualifiers.layout.matrix).stride);
         let length = match array.size {
             ArraySize::Specialized(size, _) => {
-                let (outer, lines) = (std::mem::replace(&mut self.sizing, true), self.lines.take());
+                let outer = std::mem::replace(&mut self.sizing, true);
                 let length = self.specializing(true, |this| this.value(size));
-                (self.sizing, self.lines) = (outer, lines);
+                self.sizing = outer;
                 Some(length)
             }
             size => types.known_size(size).map(|size| self.module.uint(size)),

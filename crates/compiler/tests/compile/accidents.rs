@@ -268,3 +268,22 @@ fn gathers_of_amd_and_sparse_ones_need_no_constants() {
         uniform sampler2D s; flat in int c; flat in ivec2 offsets[4]; out vec4 o;
         void main() { sparseTextureGatherARB(s, vec2(0), o, c); o += textureGatherLodOffsetsAMD(s, vec2(0), 1.0, offsets, c); }");
 }
+
+#[test]
+fn a_specialisation_constant_leaves_the_line_of_its_declaration() {
+    let start = "layout(constant_id = 0) const int N = 1;
+        const int SAME = N;
+        float sized[N + 1]; vec4 v; mat4 m;
+        void main() {";
+    for code in
+        ["v.x = sized[0]", "max(m[SAME], v)", "mod(m[SAME], v)", "lessThan(v, m[SAME])", "max(true ? vec4(1) : -v, v)"]
+    {
+        agrees_in(false, &[3], Compute, &format!("{start}\n{code};\n}}"));
+    }
+}
+
+#[test]
+fn functions_on_one_line_each_state_it() {
+    agrees(Compute, "float g; void first() { g = 1.0; } void main() { first(); }");
+    agrees(Compute, "float g, twice = g * 2.0; void first() { g = 1.0; } void main() { first(); }");
+}

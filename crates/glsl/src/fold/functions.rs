@@ -1,4 +1,4 @@
-//! The folders that the table of built-ins names.
+//! The folders that the table of built-ins names. Like glslang, they leave sines and the like to the system's C library.
 
 use std::f64::consts::PI;
 
@@ -40,8 +40,8 @@ macro_rules! real {
 }
 
 real! {
-    atan2(y, x) = Value::Float(libm::atan2(y, x));
-    pow(x, y) = Value::Float(libm::pow(x, y));
+    atan2(y, x) = Value::Float(f64::atan2(y, x));
+    pow(x, y) = Value::Float(f64::powf(x, y));
     modulo(x, y) = Value::Float(x - y * libm::floor(x / y));
     product(x, y) = Value::Float(x * y);
     mix(x, y, a) = Value::Float(x * (1.0 - a) + y * a);

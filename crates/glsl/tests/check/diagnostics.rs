@@ -79,3 +79,58 @@ fn words_from_other_languages_get_their_replacements() {
         void later() {}",
     );
 }
+
+#[test]
+fn what_glslang_lets_through_gets_a_warning() {
+    check(
+        "frag",
+        "layout(constant_id = 0) const int N = 1; const int TABLE[2] = { 1, 2 }; vec4 v;
+        layout(depth_any) uniform Block { float f; }; // warning: ignored outside a redeclaration
+        buffer Hidden { writeonly int at; };
+        void main() {
+            v.wm; // warning: glslang reads it as 'w'
+            v.mw; // error: is not a swizzle
+            +true; // warning: '+' does not apply
+            mat2 m = { v.xy, v.xyz }; // warning: must be 'vec2'
+            TABLE[N] + 1; // warning: is not valid
+            (vec2(1) == vec2(1)) == true; // warning: folds them as unequal
+            v[at]; // warning: 'writeonly'
+        }",
+    );
+    check("frag webgl", "void main() { gl_FragCoord.wm; } // error: is not a swizzle");
+}
+
+#[test]
+fn an_error_in_a_declaration_of_several_lines_has_glslangs_line() {
+    check(
+        "comp",
+        "layout(local_size_x = 2)
+        float f; // error: about the whole stage
+        layout(r32ui) buffer Formatted {
+            uint u; // error: a format is for images
+        };
+        uniform Several { float g;
+        } several[1.5]; // error: an array's size
+        buffer ldexp { int i; };
+        void main() { ldexp(1.0, i); } // error: the name of a block",
+    );
+}
+
+#[test]
+fn a_syntax_error_hides_no_error_before_it() {
+    check(
+        "frag",
+        "out vec4 cut( // error: no storage qualifier
+        ; // error: expected
+        void main() { out // error: inside a function
+        else; // error: expected
+        Missing // error: 'Missing' is not declared
+        a b; } // error: expected",
+    );
+    check(
+        "frag",
+        "#define SAME(x) x
+        int i = 1.5; // error: cannot
+        void main() {} int f() { SAME(1; // error: has no closing ')'",
+    );
+}

@@ -108,7 +108,10 @@ impl Emitter<'_> {
         };
         let image = if op == Op::ImageQueryLod { call.the(Role::Image) } else { self.bare_image(call) };
         self.module.require(Capability::ImageQuery);
-        let ty = self.ty(call.expr.ty);
+        // glslang gives a level the width of the coordinates, whatever GLSL says.
+        let is_half =
+            op == Op::ImageQueryLod && self.module.width(self.module.type_of(call.the(Role::Coordinate))) == 16;
+        let ty = self.ty(if is_half { Ty::vector(Scalar::F16, 2) } else { call.expr.ty });
         self.module.image_op(op, ty, &[image].into_iter().chain(operand).collect::<Values>())
     }
 

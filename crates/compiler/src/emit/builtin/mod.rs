@@ -17,6 +17,20 @@ use super::expression::{Marks, Values};
 use super::place::Place;
 use crate::builder::Id;
 
+/// glslang loads the arguments of these as it does an operator's, without going back to the line of the call.
+const AS_OPERATORS: [&str; 10] = [
+    "lessThan",
+    "lessThanEqual",
+    "greaterThan",
+    "greaterThanEqual",
+    "equal",
+    "notEqual",
+    "matrixCompMult",
+    "outerProduct",
+    "mod",
+    "dot",
+];
+
 /// A call whose arguments have been evaluated.
 struct Call<'a> {
     expr: &'a Expr,
@@ -38,8 +52,11 @@ impl Emitter<'_> {
         let generic = match (&row.form, row.instruction) {
             (Form::Image(form), _) => return self.image_call(expr, form, arguments),
             (Form::Generic(generic), _) => generic,
-            (Form::Formatted, Instruction::Special(Special::Abort)) => return self.abort(arguments),
-            (Form::Formatted, _) => return self.debug_printf(arguments),
+            (Form::Formatted, Instruction::Special(Special::Abort)) => {
+                self.mark_line(expr.anchor);
+                return self.abort(arguments);
+            }
+            (Form::Formatted, _) => return self.debug_printf(expr, arguments),
         };
         let first = arguments.first().map(|&first| self.program.ty(first));
         if generic.mode(0) == Mode::Ref && matches!(row.instruction, Instruction::Std(_) | Instruction::Vendor(..)) {
@@ -58,7 +75,7 @@ impl Emitter<'_> {
                 }
                 _ => None,
             };
-            call.operands.push(operand.unwrap_or_else(|| self.value(argument)));
+            call.operands.push(operand.unwrap_or_else(|| self.builtin_argument(expr, argument)));
         }
         // An operation on one operand keeps that operand's line.
         if arguments.len() != 1 {
@@ -72,6 +89,23 @@ impl Emitter<'_> {
             self.store(&mut place, value, ty);
         }
         result
+    }
+
+    /// Whether it is a call whose line is marked only before each argument is loaded.
+    pub(super) fn marks_line_late(&self, expr: &Expr) -> bool {
+        matches!(expr.kind, ExprKind::Builtin(id, arguments) if arguments.len() > 1 && !matches!(id.row().form, Form::Image(_)))
+    }
+
+    fn builtin_argument(&mut self, call: &Expr, argument: ExprId) -> Id {
+        let is_operator = || matches!(call.kind, ExprKind::Builtin(id, _) if AS_OPERATORS.contains(&id.row().name));
+        if self.lines.is_none() || !self.marks_line_late(call) || is_operator() {
+            return self.value(argument);
+        }
+        self.at(self.program.exprs[argument].span, |this| {
+            let mut place = this.place(argument);
+            this.mark_line(call.anchor);
+            this.load(&mut place, argument)
+        })
     }
 
     fn out_argument(&mut self, argument: ExprId, write_backs: &mut Vec<WriteBack>) -> Id {
@@ -232,7 +266,7 @@ impl Emitter<'_> {
         }
         let mut place = self.place(input);
         let mut operands = Values::from_slice(&[self.pointer(&mut place)]);
-        operands.extend(self.values(&arguments[1..]));
+        operands.extend(arguments[1..].iter().map(|&argument| self.builtin_argument(expr, argument)));
         let (ty, marks) = (self.ty(self.program.ty(input)), Marks::of(expr));
         if expr.ty.component() == Some(Scalar::F16) {
             self.module.extend("SPV_AMD_gpu_shader_half_float");

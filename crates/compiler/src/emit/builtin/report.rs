@@ -1,7 +1,7 @@
 //! `debugPrintfEXT` and `abortEXT`, which take a format string and then anything.
 
 use spirv::{Capability, Decoration, Op};
-use triptych_glsl::hir::{ExprId, ExprKind};
+use triptych_glsl::hir::{Expr, ExprId, ExprKind};
 use triptych_glsl::types::layout::round_up;
 use triptych_glsl::types::{Packing, Scalar, Ty};
 
@@ -19,8 +19,9 @@ const OP_CONSTANT_DATA: u32 = 5147;
 const DEBUG_PRINTF: u32 = 1;
 
 impl Emitter<'_> {
-    pub(super) fn debug_printf(&mut self, arguments: &[ExprId]) -> Id {
-        let (operands, void) = (self.values(arguments), self.module.void_type());
+    pub(super) fn debug_printf(&mut self, call: &Expr, arguments: &[ExprId]) -> Id {
+        let operands: Values = arguments.iter().map(|&argument| self.builtin_argument(call, argument)).collect();
+        let void = self.module.void_type();
         self.module.extend("SPV_KHR_non_semantic_info");
         let set = self.module.instruction_set("NonSemantic.DebugPrintf");
         self.module.extended(set, DEBUG_PRINTF, void, &operands)

@@ -70,7 +70,9 @@ impl Emitter<'_> {
 
     fn operation(&mut self, expr: &Expr) -> Id {
         let lists = &self.program.expr_lists;
-        self.mark_line(expr.anchor);
+        if self.lines.is_some() && !self.marks_line_late(expr) {
+            self.mark_line(expr.anchor);
+        }
         match expr.kind {
             ExprKind::Unary(op, operand) => self.unary(expr, op, operand),
             ExprKind::Step { op, target, postfix } => self.step(expr, op, target, postfix),
