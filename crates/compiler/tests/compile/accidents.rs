@@ -287,3 +287,11 @@ fn functions_on_one_line_each_state_it() {
     agrees(Compute, "float g; void first() { g = 1.0; } void main() { first(); }");
     agrees(Compute, "float g, twice = g * 2.0; void first() { g = 1.0; } void main() { first(); }");
 }
+
+#[test]
+fn blocks_of_one_name_share_a_binding() {
+    agrees(
+        Compute,
+        "uniform Both { vec4 a; } first; buffer Both { vec4 b; } second; void main() { first.a + second.b; }",
+    );
+}

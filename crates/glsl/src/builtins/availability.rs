@@ -22,7 +22,9 @@ impl Versions {
 pub struct Stages(u16);
 
 impl Stages {
+    pub const NONE: Stages = Stages(0);
     pub const ALL: Stages = Stages(u16::MAX);
+    pub const BUT_FRAGMENT: Stages = Stages(!Stages::FRAGMENT.0);
     pub const VERTEX: Stages = Stages::of(&[Stage::Vertex]);
     pub const FRAGMENT: Stages = Stages::of(&[Stage::Fragment]);
     pub const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
@@ -78,6 +80,8 @@ pub struct Availability {
     pub removed: Versions,
     /// Any one of these brings it.
     pub extensions: &'static [Extension],
+    /// The stages in which glslang does not ask for one of them, in desktop GLSL and in ESSL.
+    pub overlooked: [Stages; 2],
     pub stages: Stages,
     pub api: Api,
 }
@@ -85,7 +89,15 @@ pub struct Availability {
 /// In the core language from these versions.
 pub const fn since(es: u16, desktop: u16) -> Availability {
     let (core, removed) = (Versions { es, desktop }, Versions { es: NEVER, desktop: NEVER });
-    Availability { known: core, core, removed, extensions: &[], stages: Stages::ALL, api: Api::Any }
+    Availability {
+        known: core,
+        core,
+        removed,
+        extensions: &[],
+        overlooked: [Stages::NONE; 2],
+        stages: Stages::ALL,
+        api: Api::Any,
+    }
 }
 
 /// Only ever through an extension, from these versions.
@@ -103,6 +115,10 @@ impl Availability {
 
     pub const fn until(self, es: u16, desktop: u16) -> Self {
         Availability { removed: Versions { es, desktop }, ..self }
+    }
+
+    pub const fn overlooked(self, es: Stages, desktop: Stages) -> Self {
+        Availability { overlooked: [desktop, es], ..self }
     }
 
     pub const fn only(self, stages: Stages) -> Self {

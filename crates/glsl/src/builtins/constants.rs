@@ -1,7 +1,7 @@
 //! The built-in constants. Limits have glslang's default values.
 
 use super::index::{NameIndex, name_index};
-use super::{Availability, NEVER, extension, since};
+use super::{Availability, NEVER, Stages, extension, since};
 use crate::extension::Extension::*;
 use crate::types::{Precision, Scalar};
 
@@ -41,11 +41,14 @@ const fn uint(name: &'static str, values: &'static [i32], availability: &'static
     Constant { scalar: Scalar::U32, ..int(name, values, availability) }
 }
 
-const SCOPES: &Availability = &extension(310, 420, &[KHR_memory_scope_semantics]);
+const SCOPES: &Availability =
+    &extension(310, 420, &[KHR_memory_scope_semantics]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE);
 const RAYS: &Availability = &since(NEVER, 460);
 const CULLING: &Availability = &extension(NEVER, 460, &[EXT_ray_flags_primitive_culling]);
 const CAPTURE: &Availability = &since(NEVER, 440).or(NEVER, 430, &[ARB_enhanced_layouts]);
-const RATES: &Availability = &extension(310, 450, &[EXT_fragment_shading_rate]);
+const TEXEL_OFFSETS: &Availability = &since(300, 420).or(300, 130, &[ARB_shading_language_420pack]);
+const RATES: &Availability =
+    &extension(310, 450, &[EXT_fragment_shading_rate]).overlooked(Stages::TESSELLATION, Stages::TESSELLATION);
 
 static INDEX: NameIndex<512> = name_index!(ROWS);
 
@@ -92,7 +95,7 @@ static ROWS: &[Constant] = &[
     int("gl_MaxImageUnits", &[8], &since(310, 130)),
     int("gl_MaxLights", &[32], &since(NEVER, 110)),
     int("gl_MaxPatchVertices", &[32], &since(310, 150)),
-    int("gl_MaxProgramTexelOffset", &[7], &since(300, 130)).mediump(),
+    int("gl_MaxProgramTexelOffset", &[7], TEXEL_OFFSETS).mediump(),
     int("gl_MaxSamples", &[4], &since(310, 450)),
     int("gl_MaxTessControlAtomicCounterBuffers", &[0], &since(310, 420)),
     int("gl_MaxTessControlAtomicCounters", &[0], &since(310, 420)),
@@ -128,9 +131,9 @@ static ROWS: &[Constant] = &[
     int("gl_MaxVertexTextureImageUnits", &[32], &since(100, 110)).mediump(),
     int("gl_MaxVertexUniformComponents", &[4096], &since(NEVER, 110)),
     int("gl_MaxVertexUniformVectors", &[128], &since(100, 410)).mediump(),
-    int("gl_MaxViewports", &[16], &since(NEVER, 150)),
-    int("gl_MinProgramTexelOffset", &[-8], &since(300, 130)).mediump(),
-    int("gl_MaxDualSourceDrawBuffersEXT", &[1], &extension(100, NEVER, &[EXT_blend_func_extended])).mediump(),
+    int("gl_MaxViewports", &[16], &since(NEVER, 410).or(NEVER, 150, &[ARB_viewport_array])),
+    int("gl_MinProgramTexelOffset", &[-8], TEXEL_OFFSETS).mediump(),
+    int("gl_MaxDualSourceDrawBuffersEXT", &[1], &extension(100, NEVER, &[EXT_blend_func_extended]).overlooked(Stages::ALL, Stages::NONE)).mediump(),
 
     int("gl_ScopeDevice", &[1], SCOPES),
     int("gl_ScopeWorkgroup", &[2], SCOPES),

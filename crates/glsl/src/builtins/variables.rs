@@ -187,7 +187,8 @@ const BARYCENTRIC: Availability = fragment(extension(320, 450, &[EXT_fragment_sh
 const EXPLICIT: Availability = fragment(extension(NEVER, 450, &[AMD_shader_explicit_vertex_parameter]));
 const SUBGROUP: Availability = extension(310, 140, &[KHR_shader_subgroup_basic]);
 const MASKS: Availability = extension(310, 140, &[KHR_shader_subgroup_ballot]);
-const BALLOT: Availability = extension(NEVER, 140, &[ARB_shader_ballot]);
+const BALLOT: Availability =
+    extension(NEVER, 140, &[ARB_shader_ballot]).overlooked(Stages::NONE, Stages::TESSELLATION.and(&[Stage::Geometry]));
 const MESH: Availability = stages(&[Mesh]);
 const RAYS: Availability = extension(NEVER, 460, &[EXT_ray_tracing]).only(Stages::RAY_TRACING);
 const IN_FLIGHT: Availability = RAYS.only(Stages::HIT.and(&[Intersection, Miss]));

@@ -42,7 +42,19 @@ impl Checker<'_> {
             self.explain_unavailable(availability, feature, span);
             return false;
         }
-        availability.core.reached_by(self.version) || self.require_extension(availability.extensions, feature, span)
+        if availability.core.reached_by(self.version) {
+            return true;
+        }
+        if availability.overlooked[usize::from(self.version.is_es())].contains(self.config.stage)
+            && !self.config.dialect.is_web()
+            && !self.has(availability.extensions, span)
+        {
+            self.diagnostics
+                .warning(span, format!("{feature} needs an extension, though glslang does not ask for it"))
+                .needs_one_of(availability.extensions);
+            return true;
+        }
+        self.require_extension(availability.extensions, feature, span)
     }
 
     #[cold]

@@ -59,11 +59,15 @@ impl Rule {
 
     pub fn status(&self, version: Version, dialect: Dialect, enabled: &ExtensionSet) -> Status {
         let (reserved, keyword) = if version.is_es() { self.es } else { self.desktop };
+        let is_for_desktop =
+            |extension: Extension| ["GL_ARB_", "GL_AMD_"].iter().any(|vendor| extension.name().starts_with(vendor));
+        let brings_it =
+            |&extension: &Extension| enabled.contains(extension) && !(version.is_es() && is_for_desktop(extension));
         if self.vulkan_only && !dialect.is_vulkan() {
             Status::Free
         } else if version.at_least(NEVER, self.es_retired) {
             Status::Reserved
-        } else if version.number >= keyword || enabled.contains_any(self.extensions) {
+        } else if version.number >= keyword || self.extensions.iter().any(brings_it) {
             Status::Keyword
         } else if version.number >= reserved {
             Status::Reserved
@@ -202,7 +206,7 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
         Scalar::Bool | Scalar::I32 | Scalar::F32 => CORE,
         Scalar::U32 => GLSL_130,
         Scalar::F64 if matrix => rule!(from(400), (310, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
-        Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit; es_retired: 100),
+        Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::I8 | Scalar::U8 => {
             rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage)
         }

@@ -114,6 +114,8 @@ fn bind(config: &Config, program: &mut Program, resources: &[VariableId]) {
     let live = live_variables(program);
     // For each set, the end of the run of taken bindings that starts at each key.
     let mut sets: FxHashMap<u32, BTreeMap<u32, u32>> = FxHashMap::default();
+    // glslang gives a uniform block and a buffer block of one name the same binding.
+    let mut blocks = FxHashMap::default();
     for &resource in resources {
         if !takes_binding(program, resource) {
             continue;
@@ -131,9 +133,16 @@ fn bind(config: &Config, program: &mut Program, resources: &[VariableId]) {
                 |first: u32, (&start, &end)| if start < first.saturating_add(count) { first.max(end) } else { first },
             )
         };
-        let Some(first) = qualifiers.layout.get(Slot::Binding).or_else(|| live.contains(&resource).then(free)) else {
+        let name = types
+            .as_struct(types.base(*ty))
+            .filter(|found| found.block.is_some())
+            .and_then(|block| block.name)
+            .filter(|_| !qualifiers.layout.has(Slot::Binding) && !qualifiers.layout.has(Slot::Set));
+        let chosen = || name.and_then(|name| blocks.get(&name).copied()).unwrap_or_else(free);
+        let Some(first) = qualifiers.layout.get(Slot::Binding).or_else(|| live.contains(&resource).then(chosen)) else {
             continue;
         };
+        blocks.extend(name.map(|name| (name, first)));
         qualifiers.layout.set(Slot::Binding, first);
         let start = taken.range(..=first).next_back().filter(|run| *run.1 >= first).map_or(first, |run| *run.0);
         let end = taken.entry(start).or_default();

@@ -134,3 +134,25 @@ fn a_syntax_error_hides_no_error_before_it() {
         void main() {} int f() { SAME(1; // error: has no closing ')'",
     );
 }
+
+#[test]
+fn a_wrong_part_has_glslangs_line() {
+    check(
+        "frag",
+        "float listed[] = {
+            1.0, // error: this part must be 'float'
+            false };
+        float built[] = float[](1.0,
+            false, // error: this part must be 'float'
+            2.0);
+        float few[3] = // error: it has 3 elements
+            { 1.0 };",
+    );
+}
+
+#[test]
+fn an_extension_that_glslang_does_not_ask_for_gets_a_warning() {
+    check("comp", "#version 320 es\nvoid main() { subgroupElect(); } // warning: glslang does not ask for it");
+    check("frag", "#version 320 es\nvoid main() { subgroupElect(); } // error: needs GL_KHR_shader_subgroup_basic");
+    check("comp", "#version 320 es\n+ARB_gpu_shader_fp64\ndouble d; // error: reserved");
+}

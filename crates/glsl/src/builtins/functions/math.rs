@@ -3,7 +3,7 @@
 use spirv::{Capability, GlslStd450Op::*, Op};
 
 use super::*;
-use crate::builtins::{NEVER, Special as Rule, extension, since};
+use crate::builtins::{NEVER, Special as Rule, Stages, extension, since};
 use crate::extension::Extension::*;
 use crate::fold::Folder::{Each, Real, Whole};
 use crate::fold::functions as fold;
@@ -19,8 +19,9 @@ const FMA: &Availability =
     &since(320, 400).or(310, 150, &[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader_fp64]);
 const INTEGER_MIX: &Availability = &since(310, 450).or(300, 150, &[EXT_shader_integer_mix]);
 const TRINARY: &Availability = &extension(NEVER, 430, &[AMD_shader_trinary_minmax]);
-const INTEGER_DOT: &Availability = &extension(300, 450, &[EXT_integer_dot_product]);
-const EXPECT: &Availability = &extension(310, 140, &[EXT_expect_assume]);
+const INTEGER_DOT: &Availability =
+    &extension(300, 450, &[EXT_integer_dot_product]).overlooked(Stages::FRAGMENT, Stages::NONE);
+const EXPECT: &Availability = &extension(310, 140, &[EXT_expect_assume]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE);
 
 const UP_TO_32_BITS: &[Scalar] = &[I32, U32, I16, U16, I8, U8];
 const TRINARY_SCALARS: &[Scalar] = &[F32, I32, U32, F16, I16, U16];

@@ -7,7 +7,7 @@ use spirv::{
 };
 
 use super::*;
-use crate::builtins::{NEVER, Special, extension, since};
+use crate::builtins::{NEVER, Special, Stages, extension, since};
 use crate::extension::Extension::*;
 
 /// An extension's availability, and what its functions need.
@@ -15,7 +15,7 @@ type Family = (&'static Availability, &'static [Need]);
 
 macro_rules! family {
     ($extension:ident, $($capability:ident),*) => {
-        (&extension(310, 140, &[$extension]), &[Need::Capability(Cap::GroupNonUniform), $(Need::Capability(Cap::$capability)),*])
+        (&extension(310, 140, &[$extension]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE), &[Need::Capability(Cap::GroupNonUniform), $(Need::Capability(Cap::$capability)),*])
     };
 }
 
@@ -28,7 +28,7 @@ const ARITHMETIC: Family = family!(KHR_shader_subgroup_arithmetic, GroupNonUnifo
 const CLUSTERED: Family = family!(KHR_shader_subgroup_clustered, GroupNonUniformClustered);
 const QUAD: Family = family!(KHR_shader_subgroup_quad, GroupNonUniformQuad);
 const ROTATE: Family = (
-    &extension(310, 140, &[KHR_shader_subgroup_rotate]),
+    &extension(310, 140, &[KHR_shader_subgroup_rotate]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE),
     &[Need::Capability(Cap::GroupNonUniformRotateKHR), Need::Extension("SPV_KHR_subgroup_rotate")],
 );
 const QUAD_NEEDS: &[Need] = &[

@@ -21,7 +21,8 @@ const IMAGES: &Availability = &since(310, 420).or(310, 130, &[ARB_shader_image_l
 const COMPUTE: Availability = since(310, 430).or(310, 420, &[ARB_compute_shader]);
 const WORK_GROUP: &Availability = &COMPUTE.only(Stages::WORK_GROUP);
 const BARRIER: &Availability = &since(310, 150).only(Stages::WORK_GROUP.and(&[Stage::TessControl]));
-const SUBGROUP: Availability = extension(310, 140, &[KHR_shader_subgroup_basic]);
+const SUBGROUP: Availability =
+    extension(310, 140, &[KHR_shader_subgroup_basic]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE);
 const SPLIT: &Availability = &extension(310, 430, &[EXT_split_barrier]).only(Stages::WORK_GROUP);
 const CLOCK: &Availability = &extension(NEVER, 450, &[ARB_shader_clock]);
 const REALTIME: &Availability = &extension(NEVER, 450, &[EXT_shader_realtime_clock]);

@@ -147,6 +147,7 @@ impl Checker<'_> {
             base,
             Ty::Error | Ty::Reference(_) | Ty::Image(Image { class: ImageClass::Image | ImageClass::SubpassInput, .. })
         ) || matches!(qualifiers.storage, Storage::Buffer | Storage::Local)
+            || qualifiers.storage == Storage::Const && !self.scopes.is_global()
             || qualifiers.storage == Storage::Uniform && !self.program.types.contains(ty, Contents::SAMPLER);
         self.forbid(qualifiers.has(Flags::MEMORY) && !is_memory, span, "memory qualifiers are for images and buffers");
     }

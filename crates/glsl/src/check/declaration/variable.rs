@@ -21,7 +21,7 @@ impl Checker<'_> {
         if line.declarators.is_empty() {
             self.forbid_stage_layouts(&written);
             self.forbid(shared.is_array(), type_span, "this array needs a name");
-            written.qualifiers.flags -= Flags::MEMORY;
+
             self.check_interface(shared, &written, type_span);
             if shared == Ty::AtomicCounter {
                 self.claim_counter(shared, &mut written.qualifiers, false, span);

@@ -248,7 +248,7 @@ impl Checker<'_> {
                 part,
                 |from, to| format!("this part must be '{to}', not '{from}'"),
                 at,
-                span.last(),
+                self.program.exprs[if ty.is_array() { argument } else { arguments[0] }].anchor,
             ));
         }
         if self.is_poisoned(&converted) {
@@ -305,7 +305,16 @@ impl Checker<'_> {
                 None => value,
             });
         }
-        let list = self.on_line_of(equals, |this| this.construct_from_list(ty, &parts, span));
+        // A wrong count is reported at the `=`, and a wrong part of an array or struct at the first part.
+        let types = &self.program.types;
+        let count = if ty.is_array() {
+            types.length(ty).map_or(parts.len(), |length| length as usize)
+        } else {
+            types.members(ty).len()
+        };
+        let line =
+            parts.first().filter(|_| count == parts.len()).map_or(equals, |&first| self.program.exprs[first].anchor);
+        let list = self.on_line_of(line, |this| this.construct_from_list(ty, &parts, span));
         self.program.exprs[list].anchor = equals;
         list
     }
