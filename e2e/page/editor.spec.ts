@@ -152,6 +152,26 @@ test("a dropped file opens", async ({ play, page }) => {
   await expect(play.source.rows()).toHaveText(["#version 450", "void main() {}"]);
 });
 
+test("dropped sources open together, with the shader first", async ({ play, page }) => {
+  await play.load(RED);
+  const drop = async (files: [string, string][]) => {
+    const dataTransfer = await page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of files) transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await play.source.content.dispatchEvent("drop", { dataTransfer });
+  };
+  const shader = vulkan("colour = GREEN;", '#extension GL_GOOGLE_include_directive : require\n#include "paint.h"');
+  await drop([["paint.h", "#define GREEN vec4(0, 1, 0, 1)"], ["green.frag", shader]]);
+  await expect(play.tab("green.frag")).toHaveAttribute("aria-selected", "true");
+  await play.expectPixel(0, 0, [0, 255, 0]);
+
+  await drop([["module.spv", ""], ["other.frag", RED]]);
+  await expect(page.getByRole("alert")).toContainText("only source files can be opened together");
+  await expect(play.tab("paint.h")).toBeVisible();
+});
+
 test("further files are Shadertoy's Common, and can be included", async ({ play }) => {
   await play.load("void mainImage(out vec4 c, vec2 p) { c = GREEN; }");
   await play.button("Add a file").click();

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static void reply(int status, const unsigned *words, size_t count, const char *log) {
     printf("%d %zu %zu\n", status, count, strlen(log));
@@ -57,6 +58,8 @@ static void compile(const char *text, glslang_stage_t stage, int vulkan, int spi
 int main(void) {
     int stage, vulkan, spirv, relaxed, mapped, lines;
     size_t length;
+    // Some shaders make glslang allocate without end. It should crash then, and not take the machine with it.
+    setrlimit(RLIMIT_AS, &(struct rlimit){1ul << 31, 1ul << 31});
     glslang_initialize_process();
     while (scanf("%d %d %d %d %d %d %zu", &stage, &vulkan, &spirv, &relaxed, &mapped, &lines, &length) == 7 &&
            getchar() == '\n') {

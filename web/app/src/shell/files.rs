@@ -37,15 +37,37 @@ pub async fn read(file: File) -> Result<Scene, String> {
     scene_of(&file.name(), bytes, text)
 }
 
-/// `complain` hears why a file did not open, or `None` when one has.
-pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback<File> {
+/// The first source with an entry point is the shader, and the others are there to be included.
+fn joined(mut scenes: Vec<Scene>) -> Result<Scene, String> {
+    let is_source = |scene: &Scene| scene.program.module.is_none() && scene.program.files.len() == 1;
+    if scenes.len() > 1 && !scenes.iter().all(is_source) {
+        return Err("only source files can be opened together".into());
+    }
+    let has_entry =
+        |scene: &Scene| ["main(", "main (", "mainImage"].iter().any(|name| scene.program.main().text.contains(name));
+    let mut shader = scenes.remove(scenes.iter().position(has_entry).unwrap_or(0));
+    for other in scenes {
+        shader.program.files.extend(other.program.files);
+    }
+    Ok(shader)
+}
+
+async fn read_all(files: Vec<File>) -> Result<Scene, String> {
+    let mut scenes = Vec::new();
+    for file in files {
+        let name = file.name();
+        scenes.push(read(file).await.map_err(|reason| format!("{name} was not opened: {reason}"))?);
+    }
+    joined(scenes).map_err(|reason| format!("Nothing was opened: {reason}"))
+}
+
+/// Takes one file or more. `complain` hears why they did not open, or `None` when they have.
+pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback<Vec<File>> {
     let open = bench.on(|scene| Action::Open(Box::new(scene)));
-    Callback::from(move |file: File| {
+    Callback::from(move |files| {
         let (open, complain) = (open.clone(), complain.clone());
         wasm_bindgen_futures::spawn_local(async move {
-            let name = file.name();
-            let failure = read(file).await.map(|scene| open.emit(scene)).err();
-            complain.emit(failure.map(|reason| format!("{name} was not opened: {reason}")));
+            complain.emit(read_all(files).await.map(|scene| open.emit(scene)).err());
         });
     })
 }
@@ -58,9 +80,9 @@ pub fn saver(bench: &Workbench) -> Callback<()> {
     })
 }
 
-/// Takes a file that is dropped anywhere on the page. Returns whether one is being dragged over it.
+/// Takes the files that are dropped anywhere on the page. Returns whether any are being dragged over it.
 #[hook]
-pub fn use_dropping(open: Callback<File>) -> bool {
+pub fn use_dropping(open: Callback<Vec<File>>) -> bool {
     let dropping = use_state_eq(|| false);
     let setter = dropping.setter();
     use_effect_with((), move |()| {
@@ -71,8 +93,8 @@ pub fn use_dropping(open: Callback<File>) -> bool {
             };
             event.prevent_default();
             setter.set(event.type_() == "dragover");
-            if let Some(file) = transfer.files().and_then(|files| files.get(0)).filter(|_| event.type_() == "drop") {
-                open.emit(file);
+            if let Some(files) = transfer.files().filter(|files| files.length() > 0 && event.type_() == "drop") {
+                open.emit((0..).map_while(|index| files.get(index)).collect());
             }
         };
         let options = EventListenerOptions::enable_prevent_default();

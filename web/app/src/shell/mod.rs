@@ -53,7 +53,7 @@ pub fn Playground() -> Html {
                 <DraftsButton bench={&bench} {save_draft} />
                 {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing or a scene").on(commands.open.reform(drop))}
                 {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
-                {file_input(&picker, None, open_file)}
+                {file_input(&picker, None, open_file.reform(|file| vec![file]))}
                 {spacer()}
                 {Button::icon(Icon::Keyboard, "Keyboard shortcuts").on(commands.shortcuts.reform(drop))}
                 <theme::ThemeButton />
