@@ -28,6 +28,20 @@ test("a reload keeps the last keystroke, and goes on with the same draft", async
   await expect.poll(() => stored(play)).toEqual(["// two"]);
 });
 
+test("leaving saves an edit that the page was too busy to render", async ({ visit }) => {
+  const play = await visit();
+  await play.paste("// on");
+  await expect.poll(() => stored(play)).toEqual(["// on"]);
+  const saved = await play.source.content.evaluate((content) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "e");
+    content.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    dispatchEvent(new Event("beforeunload"));
+    return Object.values(localStorage).join();
+  });
+  expect(saved).toContain("// one");
+});
+
 test("the list of drafts has an edit that was still waiting to be saved", async ({ visit }) => {
   const play = await visit();
   await play.page.clock.pauseAt(Date.now() + 60_000);

@@ -6,7 +6,7 @@ mod store;
 
 pub use list::DraftsButton;
 
-use crate::model::{Action, Workbench, use_workbench};
+use crate::model::{Action, State, Workbench, use_workbench};
 use crate::widgets::{Button, Icon, notice, set_on};
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -25,6 +25,16 @@ struct Kept {
     /// The `opened` of the state that the keeper holds, or `None` while a scene from the keeper is on its way there.
     opened: Cell<Option<u32>>,
     timer: RefCell<Option<Timeout>>,
+}
+
+impl Kept {
+    /// On a busy machine Yew renders in a later task, and the page may be left before that.
+    fn catch_up(&self, latest: UseReducerHandle<State>) {
+        let mut keeper = self.keeper.borrow_mut();
+        if self.opened.get() == Some(latest.opened) && !std::ptr::eq(keeper.scene(), &*latest.scene) {
+            keeper.changed(latest.scene.clone());
+        }
+    }
 }
 
 /// A workbench whose scenes come from links and drafts and are kept.
@@ -51,8 +61,9 @@ pub fn use_kept_workbench(example: fn() -> Scene) -> KeptWorkbench {
     let report = move |saved: Option<Result<(), Trouble>>| {
         saved.inspect(|saved| setter.set(saved.err()));
     };
-    let (owner, tell) = (kept.clone(), report.clone());
+    let (owner, tell, latest) = (kept.clone(), report.clone(), bench.latest.clone());
     let save = Callback::from(move |()| {
+        owner.catch_up(latest.clone());
         let saved = owner.keeper.borrow_mut().save();
         tell(saved);
         owner.timer.take();
@@ -60,22 +71,27 @@ pub fn use_kept_workbench(example: fn() -> Scene) -> KeptWorkbench {
 
     let (owner, flush, set_bad_link) = (kept.clone(), save.clone(), bad_link.setter());
     let (scene, opened) = (bench.state.scene.clone(), bench.state.opened);
-    use_effect_with(crate::model::Shared::from(scene.clone()), move |_| match owner.opened.replace(Some(opened)) {
-        None => owner.keeper.borrow_mut().shown(scene),
-        Some(last) if last != opened => {
-            flush.emit(());
-            owner.keeper.borrow_mut().opened(scene);
-            set_bad_link.set(None);
+    use_effect_with(crate::model::Shared::from(scene.clone()), move |_| {
+        match owner.opened.get() {
+            None => owner.keeper.borrow_mut().shown(scene),
+            Some(last) if last != opened => {
+                flush.emit(());
+                owner.keeper.borrow_mut().opened(scene);
+                set_bad_link.set(None);
+            }
+            Some(_) => {
+                owner.keeper.borrow_mut().changed(scene);
+                owner.timer.borrow_mut().get_or_insert_with(|| Timeout::new(SAVE_MS, move || flush.emit(())));
+            }
         }
-        Some(_) => {
-            owner.keeper.borrow_mut().changed(scene);
-            owner.timer.borrow_mut().get_or_insert_with(|| Timeout::new(SAVE_MS, move || flush.emit(())));
-        }
+        owner.opened.set(Some(opened));
     });
 
     let (dispatch, set_bad_link, save_draft) = (bench.dispatch.clone(), bad_link.setter(), save.clone());
+    let latest = bench.latest.clone();
     use_effect_with((), move |()| {
         let on_navigation = move |_: &Event| {
+            kept.catch_up(latest.clone());
             let (saved, error) = kept.keeper.borrow_mut().navigated();
             let scene = kept.keeper.borrow().scene().clone();
             kept.opened.set(None);

@@ -12,5 +12,5 @@ pub use build::{Build, use_build};
 pub use clock::Clock;
 pub use focus::{Focus, Link, WHOLE_LINE};
 pub use shared::Shared;
-pub use state::{Action, Dispatch, Panel, Tab};
+pub use state::{Action, Dispatch, Panel, State, Tab};
 pub use workbench::{BenchProps, Workbench, run, use_workbench};

@@ -20,6 +20,8 @@ pub struct BenchProps {
 
 pub struct Bench {
     pub state: State,
+    /// Gives the state as the latest action left it, which the next render has yet to see.
+    pub latest: UseReducerHandle<State>,
     pub dispatch: Dispatch,
     pub build: Build,
     pub pinned: Build,
@@ -72,7 +74,7 @@ where
     last_job.replace(job.clone());
     let mut drawing = use_drawing(&canvas, job, state.visible, &dispatch);
     drawing.settled &= is_present;
-    Shared::new(Bench { dispatch, build, pinned, link, trace, snapshot, canvas, drawing, state })
+    Shared::new(Bench { dispatch, build, pinned, link, trace, snapshot, canvas, drawing, state, latest: handle })
 }
 
 /// A module with the user's inputs and the defaults of its own source.
