@@ -50,4 +50,9 @@ void checks() {
 
     for (n = 0, sum = 0; bump(n) || n < 6; sum += n > 2 * i1 ? bump(turns) ? 0 : 10 : 1) {}
     CHECK(n == 6 && sum == 32);
+
+    // Loops whose step is never reached.
+    for (n = i1; n < 9; n += 5) { n *= 2; break; }
+    do { if (n == 2) break; else return; } while (bump(n));
+    CHECK(n == 2);
 }
