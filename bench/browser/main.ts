@@ -12,7 +12,9 @@ import type * as inPage from "./page.ts";
 declare const bench: typeof inPage;
 
 const FOLDERS = { ours: "target/npm", theirs: "bench/node_modules/@webgpu/glslang/dist/web-devel" };
-const FIRST_ROUNDS = 9;
+const FIRST_ROUNDS = 15;
+/** A new context starts processes of its own, which would compete with what is timed. */
+const SETTLE_MILLISECONDS = 1000;
 
 const [workloadsFile = "", pageScript = ""] = process.argv.slice(2);
 const workloads: { name: string; shaders: inPage.Shader[] }[] = JSON.parse(readFileSync(workloadsFile, "utf8"));
@@ -71,6 +73,7 @@ const firsts = { triptych: [] as number[], glslang: [] as number[] };
 for (let round = 0; round < FIRST_ROUNDS; round++) {
   for (const compiler of ["triptych", "glslang"] as const) {
     const fresh = await freshPage();
+    await fresh.waitForTimeout(SETTLE_MILLISECONDS);
     firsts[compiler].push(await fresh.evaluate(([compiler, shader]) => bench.first(compiler, shader), [compiler, shader] as const));
     await fresh.close();
   }

@@ -39,3 +39,8 @@ fn a_vertex_shader_has_its_indices_whether_it_uses_them_or_not() {
     let globals = linked.program().globals.iter().filter_map(|&global| linked.program().variables[global].name);
     assert!(globals.map(|name| linked.names.text(name)).eq(["gl_VertexIndex", "gl_InstanceIndex"]));
 }
+
+#[test]
+fn a_uniform_without_a_name_takes_no_memory_qualifier() {
+    check("vert relaxed", "coherent uniform vec2 named;\ncoherent uniform vec2; // error: memory qualifiers");
+}

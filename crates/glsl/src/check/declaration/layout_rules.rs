@@ -148,7 +148,9 @@ impl Checker<'_> {
             Ty::Error | Ty::Reference(_) | Ty::Image(Image { class: ImageClass::Image | ImageClass::SubpassInput, .. })
         ) || matches!(qualifiers.storage, Storage::Buffer | Storage::Local)
             || qualifiers.storage == Storage::Const && !self.scopes.is_global()
-            || qualifiers.storage == Storage::Uniform && !self.program.types.contains(ty, Contents::SAMPLER);
+            || qualifiers.storage == Storage::Uniform
+                && !self.program.types.contains(ty, Contents::SAMPLER)
+                && !(self.is_relaxed() && ty.numeric().is_some());
         self.forbid(qualifiers.has(Flags::MEMORY) && !is_memory, span, "memory qualifiers are for images and buffers");
     }
 
