@@ -41,6 +41,9 @@ fn a_vertex_shader_has_its_indices_whether_it_uses_them_or_not() {
 }
 
 #[test]
-fn a_uniform_without_a_name_takes_no_memory_qualifier() {
-    check("vert relaxed", "coherent uniform vec2 named;\ncoherent uniform vec2; // error: memory qualifiers");
+fn a_gathered_uniform_takes_no_memory_qualifier() {
+    check(
+        "vert relaxed",
+        "coherent uniform vec2 named; // error: memory qualifiers\ncoherent uniform vec2; // error: memory qualifiers",
+    );
 }

@@ -50,6 +50,7 @@ impl Checker<'_> {
         }
         let mut qualifiers = written.qualifiers;
         if self.is_relaxed() && qualifiers.storage == Storage::Uniform && self.gather_uniform(name, ty, &qualifiers) {
+            self.check_memory_qualifiers(ty, &qualifiers, span);
             if declarator.initializer.is_some() || qualifiers.layout.has(Slot::Location) {
                 self.diagnostics.warning(
                     span,
