@@ -1,6 +1,6 @@
 //! Structured control flow: from blocks and merges back to `if`, `switch` and `loop`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use triptych_spirv::{Id, Op, ScalarKind};
 
 use super::Writer;
@@ -11,9 +11,6 @@ use crate::ir::{Block, Function, Instruction};
 const MAX_NESTING: usize = 60;
 /// From this level on, a chain of `else if` is written flat.
 const FLAT_NESTING: usize = 12;
-
-/// Chromium gives a 64-bit counter to each loop that it cannot see the end of. This one's costs less.
-const BOUNDED_LOOP: &str = "for (var trip = 0u; trip < 0xffffffffu; trip++)";
 
 /// Where the statements that are being written can go. 0 is nowhere.
 #[derive(Clone, Copy, Default)]
@@ -33,15 +30,12 @@ struct Flow<'w, 'm> {
     blocks: FxHashMap<Id, &'w Block>,
     /// How many more blocks may be written. A case that is fallen into is written again, and a cycle for ever.
     allowance: usize,
-    /// The continue targets that a `continue` has been written for.
-    continued: FxHashSet<Id>,
 }
 
 impl Writer<'_> {
     pub(super) fn blocks(&mut self, function: &Function) -> Result<()> {
         let blocks = function.blocks.iter().map(|block| (block.label, block)).collect();
-        let mut flow =
-            Flow { writer: self, blocks, allowance: function.blocks.len() * 256, continued: FxHashSet::default() };
+        let mut flow = Flow { writer: self, blocks, allowance: function.blocks.len() * 256 };
         function.blocks.first().map_or(Ok(()), |first| flow.region(first.label, Scope::default()))
     }
 }
@@ -50,25 +44,22 @@ fn leave_flag(scope: Scope) -> String {
     format!("leave{}x", scope.loop_merge)
 }
 
-impl<'w> Flow<'w, '_> {
-    fn jump(&mut self, label: Id, scope: Scope) -> Option<String> {
-        match label {
-            _ if label == scope.switch_merge => Some("break;".into()),
-            _ if label == scope.loop_continue => {
-                self.continued.insert(label);
-                Some("continue;".into())
-            }
-            _ if label != scope.loop_merge => None,
-            // WGSL's `break` leaves only the switch, so a flag passes it on.
-            _ if scope.switch_merge != 0 => Some(format!("{} = true; break;", leave_flag(scope))),
-            _ => Some("break;".into()),
-        }
+fn jump(label: Id, scope: Scope) -> Option<String> {
+    match label {
+        _ if label == scope.switch_merge => Some("break;".into()),
+        _ if label == scope.loop_continue => Some("continue;".into()),
+        _ if label != scope.loop_merge => None,
+        // WGSL's `break` leaves only the switch, so a flag passes it on.
+        _ if scope.switch_merge != 0 => Some(format!("{} = true; break;", leave_flag(scope))),
+        _ => Some("break;".into()),
     }
+}
 
+impl<'w> Flow<'w, '_> {
     /// Writes the blocks from `label` to the end of the scope.
     fn region(&mut self, mut label: Id, scope: Scope) -> Result<()> {
         while label != scope.end {
-            if let Some(jump) = self.jump(label, scope) {
+            if let Some(jump) = jump(label, scope) {
                 self.writer.line(&jump);
                 break;
             }
@@ -112,7 +103,6 @@ impl<'w> Flow<'w, '_> {
     fn write_loop(&mut self, header: Id, merge: &Instruction, body: Id) -> Result<Id> {
         let (loop_merge, loop_continue) = (merge.arg(0), merge.arg(1));
         let scope = Scope { end: loop_continue, loop_merge, loop_continue, ..Scope::default() };
-        let head = self.writer.code.len() + 2 * self.writer.indent;
         self.writer.open("loop");
         let (start, flag) = (self.writer.code.len(), leave_flag(scope));
         self.region(body, scope)?;
@@ -120,13 +110,7 @@ impl<'w> Flow<'w, '_> {
             let declaration = format!("{}var {flag} = false;\n", "  ".repeat(self.writer.indent));
             self.writer.code.insert_str(start, &declaration);
         }
-        let continuing = Scope { end: header, ..Scope::default() };
-        if self.continued.contains(&loop_continue) {
-            self.braced("continuing", loop_continue, Scope { is_continuing: true, ..continuing })?;
-        } else {
-            self.writer.code.replace_range(head..head + "loop".len(), BOUNDED_LOOP);
-            self.region(loop_continue, Scope { loop_merge, ..continuing })?;
-        }
+        self.braced("continuing", loop_continue, Scope { end: header, is_continuing: true, ..Scope::default() })?;
         self.writer.close();
         Ok(loop_merge)
     }
@@ -184,7 +168,7 @@ impl<'w> Flow<'w, '_> {
             return Ok(scope.end);
         }
         if let Some((condition, jump, rest)) =
-            sides.iter().find_map(|side| Some((&side.0, self.jump(side.1, scope)?, side.2)))
+            sides.iter().find_map(|side| Some((&side.0, jump(side.1, scope)?, side.2)))
         {
             self.writer.line(&format!("if ({condition}) {{ {jump} }}"));
             return Ok(rest);
