@@ -141,3 +141,11 @@ test("a worker that dies is restarted, with the source kept and a link to report
   await play.expectPixel(0, 0, [51, 51, 51]);
   await play.button("Dismiss").click();
 });
+
+test("the masthead fits a small phone", async ({ play, page }) => {
+  const before = page.viewportSize();
+  await page.setViewportSize({ width: 340, height: 700 });
+  const { x, width } = await play.button("Share").boundingBox();
+  await page.setViewportSize(before);
+  expect(x + width).toBeLessThan(340);
+});
