@@ -15,6 +15,8 @@ struct Place {
     version: u16,
     stage: Stage,
     dialect: Dialect,
+    /// The minor version of Vulkan.
+    vulkan: u8,
 }
 
 const VERSIONS: [u16; 12] = [460, 320, 310, 140, 150, 330, 400, 410, 420, 430, 440, 450];
@@ -46,9 +48,9 @@ fn places(versions: &[u16]) -> impl Iterator<Item = Place> {
         _ => place.version == 460,
     };
     let in_version = |&version| {
-        Stage::ALL
-            .into_iter()
-            .flat_map(move |stage| [Dialect::Vulkan, Dialect::OpenGl].map(|dialect| Place { version, stage, dialect }))
+        Stage::ALL.into_iter().flat_map(move |stage| {
+            [Dialect::Vulkan, Dialect::OpenGl].map(|dialect| Place { version, stage, dialect, vulkan: 2 })
+        })
     };
     versions.iter().flat_map(in_version).filter(exists)
 }
@@ -60,7 +62,7 @@ impl Place {
             Stage::Task | Stage::Mesh => Some(Extension::EXT_mesh_shader),
             stage => (stage > Stage::Compute).then_some(Extension::EXT_ray_tracing),
         };
-        let target = if self.dialect == Dialect::Vulkan { Target::vulkan(2) } else { Target::default() };
+        let target = if self.dialect == Dialect::Vulkan { Target::vulkan(self.vulkan) } else { Target::default() };
         let usable = |extension: &Extension| {
             let suits = match extension {
                 Extension::EXT_mesh_shader => self.version >= 450 || self.version == 320,
@@ -94,6 +96,10 @@ impl Place {
             self.version
         );
         Case { dialect: self.dialect, target, ..Case::new(text, self.stage) }
+    }
+
+    fn for_any_target(self, rng: &mut Rng) -> Place {
+        Place { vulkan: rng.u8(if self.stage > Stage::Compute { 2 } else { 0 }..=3), ..self }
     }
 
     fn dump(self) -> io::Result<String> {
@@ -151,7 +157,7 @@ pub fn uses(wanted: &str, elsewhere: bool, seed: u64) -> io::Result<impl Iterato
                 Some((result, parameters)) => call(&name, result, parameters, &mut rng)?,
                 None => (String::new(), access(&name, signature, &mut rng)),
             };
-            Some((name.clone(), rng.choice(places)?.case(extensions, &declarations, &body)))
+            Some((name.clone(), rng.choice(places)?.for_any_target(&mut rng).case(extensions, &declarations, &body)))
         });
         cases.collect::<Vec<_>>()
     }))

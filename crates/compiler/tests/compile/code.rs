@@ -190,3 +190,32 @@ fn subgroups_and_the_memory_model() {
         }",
     );
 }
+
+#[test]
+fn amd_instruction_sets_are_imported_alike_for_every_target() {
+    agrees_in(true, &[0, 1, 3], Fragment, "
+        #extension GL_AMD_shader_trinary_minmax : require
+        #extension GL_AMD_gcn_shader : require
+        #extension GL_AMD_shader_ballot : require
+        in vec3 v;
+        out vec4 o;
+        void main() { o = vec4(mid3(v.x, v.y, v.z), cubeFaceIndexAMD(v), swizzleInvocationsAMD(v.xy, uvec4(1, 0, 3, 2))); }");
+}
+
+#[test]
+fn sized_scalars_take_no_precision_from_a_call() {
+    agrees(
+        Fragment,
+        "
+        #version 320 es
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        precision mediump float;
+        flat in int n;
+        out vec4 o;
+        void main() {
+            int16_t s = int16_t(n);
+            float16_t h = float16_t(o.x);
+            o = vec4(bitCount(s), findMSB(s), findLSB(n), h * sin(h));
+        }",
+    );
+}

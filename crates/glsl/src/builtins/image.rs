@@ -210,7 +210,7 @@ impl ImageForm {
         types: &mut Types,
         mut each: impl FnMut(Signature),
     ) {
-        if !self.takes(image) {
+        if !self.takes(image) || is_es && matches!(image.dim, Dim::D1 | Dim::Rect) {
             return;
         }
         let filtered = matches!(self.access, Access::Sample | Access::Gather | Access::QueryLod);

@@ -188,7 +188,7 @@ const EXPLICIT: Availability = fragment(extension(NEVER, 450, &[AMD_shader_expli
 const SUBGROUP: Availability = extension(310, 140, &[KHR_shader_subgroup_basic]);
 const MASKS: Availability = extension(310, 140, &[KHR_shader_subgroup_ballot]);
 const BALLOT: Availability =
-    extension(NEVER, 140, &[ARB_shader_ballot]).overlooked(Stages::NONE, Stages::TESSELLATION.and(&[Stage::Geometry]));
+    extension(NEVER, 450, &[ARB_shader_ballot]).overlooked(Stages::NONE, Stages::TESSELLATION.and(&[Stage::Geometry]));
 const MESH: Availability = stages(&[Mesh]);
 const RAYS: Availability = extension(NEVER, 460, &[EXT_ray_tracing]).only(Stages::RAY_TRACING);
 const IN_FLIGHT: Availability = RAYS.only(Stages::HIT.and(&[Intersection, Miss]));
@@ -331,7 +331,7 @@ static ROWS: &[BuiltinVariable] = &[
     subgroup("gl_SubGroupLtMaskARB", Ty::scalar(U64), SubgroupLtMask, BALLOT).needs(BALLOT_NEEDS),
     subgroup("gl_SubGroupSizeARB", UINT, SubgroupSize, BALLOT).needs(BALLOT_NEEDS),
     subgroup("gl_SubGroupInvocationARB", UINT, SubgroupLocalInvocationId, BALLOT).needs(BALLOT_NEEDS),
-    input("gl_SIMDGroupSizeAMD", INT, SubgroupSize, extension(NEVER, 450, &[AMD_gcn_shader])).needs(BALLOT_NEEDS),
+    input("gl_SIMDGroupSizeAMD", INT, SubgroupSize, extension(NEVER, 440, &[AMD_gcn_shader])).needs(BALLOT_NEEDS),
 
     input("gl_LaunchIDEXT", UVEC3, LaunchIdKHR, RAYS),
     input("gl_LaunchSizeEXT", UVEC3, LaunchSizeKHR, RAYS),

@@ -84,3 +84,30 @@ fn interpolation_and_interlocks_are_for_one_place() {
         }",
     );
 }
+
+#[test]
+fn overloads_come_with_their_version_and_stage() {
+    check(
+        "comp",
+        "#version 430
+        +EXT_shader_explicit_arithmetic_types
+        +EXT_shader_atomic_float
+        buffer Block { int n; float f; };
+        void main() {
+            atomicAdd(n, 1);
+            atomicAdd(f, 1.0); // error: no overload
+        }",
+    );
+    check(
+        "frag",
+        "#version 310 es
+        uniform highp sampler1DArray line;
+        void main() { texture(line, vec2(0)); } // error: no overload",
+    );
+    check(
+        "task",
+        "+EXT_mesh_shader
+        uniform sampler2D s;
+        void main() { texture(s, vec2(0), 1.0); } // error: cannot give a bias",
+    );
+}

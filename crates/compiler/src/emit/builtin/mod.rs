@@ -181,7 +181,6 @@ impl Emitter<'_> {
     }
 
     fn vendor(&mut self, name: &'static str, number: u8, ty: Id, operands: &[Id]) -> Id {
-        self.module.extend_before(3, name);
         let set = self.module.instruction_set(name);
         self.module.extended(set, number.into(), ty, operands)
     }

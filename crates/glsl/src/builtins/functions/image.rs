@@ -20,9 +20,10 @@ const SAMPLES: &Availability = &since(NEVER, 450).or(NEVER, 430, &[ARB_shader_te
 const IMAGES: &Availability = &since(310, 420).or(310, 130, &[ARB_shader_image_load_store]);
 const IMAGE_SIZE: &Availability = &since(310, 430).or(310, 420, &[ARB_shader_image_size]);
 const ATOMICS: &Availability = &since(320, 420).or(310, 130, &[OES_shader_image_atomic, ARB_shader_image_load_store]);
-const SCOPED: &Availability = &extension(310, 420, &[KHR_memory_scope_semantics]);
+const SCOPED: &Availability = &extension(310, 130, &[KHR_memory_scope_semantics]);
 const SPARSE: &Availability = &extension(NEVER, 450, &[ARB_sparse_texture2]);
 const CLAMP: &Availability = &extension(NEVER, 450, &[ARB_sparse_texture_clamp]);
+const IMPLICIT_CLAMP: &Availability = &CLAMP.only(Stages::of(&[Stage::Fragment, Stage::Compute]));
 const GATHER_LOD: &Availability = &extension(NEVER, 450, &[AMD_texture_gather_bias_lod]);
 const IMAGE_LOD: &Availability = &extension(NEVER, 450, &[AMD_shader_image_load_store_lod]);
 const FRAGMENT_MASK: &Availability = &extension(NEVER, 450, &[AMD_shader_fragment_mask]);
@@ -39,7 +40,13 @@ const fn image(name: &'static str, access: Access, options: &[O], availability: 
     while let [option, others @ ..] = rest {
         (all, rest) = (all.union(*option), others);
     }
-    with_form(name, Form::Image(ImageForm { access, options: all, dim: None }), Instruction::Image).at(availability)
+    let overloads = match access {
+        Atomic(A::Exchange) if !all.contains(O::SCOPED) => &Overloads::IMAGE_EXCHANGE,
+        Atomic(_) => &Overloads::IMAGE_ATOMIC,
+        _ => &Overloads::IMAGE,
+    };
+    let form = Form::Image(ImageForm { access, options: all, dim: None });
+    with_form(name, form, Instruction::Image).at(availability).overloads(overloads)
 }
 
 /// A function from before overloading by sampler type, which has the dimension in its name.
@@ -87,15 +94,15 @@ pub const ROWS: &[Builtin] = &[
     image("sparseTextureGatherARB", Gather, &[O::SPARSE], SPARSE),
     image("sparseTextureGatherOffsetARB", Gather, &[O::SPARSE, O::OFFSET], SPARSE),
     image("sparseTextureGatherOffsetsARB", Gather, &[O::SPARSE, O::OFFSETS], SPARSE),
-    image("textureClampARB", Sample, &[O::CLAMP], CLAMP),
-    image("textureOffsetClampARB", Sample, &[O::OFFSET, O::CLAMP], CLAMP),
+    image("textureClampARB", Sample, &[O::CLAMP], IMPLICIT_CLAMP),
+    image("textureOffsetClampARB", Sample, &[O::OFFSET, O::CLAMP], IMPLICIT_CLAMP),
     image("textureGradClampARB", Sample, &[O::GRAD, O::CLAMP], CLAMP),
     image("textureGradOffsetClampARB", Sample, &[O::GRAD, O::OFFSET, O::CLAMP], CLAMP),
     image("textureGatherLodAMD", Gather, &[O::LOD], GATHER_LOD),
     image("textureGatherLodOffsetAMD", Gather, &[O::LOD, O::OFFSET], GATHER_LOD),
     image("textureGatherLodOffsetsAMD", Gather, &[O::LOD, O::OFFSETS], GATHER_LOD),
-    image("sparseTextureClampARB", Sample, &[O::SPARSE, O::CLAMP], CLAMP),
-    image("sparseTextureOffsetClampARB", Sample, &[O::SPARSE, O::OFFSET, O::CLAMP], CLAMP),
+    image("sparseTextureClampARB", Sample, &[O::SPARSE, O::CLAMP], IMPLICIT_CLAMP),
+    image("sparseTextureOffsetClampARB", Sample, &[O::SPARSE, O::OFFSET, O::CLAMP], IMPLICIT_CLAMP),
     image("sparseTextureGradClampARB", Sample, &[O::SPARSE, O::GRAD, O::CLAMP], CLAMP),
     image("sparseTextureGradOffsetClampARB", Sample, &[O::SPARSE, O::GRAD, O::OFFSET, O::CLAMP], CLAMP),
     image("sparseTextureGatherLodAMD", Gather, &[O::SPARSE, O::LOD], GATHER_LOD),

@@ -24,6 +24,7 @@ const INTEGER_DOT: &Availability =
 const EXPECT: &Availability = &extension(310, 140, &[EXT_expect_assume]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE);
 
 const UP_TO_32_BITS: &[Scalar] = &[I32, U32, I16, U16, I8, U8];
+const SIZED_INTEGERS: &[Scalar] = &[I64, U64, I16, U16, I8, U8];
 const TRINARY_SCALARS: &[Scalar] = &[F32, I32, U32, F16, I16, U16];
 const DOT_NEEDS: &[Need] = &[Need::Capability(Capability::DotProduct), Need::Extension("SPV_KHR_integer_dot_product")];
 const EXPECT_NEEDS: &[Need] =
@@ -31,7 +32,11 @@ const EXPECT_NEEDS: &[Need] =
 
 const fn trinary(name: &'static str, first: u8) -> Builtin {
     let instruction = Vendor("SPV_AMD_shader_trinary_minmax", ByKind([first, first + 2, first + 1, first + 1]));
-    row(name, "T.n(T.n, T.n, T.n)", TRINARY_SCALARS, instruction).at(TRINARY)
+    row(name, "T.n(T.n, T.n, T.n)", TRINARY_SCALARS, instruction).at(TRINARY).overloads(&Overloads::ALL)
+}
+
+const fn comparison(name: &'static str, scalars: &'static [Scalar], instruction: Instruction) -> Builtin {
+    row(name, "b.v(T.v, T.v)", scalars, instruction).overloads(&Overloads::COMPARISON)
 }
 
 const fn integer_dot(name: &'static str, signature: &str, scalars: &'static [Scalar], packed: bool) -> Builtin {
@@ -125,16 +130,12 @@ pub const ROWS: &[Builtin] = &[
     row("determinant", "T(T.q)", FLOATS, std(Determinant)).at(V150),
     row("inverse", "T.q(T.q)", FLOATS, std(MatrixInverse)).at(V140),
 
-    row("lessThan", "b.v(T.v, T.v)", NUMBERS, ops(Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop)).fold(Each(fold::less)),
-    row("lessThanEqual", "b.v(T.v, T.v)", NUMBERS, ops(Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual, Op::Nop))
-        .fold(Each(fold::less_equal)),
-    row("greaterThan", "b.v(T.v, T.v)", NUMBERS, ops(Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan, Op::Nop))
-        .fold(Each(fold::greater)),
-    row("greaterThanEqual", "b.v(T.v, T.v)", NUMBERS, ops(Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop))
-        .fold(Each(fold::greater_equal)),
-    row("equal", "b.v(T.v, T.v)", EVERY, ops(Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual)).fold(Each(fold::equal)),
-    row("notEqual", "b.v(T.v, T.v)", EVERY, ops(Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual))
-        .fold(Each(fold::not_equal)),
+    comparison("lessThan", NUMBERS, ops(Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop)).fold(Each(fold::less)),
+    comparison("lessThanEqual", NUMBERS, ops(Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual, Op::Nop)).fold(Each(fold::less_equal)),
+    comparison("greaterThan", NUMBERS, ops(Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan, Op::Nop)).fold(Each(fold::greater)),
+    comparison("greaterThanEqual", NUMBERS, ops(Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop)).fold(Each(fold::greater_equal)),
+    comparison("equal", EVERY, ops(Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual)).fold(Each(fold::equal)),
+    comparison("notEqual", EVERY, ops(Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual)).fold(Each(fold::not_equal)),
     row("any", "b(b.v)", NONE, op(Op::Any)).fold(Whole(fold::any)),
     row("all", "b(b.v)", NONE, op(Op::All)).fold(Whole(fold::all)),
     row("not", "b.v(b.v)", NONE, op(Op::LogicalNot)).fold(Each(fold::not)),
@@ -147,9 +148,12 @@ pub const ROWS: &[Builtin] = &[
         .at(SHADER5).precision_of(1),
     row("bitfieldInsert", "T.n(T.n, T.n, S, S)", UP_TO_32_BITS, op(Op::BitFieldInsert)).at(SHADER5).precision_of(2),
     row("bitfieldReverse", "T.n(highp T.n)", UP_TO_32_BITS, op(Op::BitReverse)).at(SHADER5),
-    row("bitCount", "lowp S.n(T.n)", INTEGERS, op(Op::BitCount)).at(SHADER5),
-    row("findLSB", "lowp S.n(T.n)", INTEGERS, std(FindILsb)).at(SHADER5),
-    row("findMSB", "lowp S.n(highp T.n)", INTEGERS, stds(FindSMsb, FindSMsb, FindUMsb)).at(SHADER5),
+    row("bitCount", "lowp S.n(T.n)", &[I32, U32], op(Op::BitCount)).at(SHADER5),
+    row("bitCount", "S.n(T.n)", SIZED_INTEGERS, op(Op::BitCount)).at(SHADER5),
+    row("findLSB", "lowp S.n(T.n)", &[I32, U32], std(FindILsb)).at(SHADER5),
+    row("findLSB", "S.n(T.n)", SIZED_INTEGERS, std(FindILsb)).at(SHADER5),
+    row("findMSB", "lowp S.n(highp T.n)", &[I32, U32], stds(FindSMsb, FindSMsb, FindUMsb)).at(SHADER5),
+    row("findMSB", "S.n(T.n)", SIZED_INTEGERS, stds(FindSMsb, FindSMsb, FindUMsb)).at(SHADER5),
 
     integer_dot("dotEXT", "T(T.v, T.v)", &[I32, U32, I64, U64], false),
     integer_dot("dotEXT", "S(S.v, U.v)", &[I32, I64], false),

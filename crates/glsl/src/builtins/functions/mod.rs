@@ -2,6 +2,7 @@
 
 mod image;
 mod math;
+mod overloads;
 mod packing;
 mod stage;
 mod subgroup;
@@ -9,6 +10,7 @@ mod synchronization;
 
 use spirv::{GlslStd450Op, Op};
 
+use self::overloads::Overloads;
 use super::image::ImageForm;
 use super::index::{NameIndex, name_index};
 use super::signature::Generic;
@@ -21,6 +23,7 @@ pub struct Builtin {
     pub name: &'static str,
     pub form: Form,
     pub availability: &'static Availability,
+    pub overloads: &'static Overloads,
     pub instruction: Instruction,
     pub needs: &'static [Need],
     pub folder: Option<Folder>,
@@ -99,6 +102,7 @@ const fn with_form(name: &'static str, form: Form, instruction: Instruction) -> 
         name,
         form,
         availability: &ALWAYS,
+        overloads: &Overloads::USUAL,
         instruction,
         needs: &[],
         folder: None,
@@ -110,6 +114,10 @@ const fn with_form(name: &'static str, form: Form, instruction: Instruction) -> 
 impl Builtin {
     const fn at(self, availability: &'static Availability) -> Self {
         Builtin { availability, ..self }
+    }
+
+    const fn overloads(self, overloads: &'static Overloads) -> Self {
+        Builtin { overloads, ..self }
     }
 
     const fn needs(self, needs: &'static [Need]) -> Self {

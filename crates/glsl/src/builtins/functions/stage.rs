@@ -19,7 +19,7 @@ const DEMOTE: &Availability = &extension(310, 130, &[EXT_demote_to_helper_invoca
 const EMIT: &Availability = &since(310, 150).only(Stages::GEOMETRY);
 const STREAMS: &Availability = &since(NEVER, 400).or(NEVER, 150, &[ARB_gpu_shader5]).only(Stages::GEOMETRY);
 const MESH: Availability = extension(320, 450, &[EXT_mesh_shader]);
-const GCN: &Availability = &extension(NEVER, 450, &[AMD_gcn_shader]);
+const GCN: &Availability = &extension(NEVER, 440, &[AMD_gcn_shader]);
 const RAYS: Availability = extension(NEVER, 460, &[EXT_ray_tracing]);
 const TRACING: Stages = Stages::of(&[Stage::RayGen, Stage::ClosestHit, Stage::Miss]);
 const QUERY: &Availability = &extension(NEVER, 460, &[EXT_ray_query]);
@@ -33,7 +33,8 @@ const POSITION_NEEDS: &[Need] =
 
 const fn derivative(name: &'static str, instruction: Op, availability: &'static Availability) -> Builtin {
     let plain = matches!(instruction, Op::DPdx | Op::DPdy | Op::Fwidth);
-    let row = row(name, "T.n(T.n)", FLOATS, op(instruction)).fold(Folder::Real(|_| 0.0));
+    let row =
+        row(name, "T.n(T.n)", FLOATS, op(instruction)).fold(Folder::Real(|_| 0.0)).overloads(&Overloads::FRAGMENT);
     row.at(availability).needs(if plain { &[] } else { CONTROL_NEEDS })
 }
 
@@ -43,7 +44,11 @@ const fn interpolate(
     scalars: &'static [Scalar],
     instruction: GlslStd450Op,
 ) -> Builtin {
-    row(name, signature, scalars, std(instruction)).at(INTERPOLATE).needs(INTERPOLATE_NEEDS).precision_of(1)
+    row(name, signature, scalars, std(instruction))
+        .overloads(&Overloads::FRAGMENT)
+        .at(INTERPOLATE)
+        .needs(INTERPOLATE_NEEDS)
+        .precision_of(1)
 }
 
 const fn query(name: &'static str, signature: &str, instruction: Op) -> Builtin {

@@ -44,6 +44,7 @@ const ARB_VOTE: &Availability = &extension(NEVER, 430, &[ARB_shader_group_vote])
 const ARB_BALLOT: &Availability = &extension(NEVER, 450, &[ARB_shader_ballot]);
 const BALLOT_NEEDS: &[Need] = &[Need::Capability(Cap::SubgroupBallotKHR), Need::Extension("SPV_KHR_shader_ballot")];
 const AMD_BALLOT: &Availability = &extension(NEVER, 450, &[AMD_shader_ballot]);
+const AMD_MASKED: &Availability = &AMD_BALLOT.overlooked(Stages::NONE, Stages::ALL);
 const AMD_SET: &str = "SPV_AMD_shader_ballot";
 
 const ADD: [Op; 4] = [GroupNonUniformFAdd, GroupNonUniformIAdd, GroupNonUniformIAdd, Nop];
@@ -61,24 +62,30 @@ const AMD_ADD_ANY: [Op; 4] = [GroupFAddNonUniformAMD, GroupIAddNonUniformAMD, Gr
 const AMD_MIN_ANY: [Op; 4] = [GroupFMinNonUniformAMD, GroupSMinNonUniformAMD, GroupUMinNonUniformAMD, Nop];
 const AMD_MAX_ANY: [Op; 4] = [GroupFMaxNonUniformAMD, GroupSMaxNonUniformAMD, GroupUMaxNonUniformAMD, Nop];
 
+impl Builtin {
+    const fn of(self, (availability, needs): Family) -> Self {
+        self.at(availability).needs(needs).overloads(&Overloads::SUBGROUP)
+    }
+}
+
 const fn group(name: &'static str, signature: &str, scalars: &'static [Scalar], op: Op, family: Family) -> Builtin {
-    row(name, signature, scalars, Instruction::Group(ByKind([op; 4]), None)).at(family.0).needs(family.1)
+    row(name, signature, scalars, Instruction::Group(ByKind([op; 4]), None)).of(family)
 }
 
 const fn reduce(name: &'static str, ops: [Op; 4], operation: GroupOperation) -> Builtin {
     let clustered = matches!(operation, ClusteredReduce);
     let (signature, family) = if clustered { ("T.n(T.n, u)", CLUSTERED) } else { ("T.n(T.n)", ARITHMETIC) };
     let scalars = if matches!(ops[0], Nop) { BITS } else { NUMBERS };
-    row(name, signature, scalars, Instruction::Group(ByKind(ops), Some(operation))).at(family.0).needs(family.1)
+    row(name, signature, scalars, Instruction::Group(ByKind(ops), Some(operation))).of(family)
 }
 
 const fn count(name: &'static str, operation: GroupOperation) -> Builtin {
     let instruction = Instruction::Group(ByKind([GroupNonUniformBallotBitCount; 4]), Some(operation));
-    row(name, "u(u.4)", NONE, instruction).at(BALLOT.0).needs(BALLOT.1)
+    row(name, "u(u.4)", NONE, instruction).of(BALLOT)
 }
 
 const fn swap(name: &'static str, direction: u32) -> Builtin {
-    row(name, "T.n(T.n)", EVERY, Instruction::Special(Special::QuadSwap(direction))).at(QUAD.0).needs(QUAD.1)
+    row(name, "T.n(T.n)", EVERY, Instruction::Special(Special::QuadSwap(direction))).of(QUAD)
 }
 
 const fn amd(name: &'static str, ops: [Op; 4], operation: GroupOperation) -> Builtin {
@@ -178,7 +185,7 @@ pub const ROWS: &[Builtin] = &[
     amd("minInvocationsExclusiveScanNonUniformAMD", AMD_MIN_ANY, ExclusiveScan),
     amd("maxInvocationsExclusiveScanNonUniformAMD", AMD_MAX_ANY, ExclusiveScan),
     row("swizzleInvocationsAMD", "T.n(T.n, const u.4)", WORDS, vendor(AMD_SET, 1)).at(AMD_BALLOT),
-    row("swizzleInvocationsMaskedAMD", "T.n(T.n, const u.3)", WORDS, vendor(AMD_SET, 2)).at(AMD_BALLOT),
+    row("swizzleInvocationsMaskedAMD", "T.n(T.n, const u.3)", WORDS, vendor(AMD_SET, 2)).at(AMD_MASKED),
     row("writeInvocationAMD", "T.n(T.n, T.n, u)", WORDS, vendor(AMD_SET, 3)).at(AMD_BALLOT),
     row("mbcntAMD", "u(u64)", NONE, vendor(AMD_SET, 4)).at(AMD_BALLOT),
 ];

@@ -26,8 +26,7 @@ const SUBGROUP: Availability =
 const SPLIT: &Availability = &extension(310, 430, &[EXT_split_barrier]).only(Stages::WORK_GROUP);
 const CLOCK: &Availability = &extension(NEVER, 450, &[ARB_shader_clock]);
 const REALTIME: &Availability = &extension(NEVER, 450, &[EXT_shader_realtime_clock]);
-const INTERLOCK: &Availability =
-    &since(NEVER, 450).or(NEVER, 400, &[ARB_fragment_shader_interlock]).only(Stages::FRAGMENT);
+const INTERLOCK: &Availability = &since(310, 140).only(Stages::FRAGMENT);
 
 const COUNTER_NEEDS: &[Need] =
     &[Need::Capability(Capability::AtomicStorageOps), Need::Extension("SPV_KHR_shader_atomic_counter_ops")];
@@ -41,12 +40,16 @@ const ATOMIC: &[Scalar] = &[U32, I32, U64, I64, F32, F64, F16];
 const ALL_MEMORY: Semantics = (Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY))
     .union(Semantics::ATOMIC_COUNTER_MEMORY.union(Semantics::IMAGE_MEMORY));
 
+const fn on_memory(name: &'static str, signature: &str, scalars: &'static [Scalar], atomic: Atomic) -> Builtin {
+    row(name, signature, scalars, Instruction::Atomic(atomic)).overloads(&Overloads::ATOMIC)
+}
+
 const fn atomic(name: &'static str, scalars: &'static [Scalar], atomic: Atomic) -> Builtin {
-    row(name, "T(inout T, T)", scalars, Instruction::Atomic(atomic)).at(BUFFERS)
+    on_memory(name, "T(inout T, T)", scalars, atomic).at(BUFFERS)
 }
 
 const fn scoped(name: &'static str, scalars: &'static [Scalar], atomic: Atomic) -> Builtin {
-    row(name, "T(inout T, T, i, i, i)", scalars, Instruction::Atomic(atomic)).at(SCOPED)
+    on_memory(name, "T(inout T, T, i, i, i)", scalars, atomic).at(SCOPED)
 }
 
 const fn counter(name: &'static str, atomic: Atomic, availability: &'static Availability) -> Builtin {
@@ -90,10 +93,10 @@ pub const ROWS: &[Builtin] = &[
     scoped("atomicXor", WHOLE, Xor),
     atomic("atomicExchange", ATOMIC, Exchange),
     scoped("atomicExchange", ATOMIC, Exchange),
-    row("atomicCompSwap", "T(inout T, T, T)", WHOLE, Instruction::Atomic(CompareSwap)).at(BUFFERS),
-    row("atomicCompSwap", "T(inout T, T, T, i, i, i, i, i)", WHOLE, Instruction::Atomic(CompareSwap)).at(SCOPED),
-    row("atomicLoad", "T(ref T, i, i, i)", ATOMIC, Instruction::Atomic(Load)).at(SCOPED),
-    row("atomicStore", "void(out T, T, i, i, i)", ATOMIC, Instruction::Atomic(Store)).at(SCOPED),
+    on_memory("atomicCompSwap", "T(inout T, T, T)", WHOLE, CompareSwap).at(BUFFERS),
+    on_memory("atomicCompSwap", "T(inout T, T, T, i, i, i, i, i)", WHOLE, CompareSwap).at(SCOPED),
+    on_memory("atomicLoad", "T(ref T, i, i, i)", ATOMIC, Load).at(SCOPED),
+    on_memory("atomicStore", "void(out T, T, i, i, i)", ATOMIC, Store).at(SCOPED),
 
     row("atomicCounter", "u(ref counter)", NONE, Instruction::Atomic(Load)).at(COUNTERS),
     row("atomicCounterIncrement", "u(ref counter)", NONE, Instruction::Atomic(Increment)).at(COUNTERS),
@@ -137,7 +140,7 @@ pub const ROWS: &[Builtin] = &[
     memory("subgroupMemoryBarrierBuffer", Scope::Subgroup, Semantics::UNIFORM_MEMORY).at(&SUBGROUP),
     memory("subgroupMemoryBarrierImage", Scope::Subgroup, Semantics::IMAGE_MEMORY).at(&SUBGROUP),
     memory("subgroupMemoryBarrierShared", Scope::Subgroup, Semantics::WORKGROUP_MEMORY)
-        .at(&SUBGROUP.only(Stages::WORK_GROUP)),
+        .at(&SUBGROUP.only(Stages::WORK_GROUP).overlooked(Stages::NONE, Stages::NONE)),
     row("beginInvocationInterlockARB", "void()", NONE, op(Op::BeginInvocationInterlockEXT)).at(INTERLOCK),
     row("endInvocationInterlockARB", "void()", NONE, op(Op::EndInvocationInterlockEXT)).at(INTERLOCK),
 

@@ -10,7 +10,7 @@ use crate::hir::ExprKind;
 use crate::limits;
 use crate::syntax::{self as ast, Ident, TypeKind, TypeName};
 use crate::tokens::Span;
-use crate::types::{ArraySize, Flags, ImageClass, Member, Storage, Ty};
+use crate::types::{ArraySize, Flags, ImageClass, Member, Scalar, Storage, Ty};
 
 impl Checker<'_> {
     pub(in crate::check) fn type_of(&mut self, id: ast::Id<ast::TypeSpec>) -> Ty {
@@ -42,6 +42,9 @@ impl Checker<'_> {
             TypeName::Opaque(image) => {
                 if image.class == ImageClass::SubpassInput {
                     self.require(&ALWAYS.only(crate::builtins::Stages::FRAGMENT), "a subpass input", span);
+                }
+                if image.scalar == Scalar::F16 {
+                    self.require(&desktop(400), "a texture of halves", span);
                 }
                 Ty::Image(image)
             }

@@ -76,6 +76,9 @@ impl Checker<'_> {
                     self.modes.choose(Choice::Interlock, ExecutionMode::PixelInterlockOrderedEXT);
                 }
             }
+            Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR => {
+                self.require_extension(&[EXT_shader_quad_control], &format!("'{name}'"), span);
+            }
             Op::EmitStreamVertex | Op::EndStreamPrimitive => self.modes.features |= Features::MULTIPLE_STREAMS,
             Op::SetMeshOutputsEXT => {
                 for (&argument, count) in arguments.iter().zip([Count::Vertices, Count::Primitives]) {

@@ -4,7 +4,7 @@ use spirv::ImageFormat;
 
 use crate::builtins::constants::limit;
 use crate::builtins::image::{Access, ImageForm, Options, Role};
-use crate::builtins::{Atomic, Availability, NEVER, Stages, since};
+use crate::builtins::{Atomic, Availability, NEVER, since};
 use crate::check::Checker;
 use crate::config::Stage;
 use crate::extension::Extension::*;
@@ -19,6 +19,15 @@ const FREE_OFFSETS: Availability = since(320, 400).or(310, 0, &[EXT_gpu_shader5,
 const OFFSETS_RULE: &str = "the offsets must be constant";
 const COMPONENT_RULE: &str = "the component must be a constant from 0 to 3";
 
+fn takes_bias(stage: Stage, form: ImageForm, image: Image) -> bool {
+    match stage {
+        Stage::Fragment | Stage::Compute => true,
+        // These have only the biases that extensions bring.
+        Stage::Task | Stage::Mesh => form.access == Access::Gather || ImageForm::is_wide_shadow(image) && image.arrayed,
+        _ => false,
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn check_image_call(&mut self, form: ImageForm, arguments: &[ExprId], span: Span) {
         let Some(image) = self.program.ty(arguments[0]).image() else { return };
@@ -27,7 +36,8 @@ impl Checker<'_> {
         for (&role, &argument) in roles.iter().zip(arguments) {
             self.check_image_argument(form, image, role, argument);
         }
-        if image.class == ImageClass::Texture && !(image.dim == Dim::Buffer && form.access == Access::Fetch) {
+        let is_exempt = form.access == Access::Fetch && (image.dim == Dim::Buffer || form.has(Options::SPARSE));
+        if image.class == ImageClass::Texture && !is_exempt {
             self.require_extension(&[EXT_samplerless_texture_functions], "using a texture without a sampler", span);
         }
         match form.access {
@@ -36,8 +46,10 @@ impl Checker<'_> {
                 let is_simple =
                     !image.shadow && image.dim != Dim::Rect && !has_component && !form.has(Options::OFFSETS);
                 self.require(if is_simple { &SIMPLE_GATHER } else { &FULL_GATHER }, "this form of gathering", span);
+                if form.options.contains(Options::SPARSE | Options::LOD) {
+                    self.require_extension(&[ARB_sparse_texture2], "a sparse gather", span);
+                }
             }
-
             Access::Sample
                 if form.options == Options::OFFSET
                     && image.shadow
@@ -78,6 +90,10 @@ impl Checker<'_> {
             Role::Offset if form.access == Access::Gather && !is_constant => {
                 _ = self.require(&FREE_OFFSETS, "an offset that is not constant", span)
             }
+            Role::Offset if form.has(Options::CLAMP) => {
+                let is_allowed = is_constant || self.has(&[EXT_texture_offset_non_const], span);
+                self.discourage(!is_allowed, span, "the offset must be constant")
+            }
             Role::Offset if !is_constant => {
                 _ = self.require_extension(&[EXT_texture_offset_non_const], "an offset that is not constant", span)
             }
@@ -104,7 +120,7 @@ impl Checker<'_> {
                     false => _ = self.forbid(!is_valid, span, COMPONENT_RULE),
                 }
             }
-            Role::Bias if !Stages::WORK_GROUP.and(&[Stage::Fragment]).contains(self.config.stage) => {
+            Role::Bias if !takes_bias(self.config.stage, form, image) => {
                 self.error(
                     span,
                     format!("a {} shader has no derivatives, so it cannot give a bias", self.config.stage.name()),

@@ -44,15 +44,8 @@ impl Checker<'_> {
         Candidate { callee: Callee::Function(id), signature: Signature { result, parameters: parameters.collect() } }
     }
 
-    /// Whether a built-in has overloads for this scalar in this version.
     fn has_overloads_for(&self, id: BuiltinId, scalar: Scalar) -> bool {
-        let name = id.row().name;
-        let compares = || name.ends_with("qual") || name.ends_with("Than");
-        match scalar {
-            _ if scalar.bits() == 32 || self.version.at_least(450, 310) => true,
-            Scalar::F64 => self.version.at_least(150, 310),
-            _ => name.starts_with("subgroup") || scalar.bits() == 64 && compares(),
-        }
+        id.row().overloads.include(scalar, self.version)
     }
 
     pub(in crate::check) fn builtin_rows(&self, name: Name, at: Span) -> SmallVec<[BuiltinId; 6]> {
@@ -80,8 +73,9 @@ impl Checker<'_> {
             }
             Form::Image(form) => {
                 // SPIR-V cannot say how an external image is read.
-                if let Some(image) =
-                    arguments.first().and_then(|ty| ty.image()).filter(|image| image.dim != Dim::External)
+                if let Some(image) = arguments.first().and_then(|ty| ty.image())
+                    && image.dim != Dim::External
+                    && self.has_overloads_for(id, image.scalar)
                 {
                     form.overloads(
                         image,

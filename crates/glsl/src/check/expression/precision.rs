@@ -24,7 +24,9 @@ impl Checker<'_> {
     pub(super) fn share_precision(&mut self, expr: ExprId, from: &[ExprId]) {
         let precision = self.highest_precision(from);
         self.program.exprs[expr].precision = Precision::None;
-        self.propagate_precision(expr, precision);
+        if self.takes_precision(expr) {
+            self.propagate_precision(expr, precision);
+        }
     }
 
     #[inline]
