@@ -33,6 +33,10 @@ impl Report {
         self
     }
 
+    pub fn is_on_line_of(&self, token: u32) -> bool {
+        matches!(self.place, Place::Tokens(span) if self.line_token.unwrap_or(span.start) == token)
+    }
+
     pub fn note(&mut self, message: impl Into<String>) -> &mut Report {
         self.notes.push((message.into(), Place::Nowhere));
         self
@@ -193,7 +197,10 @@ fn resolve(report: &Report, tokens: &Tokens, sources: &Sources, names: &Names) -
     let line = match report.place {
         Place::Tokens(span) => {
             let token = report.line_token.unwrap_or(span.start);
-            if let Some(expansion) = tokens.defining_expansion(token, sources) {
+            let defining = |token| tokens.defining_expansion(token, sources).map(|expansion| (token, expansion));
+            if let Some((token, expansion)) =
+                defining(token).or_else(|| defining(span.last()).and(defining(span.start)))
+            {
                 let message = format!("in the expansion of macro '{}'", names.text(expansion.name));
                 notes.push(Note { message, location: Some(tokens.spelling(token, sources)) });
             }

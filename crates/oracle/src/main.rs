@@ -48,6 +48,9 @@ struct Arguments {
     /// Compile with -R, where the client is Vulkan
     #[arg(short = 'R', global = true)]
     relaxed: bool,
+    /// Break each statement over many lines, to see which of them an error or an OpLine names
+    #[arg(long, global = true)]
+    spread: bool,
 }
 
 #[derive(Subcommand)]
@@ -85,6 +88,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     for (label, mut case) in cases(&arguments)? {
         case.lines |= arguments.lines;
         case.relaxed |= arguments.relaxed && case.dialect.is_vulkan();
+        if arguments.spread {
+            case.text = mutate::spread(&case.text);
+        }
         match compare::compare(&case, arguments.strict, &mut glslang) {
             Outcome::SameModule => modules += 1,
             Outcome::SameRefusal => refusals += 1,

@@ -30,12 +30,13 @@ impl Emitter<'_> {
     fn declare_function(&mut self, id: FunctionId, name: &str) -> Id {
         let function = &self.program.functions[id];
         self.at_unit(function.unit, function.span, |this| {
+            // The entry point's file is named after those of all other functions.
+            let line = if this.program.entry_point == Some(id) { None } else { this.function_line(function.span) };
             let parameters = function.parameters.iter().map(|&parameter| &this.program.variables[parameter]);
             let types: SmallVec<[Id; 8]> = parameters.map(|parameter| this.parameter_type(parameter)).collect();
             let result = this.ty(function.result);
             let control = FunctionControl::from_bits_truncate(function.control.mask);
             let index = this.module.add_function(result, &types, control);
-            let line = this.function_line(function.span);
             this.module.set_function_line(index, line);
             this.functions[id.into_raw().into_u32() as usize] = index;
             let id = this.module.function_id(index);
@@ -81,6 +82,9 @@ impl Emitter<'_> {
         for &id in program.definitions.iter().filter(|&&id| id != entry_point) {
             self.declare_function(id, &self.mangled_name(&program.functions[id]));
         }
+        let Function { unit, span, .. } = program.functions[entry_point];
+        let line = self.at_unit(unit, span, |this| this.function_line(span));
+        self.module.set_function_line(self.index_of(entry_point), line);
         self.function = Some(entry_point);
         self.module.enter_function(self.index_of(entry_point));
         for &(unit, initializer) in &program.initializers {
@@ -116,8 +120,8 @@ impl Emitter<'_> {
         });
     }
 
-    pub(super) fn return_value(&mut self, expr: ExprId) -> Id {
-        let (value, expr) = (self.value(expr), &self.program.exprs[expr]);
+    pub(super) fn return_value(&mut self, expr: ExprId, keyword: u32) -> Id {
+        let (value, expr) = (self.value_on_line(expr, keyword), &self.program.exprs[expr]);
         let ty = self.module.result_type();
         let precision = self.function.map(|function| self.program.functions[function].result_qualifiers.precision);
         let relaxed = precision.is_some_and(|precision| precision.is_relaxed());
@@ -158,7 +162,7 @@ impl Emitter<'_> {
             let by_value = self.is_passed_by_value(parameter);
             places.push(if by_value { Place::value(self.value(argument)) } else { self.argument_place(argument) });
         }
-        self.mark_line(call.anchor);
+        self.mark_line_of(call);
 
         let mut operands = SmallVec::<[Id; 8]>::from_slice(&[self.module.function_id(index)]);
         for (((parameter, argument), place), id) in pairs().zip(&places).zip(self.module.parameters(index)) {

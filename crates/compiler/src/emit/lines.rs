@@ -1,17 +1,22 @@
 //! What a module says of its source: the language and extensions, and under `-g` the text and line numbers.
 
 use spirv::Op;
+use triptych_glsl::builtins::Form;
 use triptych_glsl::extension::Extension;
-use triptych_glsl::hir::Features;
+use triptych_glsl::hir::{Expr, ExprKind, Features};
 use triptych_glsl::tokens::Span;
 
 use super::Emitter;
 use crate::builder::{Id, Line};
 use crate::{DebugInfo, Target};
 
-/// The strings that name files.
 #[derive(Default)]
-pub(super) struct Lines(Vec<(String, Id)>);
+pub(super) struct Lines {
+    /// The strings that name files, the main one first.
+    files: Vec<(String, Id)>,
+    /// That of the last line that was marked.
+    current: Option<Id>,
+}
 
 /// The most text that one `OpSource` holds.
 const CHUNK_BYTES: usize = 4 * (u16::MAX as usize - 4) - 1;
@@ -90,7 +95,7 @@ impl Emitter<'_> {
     }
 
     fn file_string(&mut self, name: &str) -> Id {
-        let Some(Lines(files)) = &mut self.lines else { return 0 };
+        let Some(Lines { files, .. }) = &mut self.lines else { return 0 };
         files.iter().find(|file| file.0 == name).map(|file| file.1).unwrap_or_else(|| {
             let id = self.module.string(name);
             files.push((name.into(), id));
@@ -102,15 +107,43 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn mark_line(&mut self, token: u32) {
         if self.lines.is_some() {
-            let line = self.line_of(token);
-            self.module.set_line(line);
+            self.move_to_line(token);
         }
     }
 
     #[cold]
-    fn line_of(&mut self, token: u32) -> Line {
+    fn move_to_line(&mut self, token: u32) {
+        let line = self.line_of(token, self.lines.as_ref().and_then(|lines| lines.current));
+        self.lines.iter_mut().for_each(|lines| lines.current = Some(line[0]));
+        self.module.set_line(line);
+    }
+
+    #[inline]
+    pub(super) fn mark_line_of(&mut self, expr: &Expr) {
+        if self.lines.is_some() {
+            self.mark_line(self.line_token(expr));
+        }
+    }
+
+    /// A conversion, a number's constructor or a built-in with one operand is on that operand's line.
+    fn line_token(&self, expr: &Expr) -> u32 {
+        let program = self.program;
+        let sole = |list| if let [only] = program.expr_lists[list] { Some(&program.exprs[only]) } else { None };
+        let operand = |expr: &&Expr| match expr.kind {
+            ExprKind::Convert(only) | ExprKind::NonUniform(only) => Some(&program.exprs[only]),
+            ExprKind::Construct(list) if expr.ty.numeric().is_some() => sole(list),
+            ExprKind::Builtin(id, list) if matches!(id.row().form, Form::Generic(_)) => sole(list),
+            _ => None,
+        };
+        std::iter::successors(Some(expr), operand).last().unwrap_or(expr).anchor
+    }
+
+    /// A file that `#line` has only numbered gets no string, and passes for `current` or else the main one.
+    fn line_of(&mut self, token: u32, current: Option<Id>) -> Line {
         let line = self.input.units[usize::from(self.unit.0)].line(token, self.input.sources);
-        [self.file_string(line.file), line.number, 0]
+        let stand_in = current.or_else(|| Some(self.lines.as_ref()?.files.first()?.1));
+        let numbered = stand_in.filter(|_| line.file.parse::<i32>().is_ok());
+        [numbered.unwrap_or_else(|| self.file_string(line.file)), line.number, 0]
     }
 
     /// The bracket that closes the first `open` after a token.
@@ -130,6 +163,15 @@ impl Emitter<'_> {
         }
     }
 
+    /// Marks the line of the last such word before a span.
+    pub(super) fn mark_line_before(&mut self, span: Span, word: &str) {
+        let tokens = &self.input.units[usize::from(self.unit.0)].list[..span.start as usize];
+        let find = |_| tokens.iter().rposition(|token| token.text(self.input.names) == word);
+        if let Some(token) = self.lines.as_ref().and_then(find) {
+            self.mark_line(token as u32);
+        }
+    }
+
     /// The line and column of the `)` that ends the parameters of the function with this name.
     pub(super) fn function_line(&mut self, name: Span) -> Option<Line> {
         self.lines.as_ref()?;
@@ -138,7 +180,7 @@ impl Emitter<'_> {
         let (file, end) = tokens.line_anchor(close, sources);
         let before = sources.files().get(file as usize)?.text.get(..end as usize)?;
         let column = before.len() - before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
-        let [file, line, _] = self.line_of(close);
+        let [file, line, _] = self.line_of(close, None);
         Some([file, line, column as u32])
     }
 }

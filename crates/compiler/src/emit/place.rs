@@ -47,7 +47,7 @@ impl Emitter<'_> {
         let expr = &self.program.exprs[id];
         match expr.kind {
             ExprKind::Variable(variable) => {
-                self.mark_line(expr.anchor);
+                self.mark_line_of(expr);
                 let base = self.variable_at(variable, expr.precision);
                 if let Some(value) = self.reshaped_built_in(variable, base) {
                     return Place::value(value);
@@ -60,7 +60,7 @@ impl Emitter<'_> {
                 Place { base, is_value, flags: self.volatility(variable), ..Place::default() }
             }
             ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
-                self.mark_line(expr.anchor);
+                self.mark_line_of(expr);
                 self.specializing(expr.traits.contains(Traits::SPECIALIZED), |this| this.part(expr))
             }
             ExprKind::Comma(list) => {

@@ -35,7 +35,7 @@ impl Emitter<'_> {
             StmtKind::Loop { .. } => self.at(keyword, |this| this.repeat(&statement.kind, first)),
             StmtKind::Case(_) => {}
             &StmtKind::Return(value) => self.at(statement.span, |this| {
-                let value = value.map(|value| this.return_value(value));
+                let value = value.map(|value| this.return_value(value, first));
                 this.mark_line(first);
                 this.leave(if value.is_some() { Op::ReturnValue } else { Op::Return } as u32, value.as_slice());
             }),
@@ -77,9 +77,11 @@ impl Emitter<'_> {
         let [header, start, merge, next] = [(); 4].map(|()| self.module.add_block());
         self.module.branch(header);
         self.module.enter_block(header);
-        // A `do` loop is on the line of its `while`, two tokens before the condition.
         let late_test = condition.filter(|_| !test_first);
-        self.mark_line(late_test.map_or(keyword, |test| self.program.exprs[test].span.start.saturating_sub(2)));
+        match late_test {
+            Some(test) => self.mark_line_before(self.program.exprs[test].span, "while"),
+            None => self.mark_line(keyword),
+        }
         let operands = [control.mask].into_iter().chain(control.operands.iter().map(|operand| operand.1));
         self.module.loop_merge(merge, next, &operands.collect::<SmallVec<[u32; 4]>>());
         match condition.filter(|_| test_first) {

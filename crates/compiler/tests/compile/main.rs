@@ -4,6 +4,7 @@ mod accidents;
 mod code;
 mod inference;
 mod interface;
+mod lines;
 mod source_map;
 mod stages;
 mod web;

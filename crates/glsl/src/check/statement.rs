@@ -120,7 +120,7 @@ impl Checker<'_> {
             Kind::Expr(expr) => StmtKind::Expr(self.expression(expr)),
             Kind::If { condition, then, otherwise } => {
                 let control = self.attributes(attributes, Attributed::Selection);
-                let condition = self.condition(Condition::Expr(condition))?;
+                let condition = self.condition(Condition::Expr(condition), Some(span.start))?;
                 self.body.branches += 1;
                 let [then, otherwise] =
                     [Some(then), otherwise].map(|branch| self.scoped(|this| this.statement(branch?)));
@@ -137,7 +137,7 @@ impl Checker<'_> {
         Some(self.add_statement(kind, span))
     }
 
-    fn condition(&mut self, condition: Condition) -> Option<ExprId> {
+    fn condition(&mut self, condition: Condition, line_token: Option<u32>) -> Option<ExprId> {
         let expr = match condition {
             Condition::Expr(expr) => self.value(expr),
             Condition::Declaration(declaration) => {
@@ -146,7 +146,7 @@ impl Checker<'_> {
                 assignment
             }
         };
-        self.expect_bool(expr);
+        self.expect_bool(expr, line_token.unwrap_or(self.program.exprs[expr].anchor));
         Some(expr)
     }
 
@@ -163,7 +163,7 @@ impl Checker<'_> {
         self.body.loops += 1;
         self.body.branches += 1;
         let early_body = if test_first { None } else { self.statement(body) };
-        let condition = condition.and_then(|condition| self.condition(condition));
+        let condition = condition.and_then(|condition| self.condition(condition, (!test_first).then(|| span.last())));
         let step = step.map(|step| self.expression(step));
         let body = match test_first {
             // ESSL 100 gives the body a scope of its own.

@@ -175,7 +175,7 @@ impl Preprocessor<'_, '_> {
         arguments.bounds.push(arguments.tokens.len());
         if given != wanted {
             let plural = if wanted == 1 { "" } else { "s" };
-            self.error(close, format!("macro '{}' takes {wanted} argument{plural}, not {given}", self.text(name)));
+            self.error(name, format!("macro '{}' takes {wanted} argument{plural}, not {given}", self.text(name)));
             // A missing argument is taken to be a number, which keeps most bodies well formed.
             let filler = Token { kind: Number, name: self.intern("1"), ..close };
             arguments.bounds.truncate(given + 1);

@@ -118,9 +118,8 @@ impl Parser<'_> {
         if self.failed {
             return None;
         }
-        let equals = self.at;
         let initializer = (may_initialize && self.eat(T::Equal)).then(|| self.initializer());
-        Some(Declarator { name, sizes, initializer, span: self.span_from(name.token), equals })
+        Some(Declarator { name, sizes, initializer, span: self.span_from(name.token) })
     }
 
     fn interface_block(&mut self, qualifiers: List<Qualifier>) -> DeclarationKind {

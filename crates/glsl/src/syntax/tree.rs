@@ -268,9 +268,8 @@ pub struct Declarator {
     pub name: Ident,
     pub sizes: List<ArraySize>,
     pub initializer: Option<ExprId>,
-    /// From the name to the end. If there is an initialiser, `equals` is the token of its `=`.
+    /// From the name to the end.
     pub span: Span,
-    pub equals: u32,
 }
 
 /// One pair of brackets. In a list of them the outermost dimension comes first.

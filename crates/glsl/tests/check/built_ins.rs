@@ -104,6 +104,7 @@ fn overloads_come_with_their_version_and_stage() {
         uniform highp sampler1DArray line;
         void main() { texture(line, vec2(0)); } // error: no overload",
     );
+    check("comp", "#version 450\n+EXT_ray_query\nrayQueryEXT query; // error: #version 460\nvoid main() {}");
     check(
         "task",
         "+EXT_mesh_shader

@@ -156,3 +156,36 @@ fn an_extension_that_glslang_does_not_ask_for_gets_a_warning() {
     check("frag", "#version 320 es\nvoid main() { subgroupElect(); } // error: needs GL_KHR_shader_subgroup_basic");
     check("comp", "#version 320 es\n+ARB_gpu_shader_fp64\ndouble d; // error: reserved");
 }
+
+#[test]
+fn what_spans_several_lines_is_reported_on_the_one_that_glslang_names() {
+    check(
+        "frag",
+        "#define SUM(a, b) (a + b)
+        in vec4 v;
+        layout(location = 1) // error: has no 'location'
+        uniform Block { float x; };
+        const float k = // error: must be constant
+            v.x;
+        float lost(float a,
+            out float b) // error: has no 'return'
+        {}
+        void main() {
+            missing(v,
+                v); // error: 'missing' is not declared
+            subgroupShuffleXor(v,
+                1u); // error: needs GL_KHR_shader_subgroup_shuffle
+            lost(1.0, // error: cannot pass
+                2.0);
+            SUM(1, // error: takes 2 arguments
+                2, 3);
+            v[
+                v.x // error: an index must be an integer
+            ];
+            v.x
+                ? v : v; // error: must be a 'bool'
+            do {} while (v.x
+            ); // error: must be a 'bool'
+        }",
+    );
+}

@@ -56,7 +56,7 @@ fn definitions_are_checked() {
 #[test]
 fn calls_are_checked() {
     parsed("#define F(a, b) a + b\nint x = F(1\n), y = F(1, 2, 3);")
-        .has_errors(&["3: macro 'F' takes 2 arguments, not 1", "3: macro 'F' takes 2 arguments, not 3"]);
+        .has_errors(&["2: macro 'F' takes 2 arguments, not 1", "3: macro 'F' takes 2 arguments, not 3"]);
     preprocessed("#define F(a) a\nF(1").has_errors(&["2: the call of macro 'F' has no closing"]);
 }
 

@@ -68,6 +68,7 @@ impl Emitter<'_> {
                 let mut place = self.place(argument);
                 self.pointer(&mut place)
             } else if self.repeats_argument(arguments, index) {
+                self.mark_line_of(&self.program.exprs[argument]);
                 call.values[index - 1].1
             } else {
                 self.value(argument)

@@ -18,7 +18,8 @@ use super::place::Place;
 use crate::builder::Id;
 
 /// glslang loads the arguments of these as it does an operator's, without going back to the line of the call.
-const AS_OPERATORS: [&str; 10] = [
+const AS_OPERATORS: [&str; 11] = [
+    "expectEXT",
     "lessThan",
     "lessThanEqual",
     "greaterThan",
@@ -52,10 +53,7 @@ impl Emitter<'_> {
         let generic = match (&row.form, row.instruction) {
             (Form::Image(form), _) => return self.image_call(expr, form, arguments),
             (Form::Generic(generic), _) => generic,
-            (Form::Formatted, Instruction::Special(Special::Abort)) => {
-                self.mark_line(expr.anchor);
-                return self.abort(arguments);
-            }
+            (Form::Formatted, Instruction::Special(Special::Abort)) => return self.abort(arguments),
             (Form::Formatted, _) => return self.debug_printf(expr, arguments),
         };
         let first = arguments.first().map(|&first| self.program.ty(first));
@@ -79,7 +77,7 @@ impl Emitter<'_> {
         }
         // An operation on one operand keeps that operand's line.
         if arguments.len() != 1 {
-            self.mark_line(expr.anchor);
+            self.mark_line_of(expr);
         }
         let result = self.apply(row, &mut call);
         // An atomic operation on such a variable is invalid, and glslang does not copy its result back.
@@ -93,7 +91,12 @@ impl Emitter<'_> {
 
     /// Whether it is a call whose line is marked only before each argument is loaded.
     pub(super) fn marks_line_late(&self, expr: &Expr) -> bool {
-        matches!(expr.kind, ExprKind::Builtin(id, arguments) if arguments.len() > 1 && !matches!(id.row().form, Form::Image(_)))
+        let ExprKind::Builtin(id, arguments) = expr.kind else { return false };
+        match id.row().form {
+            Form::Generic(_) => arguments.len() > 1,
+            Form::Image(_) => false,
+            Form::Formatted => true,
+        }
     }
 
     fn builtin_argument(&mut self, call: &Expr, argument: ExprId) -> Id {
@@ -101,11 +104,7 @@ impl Emitter<'_> {
         if self.lines.is_none() || !self.marks_line_late(call) || is_operator() {
             return self.value(argument);
         }
-        self.at(self.program.exprs[argument].span, |this| {
-            let mut place = this.place(argument);
-            this.mark_line(call.anchor);
-            this.load(&mut place, argument)
-        })
+        self.value_on_line(argument, call.anchor)
     }
 
     fn out_argument(&mut self, argument: ExprId, write_backs: &mut Vec<WriteBack>) -> Id {

@@ -24,9 +24,7 @@ impl Emitter<'_> {
             repeats.then(|| self.place(argument));
             values.push(if repeats { values[index - 1] } else { self.value(argument) });
         }
-        if !matches!(*arguments, [only] if self.program.ty(only) == expr.ty) {
-            self.mark_line(expr.anchor);
-        }
+        self.mark_line_of(expr);
         let ty = self.ty(expr.ty);
         let result = match expr.ty {
             Ty::Numeric(target) if target.is_matrix() => self.matrix(target, &values, marks.relaxed),

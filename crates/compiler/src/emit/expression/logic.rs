@@ -108,7 +108,7 @@ impl Emitter<'_> {
 
     fn select_value(&mut self, expr: &Expr, mut condition: Id, sides: [ExprId; 2]) -> Id {
         let (ty, values) = (self.chosen_type(expr.ty, sides[0]), sides.map(|side| self.value(side)));
-        self.mark_line(expr.anchor);
+        self.mark_line_of(expr);
         if self.module.version < 4 && expr.ty.is_vector() {
             condition = self.widened(condition, values[0], false);
         }

@@ -56,6 +56,18 @@ impl Emitter<'_> {
         self.load(&mut place, id)
     }
 
+    /// Finds where the value is, and loads it on this token's line.
+    pub(super) fn value_on_line(&mut self, id: ExprId, token: u32) -> Id {
+        if self.lines.is_none() {
+            return self.value(id);
+        }
+        self.at(self.program.exprs[id].span, |this| {
+            let mut place = this.place(id);
+            this.mark_line(token);
+            this.load(&mut place, id)
+        })
+    }
+
     pub(super) fn values(&mut self, exprs: &[ExprId]) -> Values {
         let mut values = Values::new();
         exprs.iter().for_each(|&expr| values.push(self.value(expr)));
@@ -71,7 +83,7 @@ impl Emitter<'_> {
     fn operation(&mut self, expr: &Expr) -> Id {
         let lists = &self.program.expr_lists;
         if self.lines.is_some() && !self.marks_line_late(expr) {
-            self.mark_line(expr.anchor);
+            self.mark_line_of(expr);
         }
         match expr.kind {
             ExprKind::Unary(op, operand) => self.unary(expr, op, operand),

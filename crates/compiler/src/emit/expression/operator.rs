@@ -143,7 +143,7 @@ impl Emitter<'_> {
         let mut place = self.place(target);
         let non_uniform = Marks::of(expr).non_uniform || Marks::of(&self.program.exprs[value]).non_uniform;
         let mut value = self.value(value);
-        self.mark_line(expr.anchor);
+        self.mark_line_of(expr);
         if let Some(op) = op {
             // The access chain is emitted again for the store.
             let (old, ty) = (self.load(&mut place.clone(), target), self.ty(expr.ty));

@@ -31,7 +31,7 @@ impl Checker<'_> {
                 (!parameters.is_empty(), "the entry point takes no parameters"),
                 (!matches!(result, Ty::Void | Ty::Error), "the entry point must return 'void'"),
             ];
-            self.enforce(&rules, span);
+            self.on_line_of(syntax.close, |this| this.enforce(&rules, span));
         }
         let (unit, calls) = (self.unit, Vec::new());
         let function = Function {
@@ -46,7 +46,8 @@ impl Checker<'_> {
             calls,
             merged_into: None,
         };
-        let function = self.declare_function(name, function, syntax.body.is_some());
+        let function =
+            self.on_line_of(syntax.close, |this| this.declare_function(name, function, syntax.body.is_some()));
         let both = (FunctionControl::INLINE | FunctionControl::DONT_INLINE).bits();
         self.forbid(
             self.program.functions[function].control.mask & both == both,
@@ -54,7 +55,7 @@ impl Checker<'_> {
             "a function cannot be both 'inline' and 'noinline'",
         );
         if let Some(body) = syntax.body {
-            self.function_body(function, body);
+            self.function_body(function, body, syntax.close);
         }
     }
 
@@ -217,7 +218,7 @@ impl Checker<'_> {
         }
     }
 
-    fn function_body(&mut self, id: FunctionId, body: ast::StmtId) {
+    fn function_body(&mut self, id: FunctionId, body: ast::StmtId, close: u32) {
         let Function { result, span, name, .. } = self.program.functions[id];
         self.program.definitions.push(id);
         self.body = Body { function: Some(id), ..Body::default() };
@@ -251,7 +252,8 @@ impl Checker<'_> {
             self.error(
                 span,
                 format!("'{}' must return a '{}', and has no 'return'", self.text(name), self.spell(result)),
-            );
+            )
+            .on_line_of(close);
         }
         self.body = Body::default();
     }

@@ -54,7 +54,10 @@ impl Checker<'_> {
                 Ty::AtomicCounter
             }
             TypeName::AccelerationStructure => Ty::AccelerationStructure,
-            TypeName::RayQuery => Ty::RayQuery,
+            TypeName::RayQuery => {
+                self.require(&desktop(460), "'rayQueryEXT'", span);
+                Ty::RayQuery
+            }
         }
     }
 

@@ -61,7 +61,7 @@ impl Checker<'_> {
         }
         let value = self.initial_value(declarator, &mut ty, &mut qualifiers);
         if let Some(earlier) = self.size_earlier_array(name, ty) {
-            return self.initialize(earlier, value?, declarator);
+            return self.on_line_of(name.token, |this| this.initialize(earlier, value?, declarator));
         }
         if declarator.initializer.is_none() {
             self.require_sizes(ty, !self.version.is_es() || qualifiers.is_arrayed_io(self.config.stage), span);
@@ -81,7 +81,7 @@ impl Checker<'_> {
             self.track_arrayed_io(variable);
         }
         match value {
-            Some(value) => self.initialize(variable, value, declarator),
+            Some(value) => self.on_line_of(name.token, |this| this.initialize(variable, value, declarator)),
             None if qualifiers.storage == Storage::Local => self.clear_for_web(variable),
             None => None,
         }
@@ -174,7 +174,7 @@ impl Checker<'_> {
         ty: &mut Ty,
         qualifiers: &mut Qualifiers,
     ) -> Option<ExprId> {
-        let (initializer, equals) = (declarator.initializer?, declarator.equals);
+        let initializer = declarator.initializer?;
         let ast::Expr { kind, span } = self.tree[initializer];
         let is_private = matches!(qualifiers.storage, Storage::Local | Storage::Global);
         if matches!(kind, ast::ExprKind::InitializerList(items) if items.is_empty()) {
@@ -193,7 +193,7 @@ impl Checker<'_> {
             qualifiers.flags |= Flags::ZEROED;
             return None;
         }
-        let value = self.initializer(initializer, *ty, equals);
+        let value = self.initializer(initializer, *ty, declarator.name.token);
         if ty.is_array() {
             self.require(&since(300, 120), "an array's initialiser", span);
             let is_open = self.program.types.contains_unsized(*ty);
@@ -203,12 +203,12 @@ impl Checker<'_> {
                 self.sized_like(*ty, self.program.ty(value))
             };
         }
-        let is_allowed = match qualifiers.storage {
-            Storage::Uniform => self.require(&desktop(120), "a uniform's initialiser", span),
-            Storage::Shared => !self.forbid(true, span, "a 'shared' variable can only be initialised with '{}'"),
+        let is_allowed = self.on_line_of(declarator.name.token, |this| match qualifiers.storage {
+            Storage::Uniform => this.require(&desktop(120), "a uniform's initialiser", span),
+            Storage::Shared => !this.forbid(true, span, "a 'shared' variable can only be initialised with '{}'"),
             storage if is_private || storage == Storage::Const => true,
-            storage => !self.forbid(true, span, &format!("what is '{}' cannot have an initialiser", storage.keyword())),
-        };
+            storage => !this.forbid(true, span, &format!("what is '{}' cannot have an initialiser", storage.keyword())),
+        });
         is_allowed.then_some(value)
     }
 
@@ -216,13 +216,8 @@ impl Checker<'_> {
         let Variable { ty, qualifiers, span: name, .. } = self.program.variables[variable];
         let (span, at) = (declarator.span, self.program.exprs[value].span);
         let (is_constant, was_specialized) = (qualifiers.storage == Storage::Const, self.program.is_specialized(value));
-        let value = self.coerce(
-            value,
-            ty,
-            |from, to| format!("cannot initialise '{to}' with '{from}'"),
-            span,
-            declarator.equals,
-        );
+        let value =
+            self.coerce(value, ty, |from, to| format!("cannot initialise '{to}' with '{from}'"), span, name.start);
         if self.program.ty(value) == Ty::Error {
             // Whatever needs the constant's value would report that it has none.
             if is_constant {
@@ -273,6 +268,6 @@ impl Checker<'_> {
                 .needs_one_of(&[EXT_shader_non_constant_global_initializers]);
         }
         let target = self.variable(variable, name);
-        Some(self.assign(None, target, value, span, declarator.equals))
+        Some(self.assign(None, target, value, span, name.start))
     }
 }

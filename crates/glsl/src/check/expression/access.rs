@@ -41,11 +41,8 @@ impl Checker<'_> {
         }
         let (ty, index_ty) = (self.program.ty(base), self.program.ty(index));
         if !index_ty.is_integer_scalar() {
-            return self.refuse(
-                self.program.exprs[index].span,
-                token,
-                format!("an index must be an integer, not '{}'", self.spell(index_ty)),
-            );
+            let Expr { span, anchor, .. } = self.program.exprs[index];
+            return self.refuse(span, anchor, format!("an index must be an integer, not '{}'", self.spell(index_ty)));
         }
         self.require_arithmetic(index_ty, "an index of", Span::token(token));
         if ty.is_reference() {

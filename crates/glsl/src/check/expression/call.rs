@@ -52,7 +52,7 @@ impl Checker<'_> {
     ) -> ExprId {
         if self.is_poisoned(arguments) {
             if !self.overloads.contains_key(&name) && self.builtin_rows(name, at).is_empty() {
-                self.undeclared(name, at);
+                self.on_line_of(span.last(), |this| this.undeclared(name, at));
             }
             return self.poison(span);
         }
@@ -61,12 +61,13 @@ impl Checker<'_> {
         }
         let mut types = SmallVec::<[Ty; 6]>::new();
         arguments.iter().for_each(|&argument| types.push(self.program.ty(argument)));
-        let Some(Candidate { callee, signature }) = self.resolve(name, &types, at, span) else {
-            return self.poison(span);
-        };
+        let resolved = self.on_line_of(span.last(), |this| this.resolve(name, &types, at, span));
+        let Some(Candidate { callee, signature }) = resolved else { return self.poison(span) };
         let write_backs = self.pass_arguments(&signature, arguments, span);
         let call = match callee {
-            Callee::Builtin(id) => self.call_builtin(id, name, &signature, arguments, span),
+            Callee::Builtin(id) => {
+                self.on_line_of(span.last(), |this| this.call_builtin(id, name, &signature, arguments, span))
+            }
             Callee::Function(function) => {
                 for (index, &argument) in arguments.iter().enumerate() {
                     self.require_whole_arithmetic(argument, "passing");
@@ -85,6 +86,15 @@ impl Checker<'_> {
         if write_backs.is_empty() { call } else { self.write_back(call, &write_backs, span) }
     }
 
+    /// The token on whose line a fault in any argument is reported: the last comma, or the only argument's own.
+    pub(super) fn line_of_arguments(&self, arguments: &[ExprId], call: Span) -> u32 {
+        match *arguments {
+            [] => call.last(),
+            [only] => self.program.exprs[only].anchor,
+            [.., last] => self.program.exprs[last].span.start.saturating_sub(1),
+        }
+    }
+
     /// Converts the arguments in place. One that receives a value of another type is replaced by a temporary, and given with it.
     fn pass_arguments(
         &mut self,
@@ -93,12 +103,13 @@ impl Checker<'_> {
         span: Span,
     ) -> Vec<(ExprId, VariableId)> {
         let mut write_backs = Vec::new();
+        let line_token = self.line_of_arguments(arguments, span);
         for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
             if !matches!(parameter.mode, Mode::Out | Mode::Ref) {
                 self.discourage_unreadable(*argument);
             }
             if parameter.mode.writes() {
-                self.check_writable(*argument, "pass as 'out' or 'inout'", span.last());
+                self.check_writable(*argument, "pass as 'out' or 'inout'", line_token);
             }
             let at = self.program.exprs[*argument].span;
             match parameter.ty.component().filter(|_| parameter.ty != self.program.ty(*argument)) {
@@ -152,7 +163,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let (row, ty) = (id.row(), signature.result.ty);
         self.require_named(row.availability, name, span);
-        self.on_line_of(span.last(), |this| this.check_built_in_call(row, arguments, span));
+        self.check_built_in_call(row, arguments, span);
         if let Some(values) = self.fold_builtin(id, ty, arguments) {
             return self.constant(&values, ty, span);
         }

@@ -248,7 +248,11 @@ impl Checker<'_> {
                 part,
                 |from, to| format!("this part must be '{to}', not '{from}'"),
                 at,
-                self.program.exprs[if ty.is_array() { argument } else { arguments[0] }].anchor,
+                if ty.is_array() {
+                    self.program.exprs[argument].anchor
+                } else {
+                    self.line_of_arguments(arguments, span)
+                },
             ));
         }
         if self.is_poisoned(&converted) {
@@ -282,7 +286,7 @@ impl Checker<'_> {
     }
 
     /// An expression, or a list that constructs the type.
-    pub(in crate::check) fn initializer(&mut self, id: ast::ExprId, ty: Ty, equals: u32) -> ExprId {
+    pub(in crate::check) fn initializer(&mut self, id: ast::ExprId, ty: Ty, name: u32) -> ExprId {
         let ast::Expr { kind: ast::ExprKind::InitializerList(items), span } = self.tree[id] else {
             return self.value(id);
         };
@@ -294,18 +298,18 @@ impl Checker<'_> {
         let mut parts = Arguments::new();
         for (index, &item) in self.tree[items].iter().enumerate() {
             let part = self.part_type(ty, index).filter(|_| !ty.is_reference());
-            let value = self.initializer(item, part.unwrap_or(Ty::Error), equals);
+            let value = self.initializer(item, part.unwrap_or(Ty::Error), name);
             if let (ast::ExprKind::InitializerList(_), Ty::Struct(_)) = (self.tree[item].kind, ty)
                 && let Some(member) = self.program.types.members(ty).get(index)
             {
                 self.propagate_precision(value, member.qualifiers.precision);
             }
             parts.push(match part.filter(|_| ty.numeric().is_some()) {
-                Some(part) => self.listed_component(value, part, self.tree[item].span, equals),
+                Some(part) => self.listed_component(value, part, self.tree[item].span, name),
                 None => value,
             });
         }
-        // A wrong count is reported at the `=`, and a wrong part of an array or struct at the first part.
+        // A wrong count is reported at the variable's name, and a wrong part of an array or struct at the first part.
         let types = &self.program.types;
         let count = if ty.is_array() {
             types.length(ty).map_or(parts.len(), |length| length as usize)
@@ -313,19 +317,19 @@ impl Checker<'_> {
             types.members(ty).len()
         };
         let line =
-            parts.first().filter(|_| count == parts.len()).map_or(equals, |&first| self.program.exprs[first].anchor);
+            parts.first().filter(|_| count == parts.len()).map_or(name, |&first| self.program.exprs[first].anchor);
         let list = self.on_line_of(line, |this| this.construct_from_list(ty, &parts, span));
-        self.program.exprs[list].anchor = equals;
+        self.program.exprs[list].anchor = name;
         list
     }
 
     /// A list should not convert as freely as a constructor, but glslang checks only the scalar type of a vector's parts.
-    fn listed_component(&mut self, value: ExprId, part: Ty, span: Span, equals: u32) -> ExprId {
+    fn listed_component(&mut self, value: ExprId, part: Ty, span: Span, name: u32) -> ExprId {
         let message = |from: &str, to: &str| format!("this part must be '{to}', not '{from}'");
         let given = self.program.ty(value);
         let passes = |(from, to): (Scalar, Scalar)| part.is_vector() || self.promotes(from, to, span);
         if self.converts(given, part, span) || !given.component().zip(part.component()).is_some_and(passes) {
-            return self.coerce(value, part, message, span, equals);
+            return self.coerce(value, part, message, span, name);
         }
         self.discourage(true, span, &message(&self.spell(given), &self.spell(part)));
         value

@@ -165,11 +165,11 @@ impl Checker<'_> {
         self.constant(&Values::from_elem(Value::zero(numeric.scalar), numeric.components() as usize), ty, span)
     }
 
-    pub(super) fn expect_bool(&mut self, expr: ExprId) -> bool {
+    pub(super) fn expect_bool(&mut self, expr: ExprId, line_token: u32) -> bool {
         let Expr { ty, span, .. } = self.program.exprs[expr];
         if ty != Ty::BOOL && ty != Ty::Error {
             let message = format!("a condition must be a 'bool', not '{}'", self.spell(ty));
-            self.error(span, message);
+            self.error(span, message).on_line_of(line_token);
         }
         ty == Ty::BOOL
     }

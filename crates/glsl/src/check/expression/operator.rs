@@ -342,7 +342,7 @@ impl Checker<'_> {
         span: Span,
         token: u32,
     ) -> ExprId {
-        if !self.expect_bool(condition) || self.is_poisoned(&[then, otherwise]) {
+        if !self.expect_bool(condition, token) || self.is_poisoned(&[then, otherwise]) {
             return self.poison(span);
         }
         let (a, b) = (self.program.ty(then), self.program.ty(otherwise));
