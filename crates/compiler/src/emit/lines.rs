@@ -165,8 +165,8 @@ impl Emitter<'_> {
 
     /// Marks the line of the last such word before a span.
     pub(super) fn mark_line_before(&mut self, span: Span, word: &str) {
-        let tokens = &self.input.units[usize::from(self.unit.0)].list[..span.start as usize];
-        let find = |_| tokens.iter().rposition(|token| token.text(self.input.names) == word);
+        let tokens = &self.input.units[usize::from(self.unit.0)].list;
+        let find = |_| tokens.iter().take(span.start as usize).rposition(|token| token.text(self.input.names) == word);
         if let Some(token) = self.lines.as_ref().and_then(find) {
             self.mark_line(token as u32);
         }

@@ -217,7 +217,7 @@ impl Checker<'_> {
         let (span, at) = (declarator.span, self.program.exprs[value].span);
         let (is_constant, was_specialized) = (qualifiers.storage == Storage::Const, self.program.is_specialized(value));
         let value =
-            self.coerce(value, ty, |from, to| format!("cannot initialise '{to}' with '{from}'"), span, name.start);
+            self.coerce(value, ty, |from, to| format!("cannot initialise '{to}' with '{from}'"), span, span.start);
         if self.program.ty(value) == Ty::Error {
             // Whatever needs the constant's value would report that it has none.
             if is_constant {
@@ -268,6 +268,6 @@ impl Checker<'_> {
                 .needs_one_of(&[EXT_shader_non_constant_global_initializers]);
         }
         let target = self.variable(variable, name);
-        Some(self.assign(None, target, value, span, name.start))
+        Some(self.assign(None, target, value, span, span.start))
     }
 }
