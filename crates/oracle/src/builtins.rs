@@ -199,9 +199,7 @@ fn call(name: &str, result: &str, parameters: &str, rng: &mut Rng) -> Option<(St
             let format = formats.into_iter().find(|row| ty.starts_with(row.0)).map(|row| row.1);
             let layout = format.or(has(&["subpass"]).then_some("input_attachment_index = 0"));
             let layout = layout.map(|layout| format!("layout({layout}) ")).unwrap_or_default();
-            // `mediump` on AMD's samplers of halves is a known difference, which docs/language.md lists.
-            let precisions = &["highp", "mediump"][..if has(&["f16"]) { 1 } else { 2 }];
-            let precision = if has(&["acceleration"]) { "" } else { precisions[rng.usize(..precisions.len())] };
+            let precision = if has(&["acceleration"]) { "" } else { ["highp", "mediump"][rng.usize(..2)] };
             globals += &format!("{layout}uniform {precision} {ty} {variable};\n");
         } else if index == 0 && name.starts_with("atomic") {
             globals += &format!("buffer Block {{ {ty} {variable}; }};\n");

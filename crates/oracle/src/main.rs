@@ -6,6 +6,7 @@ mod compare;
 mod generate;
 mod glslang;
 mod mutate;
+mod spread;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -89,7 +90,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         case.lines |= arguments.lines;
         case.relaxed |= arguments.relaxed && case.dialect.is_vulkan();
         if arguments.spread {
-            case.text = mutate::spread(&case.text);
+            case.text = spread::spread(&case.text);
         }
         match compare::compare(&case, arguments.strict, &mut glslang) {
             Outcome::SameModule => modules += 1,

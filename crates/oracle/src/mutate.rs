@@ -1,4 +1,4 @@
-//! Changes one token of a shader, or the space between all of them.
+//! Changes one token of a shader.
 
 use fastrand::Rng;
 
@@ -58,21 +58,6 @@ fn skip_space(mut text: &str) -> &str {
 fn token(piece: &str) -> &str {
     let end = piece.char_indices().find(|&(at, _)| skip_space(&piece[at..]).len() < piece.len() - at);
     &piece[..end.map_or(piece.len(), |end| end.0)]
-}
-
-/// Breaks lines wherever a formatter might: at each space beside punctuation, outside directives, strings and comments.
-pub fn spread(text: &str) -> String {
-    let mut spread = String::new();
-    for line in text.lines() {
-        let end = ["#", "\"", "//"].into_iter().filter_map(|start| line.find(start)).min().unwrap_or(line.len());
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        for word in line[..end].split_whitespace() {
-            let joins = spread.ends_with(is_word) && word.starts_with(is_word);
-            spread.extend([if joins { " " } else { "\n" }, word]);
-        }
-        spread.extend([if end > 0 { " " } else { "" }, &line[end..], "\n"]);
-    }
-    spread.trim_start().into()
 }
 
 pub fn mutate(text: &str, rng: &mut Rng) -> String {

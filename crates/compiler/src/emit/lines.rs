@@ -121,7 +121,7 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn mark_line_of(&mut self, expr: &Expr) {
         if self.lines.is_some() {
-            self.mark_line(self.line_token(expr));
+            self.move_to_line(self.line_token(expr));
         }
     }
 

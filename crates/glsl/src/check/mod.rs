@@ -206,6 +206,15 @@ impl<'a> Checker<'a> {
         result
     }
 
+    /// As [`Self::on_line_of`], for only what would be on the line of `from`.
+    fn moving_line(&mut self, from: u32, to: u32, check: impl FnOnce(&mut Self)) {
+        let first = self.diagnostics.len();
+        check(self);
+        for report in self.diagnostics.since(first).iter_mut().filter(|report| report.is_on_line_of(from)) {
+            report.on_line_of(to);
+        }
+    }
+
     /// What the specification forbids and browsers allow: a warning in the web dialects, and otherwise an error.
     #[cold]
     fn lenient_error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {

@@ -167,6 +167,9 @@ fn what_spans_several_lines_is_reported_on_the_one_that_glslang_names() {
         uniform Block { float x; };
         const float k = // error: must be constant
             v.x;
+        #define FIRST v.x
+        const float m = // error: (in the expansion of macro 'FIRST')
+            FIRST;
         float lost(float a,
             out float b) // error: has no 'return'
         {}

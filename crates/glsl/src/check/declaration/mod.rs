@@ -92,13 +92,8 @@ impl Checker<'_> {
             DeclarationKind::Variables(variables) => return self.variables(variables, span),
             DeclarationKind::Function(function) => self.function(function),
             DeclarationKind::Block { qualifiers, name, members, instance } => {
-                let first = self.diagnostics.len();
-                self.block(qualifiers, name, members, instance);
                 // What concerns the whole block is marked at its name, and reported on the line where it starts.
-                let reports = self.diagnostics.since(first).iter_mut();
-                reports
-                    .filter(|report| report.is_on_line_of(name.token))
-                    .for_each(|report| _ = report.on_line_of(span.start));
+                self.moving_line(name.token, span.start, |this| this.block(qualifiers, name, members, instance))
             }
             DeclarationKind::Precision { precision, ty } => self.precision_statement(precision, ty),
             DeclarationKind::Qualifiers { qualifiers, names } => self.lone_qualifiers(qualifiers, names),

@@ -270,7 +270,7 @@ impl Checker<'_> {
                 (place, format!("candidate: {}", self.spell_signature(name, &candidate.signature)))
             })
             .collect();
-        let report = self.error(span, message).on_line_of(span.last());
+        let report = self.error(span, message);
         for (place, note) in notes {
             match place {
                 Some(place) => report.note_at(place, note),
