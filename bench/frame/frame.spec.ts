@@ -19,10 +19,10 @@ async function exposePicture(): Promise<void> {
   const { openRenderer } = (await import(new URL("renderer.js", document.querySelector<HTMLLinkElement>("#main-script")!.href).href)) as { openRenderer: OpenRenderer };
   const probe = (await openRenderer())!.picture((): void => {});
   const prototype = Object.getPrototypeOf(probe) as Picture;
-  const { setProgram } = prototype;
-  prototype.setProgram = function (program: Uint8Array): void {
+  const { setPasses } = prototype;
+  prototype.setPasses = function (passes: Uint8Array): void {
     Object.assign(globalThis, { shown: this });
-    setProgram.call(this, program);
+    setPasses.call(this, passes);
   };
 }
 

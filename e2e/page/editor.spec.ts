@@ -174,7 +174,7 @@ test("dropped sources open together, with the shader first", async ({ play, page
 
 test("further files are Shadertoy's Common, and can be included", async ({ play }) => {
   await play.load("void mainImage(out vec4 c, vec2 p) { c = GREEN; }");
-  await play.button("Add a file").click();
+  await play.button("Add a file or a pass").click();
   await play.button("Add").click();
   await expect(play.tab("Common")).toHaveAttribute("aria-selected", "true");
   await play.paste("#define GREEN vec4(0, 1, 0, 1)");

@@ -7,7 +7,7 @@ import { expect, test } from "../support/visits.ts";
 
 test("a removed file comes back by Undo, and after a reload from Drafts", async ({ visit }) => {
   const play = await visit(linkTo(flat("LEVEL, 0, 0")));
-  await play.button("Add a file").click();
+  await play.button("Add a file or a pass").click();
   await play.button("Add").click();
   await play.paste("#define LEVEL 0.2");
   const remove = async () => {

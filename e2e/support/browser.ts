@@ -8,6 +8,8 @@ const QUIET = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  "--mute-audio",
+  "--use-fake-device-for-media-stream",
 ];
 
 // Both draw through SwiftShader, so that results do not depend on the machine's GPU.

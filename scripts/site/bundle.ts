@@ -20,6 +20,7 @@ const [partsFolder = "", out = ""] = process.argv.slice(2);
 const SCRIPTS = {
   main: "web/glue/main.ts",
   glue: "web/glue/glue.ts",
+  devices: "web/glue/devices.ts",
   editor: "web/editor/index.ts",
   worker: "web/worker/main.ts",
   renderer: "web/renderer/renderer.ts",

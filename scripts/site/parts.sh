@@ -15,6 +15,7 @@ build_part() {
       bind worker
       bind analysis
       bind images
+      bind shadertoy
       ;;
     webgpu | webgl2)
       compile triptych-web-renderer --features "$1"

@@ -22,6 +22,10 @@ export function createCodeView(editor: typeof import("../editor/index.ts"), ...r
   return new editor.CodeView(...rest);
 }
 
+export async function openDevice(kind: string, file: File | undefined): Promise<unknown> {
+  return (await import("./devices.js")).openDevice(kind, file);
+}
+
 export async function openRenderer(): Promise<Renderer | null> {
   return (await import("./renderer.js")).openRenderer();
 }

@@ -13,7 +13,7 @@ const CACHE = FAMILY + RELEASE;
 const ENTRANCES = ["./", "embed-view.js"];
 
 /** Parts that most visitors never need. They are kept once a page has asked for them. */
-const ON_FIRST_USE = ["triptych-images"];
+const ON_FIRST_USE = ["triptych-images", "triptych-shadertoy", "devices"];
 
 async function keep(cache: Cache, path: string): Promise<void> {
   // What is in the release's folder never changes, so the browser's own copy will do.

@@ -20,22 +20,28 @@ export type Show = (frame: HTMLCanvasElement) => void;
 
 /**
  * Each promise gives a `Result<T, triptych_backend::Refusal>` as postcard, and none rejects. Calls wait for their turn
- * on the device, and one that a later `setProgram` or `draw` has overtaken by then is refused without any work.
+ * on the device, and one that a later program or `draw` has overtaken by then is refused without any work.
  */
 export interface Picture {
-  /** `triptych_lower::Program::to_bytes`. */
-  setProgram(program: Uint8Array): void;
-  /** A `triptych_scene::Inputs` as postcard: values and textures, which apply with no recompiling. */
-  setInputs(inputs: Uint8Array): void;
-  /** Ends when the driver has built the program. `T` is `()`. */
+  /**
+   * A `Vec<triptych_frame::Pass<Bytes>>` as postcard, where a program is `triptych_lower::Program::to_bytes`. Only the
+   * programs that have changed are built, and buffers are kept by the names of their passes.
+   */
+  setPasses(passes: Uint8Array): void;
+  /** Ends when the driver has built the programs. `T` is `()`. */
   build(): Promise<Uint8Array>;
   /**
-   * Shows one frame, without waiting for the GPU unless too many are under way. `view` is a `triptych_scene::View` as
-   * postcard, whose `moment`, `output`, `range` and `alpha` apply. `T` is the `Findings` of a recent frame.
+   * Draws the next frame on the way to the view's moment, without waiting for the GPU unless too many are under way.
+   * `frame` is the postcard of a `triptych_scene::View`, this frame's `Vec<Texels>` of the live textures, and a
+   * `triptych_frame::Course`. `T` is the `Findings` of a recent frame, and a `triptych_frame::Reached`.
    */
-  draw(width: number, height: number, view: Uint8Array): Promise<Uint8Array>;
-  /** Waits for the last frame, and shows it again if a larger loop budget changes it. `T` is its `Findings`. */
+  draw(width: number, height: number, frame: Uint8Array): Promise<Uint8Array>;
+  /** Waits for the last frame, and shows it again if a larger loop budget changes it. `T` is as for `draw`. */
   finish(): Promise<Uint8Array>;
+  /** What a pass read from passes in the last frame. `T` is a `Vec<triptych_scene::Buffer>`. */
+  buffersReadBy(pass: string): Promise<Uint8Array>;
+  /** What a pass gave in the last frame. `T` is a `Vec<u8>` of RGBA, which is empty before the first frame. */
+  thumbnail(pass: string, width: number, height: number): Promise<Uint8Array>;
   /**
    * The shown output at a pixel of the last frame, before the range applies; 0,0 is the top left. `T` is an
    * `Option<Vec<f64>>`, which is `None` for a discarded pixel.

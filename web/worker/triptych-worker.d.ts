@@ -2,4 +2,4 @@
 
 export default function init(options: { module_or_path: URL }): Promise<unknown>;
 export function answer(request: Uint8Array): Uint8Array<ArrayBuffer> | undefined;
-export function isAboutImages(request: Uint8Array): boolean;
+export function partFor(request: Uint8Array): "analysis" | "images" | "shadertoy";

@@ -30,6 +30,11 @@ impl Refusal {
         Refusal { message: message.into(), instruction, remedy: Remedy::None }
     }
 
+    /// Names the pass at fault, if there are others.
+    pub fn in_pass(self, name: &str, pass_count: usize) -> Refusal {
+        if pass_count > 1 { Refusal { message: format!("{name}: {}", sentence(&self.message)), ..self } } else { self }
+    }
+
     /// The GPU's refusal, when the CPU has refused as well.
     pub fn and(&self, cpu: &Refusal) -> Refusal {
         let message = format!("{} The CPU cannot draw it either. {}", sentence(&self.message), sentence(&cpu.message));

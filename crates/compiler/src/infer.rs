@@ -4,7 +4,7 @@ use triptych_glsl::builtins::variables::{BLOCKS, BuiltinVariableId};
 use triptych_glsl::builtins::{BuiltinId, Stages};
 use triptych_glsl::extension::Extension;
 use triptych_glsl::name::{Name, Names};
-use triptych_glsl::preprocess::Input;
+use triptych_glsl::preprocess::{Input, is_vs_code_directive};
 use triptych_glsl::syntax::{
     Declaration, DeclarationKind, Expr, ExprKind, Function, LayoutId, Qualifier, QualifierKind, QualifierWord, Stmt,
     StmtKind, Tree, TypeKind, TypeName,
@@ -23,6 +23,7 @@ pub fn likely_dialect(input: &Input<'_>) -> Dialect {
     match input.version.or_else(|| Some(version::scan(input.text)?.version)) {
         Some(version) if !is_web_only(version) => Dialect::Vulkan,
         _ if PASTED_PASSES.iter().any(|pass| input.text.contains(pass.function())) => Dialect::Shadertoy,
+        _ if input.text.contains("#iChannel") || input.text.contains("#iUniform") => Dialect::Shadertoy,
         _ => Dialect::WebGl,
     }
 }
@@ -41,7 +42,9 @@ pub fn shadertoy_pass(tree: &Tree, names: &Names) -> Option<ShadertoyPass> {
 }
 
 pub fn dialect(Read { config, tokens, tree, .. }: &Read, names: &Names) -> Dialect {
-    if shadertoy_pass(tree, names).is_some() && !defines(tree, names, "main") {
+    let mut directives = tokens.pragmas.iter().filter_map(|pragma| pragma.words.first());
+    let is_from_vs_code = directives.any(|name| is_vs_code_directive(name));
+    if is_from_vs_code || shadertoy_pass(tree, names).is_some() && !defines(tree, names, "main") {
         Dialect::Shadertoy
     } else if !tokens.explicit_version || is_web_only(tokens.version) {
         Dialect::WebGl

@@ -1,5 +1,6 @@
 //! State that builds up over frames is never stored. It is made again by replaying the frames from the first.
 
+use crate::Course;
 use triptych_scene::{Moment, Pointer};
 
 const FRAMES_A_SECOND: f64 = 60.0;
@@ -44,9 +45,20 @@ pub struct History {
     last: Option<Moment>,
     is_last_whole: bool,
     has_strayed: bool,
+    course: Course,
 }
 
 impl History {
+    /// Takes in what has changed since the last frame.
+    pub fn steer(&mut self, course: Course) {
+        if course.scene != self.course.scene {
+            self.last = None;
+        } else if course.revision != self.course.revision {
+            self.disturb();
+        }
+        self.course = course;
+    }
+
     /// The next frame to draw on the way to `target`. It is `target` itself at once if the scene has no state.
     pub fn begin(&mut self, target: &Moment, has_state: bool) -> (Start, Moment) {
         let (start, frame) = match self.last.map(|last| last.frame) {

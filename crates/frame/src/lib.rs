@@ -3,9 +3,16 @@
 //! A frame runs each pass once, in order. Drawing it again changes no state: only advancing makes its outputs those of
 //! the last frame.
 
+mod buffers;
+mod course;
 mod history;
+mod pass;
+pub mod sound;
 
+pub use buffers::{Buffers, Written};
+pub use course::{Course, Reached};
 pub use history::{FRAME_SECONDS, History, Start, next_moment, replayed_moment};
+pub use pass::{Fault, Layout, Pass, Spot, face_count, face_inputs, needs_aside, shape};
 
 use triptych_scene::{PassKind, Scene};
 

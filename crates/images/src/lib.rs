@@ -5,8 +5,9 @@
 
 mod jpeg;
 
+use image::codecs::hdr::HdrDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgb};
 use std::fmt;
 use std::io::{Cursor, ErrorKind};
 use triptych_scene::{ImageId, Texels};
@@ -19,12 +20,15 @@ pub enum Error {
     Damaged(String),
     TooWide([u32; 2]),
     NoRoom([u32; 2]),
+    NoRoomForFloats([u32; 2]),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Error::UnknownFormat => write!(f, "is not an image in PNG, JPEG, WebP, GIF, BMP or ICO format"),
+            Error::UnknownFormat => {
+                write!(f, "is not an image in PNG, JPEG, WebP, GIF, BMP, ICO or Radiance HDR format")
+            }
             Error::Truncated => write!(f, "is truncated: the file ends before the image does"),
             Error::Damaged(what) => write!(f, "is damaged: {}", what.trim().trim_end_matches('.')),
             Error::TooWide([width, height]) => {
@@ -33,6 +37,10 @@ impl fmt::Display for Error {
             Error::NoRoom([width, height]) => {
                 let side = Texels::MAX_COUNT.isqrt();
                 write!(f, "is too large at {width}×{height}: a scene's images may have {side}×{side} pixels in all")
+            }
+            Error::NoRoomForFloats([width, height]) => {
+                let side = (Texels::MAX_COUNT / Texels::FLOAT_WEIGHT).isqrt();
+                write!(f, "is too large at {width}×{height}: a scene has room for {side}×{side} HDR pixels in all")
             }
         }
     }
@@ -52,13 +60,32 @@ impl From<ImageError> for Error {
 
 /// Refuses an image of more than `room` texels before it allocates them. An animation gives its first frame.
 pub fn decode(file: &[u8], room: u64) -> Result<Texels, Error> {
-    let (mut image, orientation) = match image::guess_format(file)? {
+    let (mut image, orientation) = match format_of(file)? {
         ImageFormat::Jpeg => jpeg::decode(file, room)?,
+        ImageFormat::Hdr => return decode_radiance(file, room),
         format => decode_as(format, file, room)?,
     };
     image.apply_orientation(orientation);
     let size = [image.width(), image.height()];
-    Ok(Texels { id: ImageId::of(file), size, rgba: image.into_rgba8().into_raw().into() })
+    Ok(Texels::new(ImageId::of(file), size, image.into_rgba8().into_raw()))
+}
+
+/// A Radiance file starts with `#?` and the name of whatever program wrote it.
+fn format_of(file: &[u8]) -> Result<ImageFormat, Error> {
+    if file.starts_with(b"#?") { Ok(ImageFormat::Hdr) } else { Ok(image::guess_format(file)?) }
+}
+
+fn decode_radiance(file: &[u8], room: u64) -> Result<Texels, Error> {
+    let decoder = HdrDecoder::new_nonstrict(Cursor::new(file))?;
+    let size = decoder.dimensions().into();
+    check_size(size, room / Texels::FLOAT_WEIGHT).map_err(|error| match error {
+        Error::NoRoom(size) => Error::NoRoomForFloats(size),
+        error => error,
+    })?;
+    let colours = DynamicImage::from_decoder(decoder)?.into_rgb32f();
+    let channels = colours.pixels().flat_map(|&Rgb([red, green, blue])| [red, green, blue, 1.0]);
+    let rgba = channels.flat_map(f32::to_le_bytes).collect();
+    Ok(Texels { is_float: true, ..Texels::new(ImageId::of(file), size, rgba) })
 }
 
 fn decode_as(format: ImageFormat, file: &[u8], room: u64) -> Result<(DynamicImage, Orientation), Error> {

@@ -72,3 +72,17 @@ fn other_formats_are_told_from_damage() {
     assert_eq!(decode(&file("clear.avif"), Texels::MAX_COUNT), Err(Error::UnknownFormat));
     assert_eq!(decode(b"words", Texels::MAX_COUNT), Err(Error::UnknownFormat));
 }
+
+#[test]
+fn a_radiance_file_gives_exact_floats_and_takes_four_times_the_room() {
+    for program in ["RADIANCE", "RGBE"] {
+        let header = format!("#?{program}\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n");
+        let file = [header.as_bytes(), &[128, 64, 0, 139], &[192, 0, 128, 120]].concat();
+        let texels = decode(&file, 8).unwrap();
+        let expected = [1024.0, 512.0, 0.0, 1.0, 0.75 / 256.0, 0.0, 0.5 / 256.0, 1.0f32];
+        assert_eq!((texels.size, texels.is_float), ([1, 2], true));
+        assert_eq!(*texels.rgba, expected.map(f32::to_le_bytes).concat());
+        assert_eq!(decode(&file, 7), Err(Error::NoRoomForFloats([1, 2])));
+        assert_eq!(decode(&file[..file.len() - 1], 8), Err(Error::Truncated));
+    }
+}

@@ -116,11 +116,12 @@ pub fn controls(reflection: &Reflection, inputs: &Inputs, frame: &Frame) -> Cont
             };
             let mut control = Control::new(path, group(leaf), type_name, scalar, default);
             if let Some(parameter) = leaf.parameter(inputs) {
-                control.label = Some(parameter.label.clone());
+                control.label = Some(parameter.label.clone()).filter(|label| !label.is_empty());
                 control.range = parameter.range.unwrap_or(control.range);
                 control.step = parameter.step.filter(|step| *step > 0.0).unwrap_or(control.step);
             }
-            let is_colour = scalar.kind == ScalarKind::Float && columns == 1 && rows >= 3 && leaf.words.name_a_colour();
+            let means_colour = leaf.words.name_a_colour() || leaf.parameter(inputs).is_some_and(|it| it.is_colour);
+            let is_colour = scalar.kind == ScalarKind::Float && columns == 1 && rows >= 3 && means_colour;
             controls.values.push(Control {
                 names: leaf.names().map(|(name, skip)| (name.into(), skip)).collect(),
                 columns,

@@ -13,6 +13,9 @@ pub struct Frame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feed {
     Time,
+    LoopingTime {
+        loop_ms: u32,
+    },
     Delta,
     FrameCount,
     FrameRate,
@@ -42,6 +45,7 @@ impl Feed {
         let [x, y] = pointer.hover.or(pointer.drag).map_or([width / 2.0, height / 2.0], orient);
         match self {
             Feed::Time => [time; 4],
+            Feed::LoopingTime { loop_ms } => [time.rem_euclid(f64::from(loop_ms) / 1000.0); 4],
             Feed::Delta => [delta; 4],
             Feed::FrameCount => [count.into(); 4],
             Feed::FrameRate => [1.0 / delta; 4],
@@ -64,7 +68,9 @@ impl Feed {
     /// What the Inputs panel says that the value follows.
     pub fn source(self) -> &'static str {
         match self {
-            Feed::Time | Feed::Delta | Feed::FrameCount | Feed::FrameRate | Feed::Date => "time",
+            Feed::Time | Feed::LoopingTime { .. } | Feed::Delta | Feed::FrameCount | Feed::FrameRate | Feed::Date => {
+                "time"
+            }
             Feed::Size | Feed::Resolution | Feed::PixelSize | Feed::Viewport | Feed::Aspect => "size",
             Feed::Pointer | Feed::UnitPointer | Feed::Drag => "pointer",
         }

@@ -25,7 +25,7 @@ pub use number::check_number;
 pub use parameter::parameters;
 pub use plan::{Plan, Slot, TooLarge, Varying, spec_value};
 pub use texel_format::{Encoding, TexelFormat, stored_texel};
-pub use texture::{Level, Texture};
+pub use texture::{Level, LevelTexels, Reading, Texture, mix};
 pub use walk::{runtime_length, scalar_count};
 
 /// Where the samples of a pixel lie, from its top left: Vulkan's standard positions for four.

@@ -2,10 +2,11 @@
 
 use crate::number::check_number;
 use crate::plan::{input_variables, spec_path};
+use crate::texture::shape_for;
 use crate::walk::{Kind, RUNTIME_LENGTH, leaves};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use triptych_ir::Reflection;
+use triptych_ir::{Image, Reflection};
 use triptych_scene::{Inputs, Number};
 use triptych_spirv::Scalar;
 
@@ -56,6 +57,7 @@ pub fn misfits(reflection: &Reflection, inputs: &Inputs) -> Vec<Misfit> {
     let Ok(variables) = input_variables(reflection) else { return Vec::new() };
     let mut uptakes = BTreeMap::<&str, Uptake>::new();
     let mut textures: BTreeSet<&str> = inputs.textures.keys().map(String::as_str).collect();
+    let mut unfit_for_passes = BTreeSet::new();
     for constant in &reflection.spec_constants {
         if let Some((name, numbers)) = inputs.values.get_key_value(&spec_path(constant)) {
             uptakes.entry(name).or_default().take(numbers, constant.scalar, 0, 1);
@@ -65,7 +67,12 @@ pub fn misfits(reflection: &Reflection, inputs: &Inputs) -> Vec<Misfit> {
         leaves(reflection, variable, &mut |leaf| {
             for (name, skip) in leaf.names() {
                 match (&leaf.kind, inputs.values.get_key_value(name)) {
-                    (Kind::Image(_), _) => _ = textures.remove(name),
+                    (&Kind::Image(image), _) => {
+                        textures.remove(name);
+                        if !can_show(image, inputs, name) {
+                            unfit_for_passes.insert(name.to_string());
+                        }
+                    }
                     (&Kind::Numbers { scalar, columns, rows }, Some((name, numbers))) => {
                         let uptake = uptakes.entry(name).or_default();
                         uptake.take(numbers, scalar, skip, columns * rows);
@@ -85,5 +92,15 @@ pub fn misfits(reflection: &Reflection, inputs: &Inputs) -> Vec<Misfit> {
         let message = uptake.complaint(name, numbers.len())?;
         Some(Misfit { name: name.clone(), is_texture: false, is_unknown: false, message })
     });
-    values.chain(textures.into_iter().map(|name| unknown(name, true))).collect()
+    let unfit = unfit_for_passes.into_iter().map(|name| {
+        let message = format!("`{name}` reads as zero: a buffer needs a `sampler2D`, and a cube pass a `samplerCube`");
+        Misfit { name, is_texture: true, is_unknown: false, message }
+    });
+    values.chain(textures.into_iter().map(|name| unknown(name, true))).chain(unfit).collect()
+}
+
+/// Any source but a pass fits every image.
+fn can_show(image: Image, inputs: &Inputs, name: &str) -> bool {
+    let Some(pass) = inputs.textures.get(name).and_then(|texture| texture.source.pass()) else { return true };
+    shape_for(image).is_some_and(|shape| inputs.buffer(pass).is_none_or(|buffer| buffer.shape == shape))
 }

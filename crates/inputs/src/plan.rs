@@ -10,7 +10,7 @@ use std::fmt;
 use std::ops::Range;
 use triptych_ir::reflect::{Class, Origin, SpecConstant, Variable};
 use triptych_ir::{Id, Reflection};
-use triptych_scene::{Inputs, Number, Parameter, Texels};
+use triptych_scene::{Inputs, Number, Parameter, Shape, Texels, TextureSource};
 use triptych_spirv::{Scalar, ScalarKind};
 
 /// The most scalars in all of a shader's inputs.
@@ -221,14 +221,19 @@ impl Leaf<'_> {
             return Preset::Fixed(bits.iter().map(|bits| from_bits(*bits, scalar)).collect());
         }
         if let Some(parameter) = self.parameter(inputs) {
-            return all(parameter.default);
+            return match parameter.default[..] {
+                [only] => all(only),
+                _ => Preset::Fixed(
+                    (0..columns * rows).map(|at| parameter.default.get(at).copied().unwrap_or(0.0).into()).collect(),
+                ),
+            };
         }
         match self.variable.class {
             Class::AtomicCounter => all(0.0),
             _ if columns > 1 || scalar.kind == ScalarKind::Bool => all(1.0),
             Class::Input if self.flat || scalar.kind != ScalarKind::Float => all(1.0),
             Class::Input => Preset::Gradient(defaults::varying(self.words, rows)),
-            _ => match self.texture_size(textures).or_else(|| defaults::uniform(self.name, self.words, rows)) {
+            _ => match self.of_texture(inputs, textures).or_else(|| defaults::uniform(self.name, self.words, rows)) {
                 Some(Suggestion::Fed(feed)) => Preset::Fed(feed),
                 Some(Suggestion::Fixed(numbers)) => Preset::Fixed(numbers.map(Number::from)[..rows].into()),
                 None => all(1.0),
@@ -236,8 +241,16 @@ impl Leaf<'_> {
         }
     }
 
+    /// The value of a uniform that describes a texture.
+    fn of_texture(&self, inputs: &Inputs, textures: &[Slot]) -> Option<Suggestion> {
+        match self.array {
+            Some((.., channel)) if self.name == "iChannelTime" => channel_time(inputs, channel),
+            _ => self.texture_size(inputs, textures),
+        }
+    }
+
     /// For `SAMPLERResolution`, RetroArch's `SAMPLERSize` and Shadertoy's `iChannelResolution[N]`.
-    fn texture_size(&self, textures: &[Slot]) -> Option<Suggestion> {
+    fn texture_size(&self, inputs: &Inputs, textures: &[Slot]) -> Option<Suggestion> {
         if let Some(sampler) = self.name.strip_suffix("Size") {
             // In a single pass, the input and the original are that pass's texture.
             let same = [("Input", "Texture"), ("Original", "Source")].into_iter().find(|pair| pair.0 == sampler);
@@ -247,13 +260,43 @@ impl Leaf<'_> {
         }
         let mut sampler = self.name.strip_suffix("Resolution")?.to_string();
         sampler.extend(self.array.map(|(.., index)| index.to_string()));
+        let is_empty = inputs.textures.get(&sampler).is_some_and(|texture| texture.source == TextureSource::Nothing);
         let size = match textures.iter().find(|slot| slot.path == sampler) {
+            _ if is_empty && self.name == "iChannelResolution" => [0; 3],
             Some(slot) => slot.texture.size,
             // A channel that is never sampled is not in the module.
-            None if self.name == "iChannelResolution" => [Texture::SIDE, Texture::SIDE, 1],
+            None if self.name == "iChannelResolution" => channel_size(inputs, &sampler),
             None => return None,
         };
         Some(Suggestion::Fixed([size[0].into(), size[1].into(), size[2].into(), 1.0]))
+    }
+}
+
+fn channel_size(inputs: &Inputs, channel: &str) -> [u32; 3] {
+    let source = inputs.textures.get(channel).map(|texture| &texture.source);
+    if let Some(buffer) = source.and_then(|source| inputs.buffer(source.pass()?)) {
+        return [buffer.size[0], buffer.size[1], 1];
+    }
+    match source.and_then(|source| inputs.texels_of(source)) {
+        Some(&Texels { size: [width, height], shape: Shape::Volume, .. }) => [width, height, height],
+        Some(&Texels { size: [width, height], .. }) => [width, height, 1],
+        None => [Texture::SIDE, Texture::SIDE, 1],
+    }
+}
+
+/// How far a channel's music or video has played. Shadertoy's other channels stay at 0, while a placeholder or an image
+/// may be standing in for music, and so is left to follow the time.
+fn channel_time(inputs: &Inputs, channel: u32) -> Option<Suggestion> {
+    let source = &inputs.textures.get(&format!("iChannel{channel}"))?.source;
+    match source {
+        TextureSource::Live(live) if live.plays_files() => {
+            let loop_ms = inputs.texels_of(source)?.loop_ms;
+            (loop_ms > 0).then_some(Suggestion::Fed(Feed::LoopingTime { loop_ms }))
+        }
+        TextureSource::Live(_) | TextureSource::Stock(_) | TextureSource::Pass(_) | TextureSource::Nothing => {
+            Some(Suggestion::Fixed([0.0; 4]))
+        }
+        _ => None,
     }
 }
 

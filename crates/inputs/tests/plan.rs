@@ -1,8 +1,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
-use triptych_inputs::{Frame, Group, Plan, Texture, controls, misfits, parameters, spec_value};
+use triptych_inputs::{Frame, Group, Level, LevelTexels, Plan, Texture, controls, misfits, parameters, spec_value};
 use triptych_ir::{Id, Module, Reflection};
-use triptych_scene::{Filter, Image, Inputs, Moment, Pointer, Texels, TextureSource, parse_numbers};
+use triptych_scene::{Filter, Image, Inputs, Live, Moment, Pointer, Texels, TextureSource, parse_numbers};
 use triptych_spirv::{Scalar, words_from_bytes};
 
 struct Shader {
@@ -76,13 +76,18 @@ impl Shader {
 
     fn show(&mut self, name: &str, size: [u32; 2], rgba: Vec<u8>) {
         let image = Image::new("own", Vec::new());
-        self.inputs.texels = vec![Texels { id: image.id.clone(), size, rgba: rgba.into() }];
+        self.inputs.texels = vec![Texels::new(image.id.clone(), size, rgba)];
         self.choose(name, TextureSource::Image(image));
     }
 
     fn choose(&mut self, name: &str, source: TextureSource) {
         self.inputs.textures.insert(name.into(), triptych_scene::Texture { source, ..Default::default() });
     }
+}
+
+fn bytes(level: &Level) -> &[[u8; 4]] {
+    let LevelTexels::Bytes(texels) = &level.texels else { panic!("the level holds floats") };
+    texels
 }
 
 #[test]
@@ -229,7 +234,7 @@ fn every_kind_of_texture_has_all_its_texels() {
         let levels = shader.texture(name).levels();
         assert_eq!(levels.len(), level_count, "{name}");
         for level in levels {
-            assert_eq!(level.texels.len() as u32, level.size.iter().product::<u32>() * slices, "{name}");
+            assert_eq!(bytes(&level).len() as u32, level.size.iter().product::<u32>() * slices, "{name}");
         }
     }
     let integer = shader.texture("d");
@@ -245,8 +250,8 @@ fn an_image_is_upright_under_either_origin_and_is_averaged_into_levels() {
         let mut shader = shader(api, "uniform sampler2D s;");
         shader.show("s", [1, 2], [top, bottom].concat());
         let levels = shader.texture("s").levels();
-        assert_eq!(levels[0].texels, expected);
-        assert_eq!(levels[1].texels, [[100, 50, 0, 155]]);
+        assert_eq!(bytes(&levels[0]), expected);
+        assert_eq!(bytes(&levels[1]), [[100, 50, 0, 155]]);
     }
 }
 
@@ -257,8 +262,8 @@ fn noise_is_even_and_has_the_offset_that_shadertoy_shaders_rely_on() {
     let levels = shader.texture("s").levels();
     let texel = |x: u32, y: u32| levels[0].texel(0, [x % 256, y % 256, 0]).unwrap();
     assert!((0..256).all(|n| texel(n, n * 7)[0] == texel(n + 37, n * 7 + 17)[1]));
-    assert!((0..=255).all(|byte| levels[0].texels.iter().any(|texel| texel[0] == byte)));
-    assert!(levels[8].texels[0].iter().all(|mean| (125..132).contains(mean)));
+    assert!((0..=255).all(|byte| bytes(&levels[0]).iter().any(|texel| texel[0] == byte)));
+    assert!(bytes(&levels[8])[0].iter().all(|mean| (125..132).contains(mean)));
 }
 
 const TYPES: &str = "#extension GL_EXT_shader_explicit_arithmetic_types : require
@@ -343,7 +348,7 @@ fn a_wide_table_keeps_every_texel_in_each_sampler_that_has_its_shape() {
         shader.show("s", [4099, 1], table.concat());
         let level = &shader.texture("s").levels()[0];
         assert_eq!(level.size, [4099, 1, 1], "{sampler}");
-        assert!(level.texels.chunks(4099).all(|slice| slice == table), "{sampler}");
+        assert!(bytes(level).chunks(4099).all(|slice| slice == table), "{sampler}");
     }
 }
 
@@ -354,4 +359,34 @@ fn an_image_counts_against_the_limit_once_for_each_face_and_layer() {
     assert_eq!(shader.texture("flats").size, [4096, 4096, 1]);
     shader.show("cube", [4096, 4096], Vec::new());
     assert!(Plan::new(&shader.reflection, &shader.inputs).unwrap_err().to_string().contains("`cube` is too large"));
+}
+
+#[test]
+fn a_channel_has_the_time_of_its_file_and_the_size_of_its_texels() {
+    let mut shader = shader("-G", "uniform float iChannelTime[4]; uniform vec3 iChannelResolution[4];");
+    shader.choose("iChannel0", TextureSource::Live(Live::Video));
+    shader.choose("iChannel1", TextureSource::Live(Live::Music));
+    shader.choose("iChannel2", TextureSource::Live(Live::Keyboard));
+    let video = Texels { loop_ms: 1500, ..Live::Video.texels([4, 3], vec![0; 48]) };
+    shader.inputs.texels = vec![video, Live::Music.texels([512, 2], vec![0; 4096])];
+    assert_eq!(shader.floats("iChannelTime"), [0.5, 2.0, 0.0, 2.0]);
+    assert_eq!(shader.floats("iChannelResolution")[..6], [4.0, 3.0, 1.0, 512.0, 2.0, 1.0]);
+}
+
+#[test]
+fn an_iuniform_line_gives_the_default_and_the_control() {
+    let mut shader = shader("-G", "uniform float gain, bare; uniform vec3 ink; uniform vec2 place;");
+    let lines = [
+        "iUniform float gain = -1.5 in { -2.0, 5. } step .25",
+        "iUniform float bare in {3, 4}",
+        "iUniform color3 ink=color3(1.0, 0.5, 0)",
+        "iUniform vec2 place = vec2(2e1)",
+    ];
+    shader.inputs.parameters = parameters(&lines.map(String::from));
+    let values = ["gain", "bare", "ink", "place"].map(|name| shader.floats(name)).concat();
+    assert_eq!(values, [-1.5, 3.0, 1.0, 0.5, 0.0, 20.0, 20.0]);
+    let controls = controls(&shader.reflection, &shader.inputs, &shader.frame).values;
+    let control = |name: &str| controls.iter().find(|control| control.path == name).unwrap();
+    assert_eq!((control("gain").range, control("gain").step), ([-2.0, 5.0], 0.25));
+    assert!(control("ink").is_colour);
 }

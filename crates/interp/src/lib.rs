@@ -11,6 +11,7 @@ mod machine;
 mod memory;
 mod paint;
 mod pixel;
+mod player;
 mod probe;
 mod shape;
 mod sharing;
@@ -28,8 +29,9 @@ use triptych_scene::Inputs;
 use triptych_spirv::ExecutionModel;
 
 pub use paint::{Band, Painter};
+pub use player::{Player, Spirv};
 pub use sweep::Progress;
-pub use trace::{Executed, Finding, FindingKind, Output, Scope, Snapshot, Trace, Value};
+pub use trace::{Executed, Finding, FindingKind, Lookup, Output, Scope, Snapshot, Trace, Value};
 pub use triptych_inputs::Frame;
 
 /// The most instructions that one pixel may run. One that moves a large array counts as several.
@@ -92,7 +94,7 @@ impl Shader {
         }
         let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
         let code = decode::decode(&module, &reflection, &constants)?;
-        let textures = texture::Textures::new(&plan);
+        let textures = texture::Textures::new(&plan, &texture::Textures::default());
         let stage_inputs = fragment::StageInputs::new(&code, &reflection, &plan);
         let targets = fragment::targets(&code, &reflection);
         Ok(Shader {
@@ -108,5 +110,14 @@ impl Shader {
             pixels_communicate: sharing::pixels_communicate(&module),
             prelude: Mutex::new(None),
         })
+    }
+
+    /// Takes other inputs, but for the specialisation constants. Textures that stay the same keep their texels.
+    fn feed(&mut self, inputs: &Inputs) -> Result<(), Error> {
+        self.plan = Plan::new(&self.reflection, inputs).map_err(Error::of_module)?;
+        self.textures = texture::Textures::new(&self.plan, &self.textures);
+        self.stage_inputs = fragment::StageInputs::new(&self.code, &self.reflection, &self.plan);
+        self.prelude = Mutex::new(None);
+        Ok(())
     }
 }

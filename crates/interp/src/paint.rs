@@ -9,7 +9,7 @@ use triptych_ir::Id;
 use triptych_scene::View;
 use triptych_spirv::{Scalar, ScalarKind};
 
-use crate::code::{LANES, lanes};
+use crate::code::{LANES, Row, lanes};
 use crate::fragment::{Tile, orient};
 use crate::probe::Probe;
 use crate::sweep::{Progress, Sweep};
@@ -23,6 +23,9 @@ const ROWS_PER_THREAD: u32 = 16;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Band {
     pub rgba: Vec<u8>,
+    /// In place of `rgba`, when a buffer is painted. `None` is a discarded pixel.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub values: Vec<Option<[f32; 4]>>,
     /// Whether a pixel was stopped before its end.
     pub budget_hit: bool,
     /// How many instructions ran, over all pixels.
@@ -32,6 +35,7 @@ pub struct Band {
 impl Band {
     pub fn extend(&mut self, below: Band) {
         self.rgba.extend(below.rgba);
+        self.values.extend(below.values);
         self.budget_hit |= below.budget_hit;
         self.steps += below.steps;
     }
@@ -39,6 +43,13 @@ impl Band {
 
 fn usual_range(scalar: Scalar) -> [f64; 2] {
     [0.0, if matches!(scalar.kind, ScalarKind::Int | ScalarKind::Uint) { 255.0 } else { 1.0 }]
+}
+
+/// Which of a band's two forms a painter gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Yield {
+    Colours,
+    Values,
 }
 
 /// Paints one frame, a strip at a time.
@@ -49,31 +60,50 @@ pub struct Painter<'a> {
     range: [f64; 2],
     keeps_alpha: bool,
     is_grey: bool,
+    yields: Yield,
 }
 
 impl Shader {
-    pub fn painter(&self, frame: &Frame, view: &View) -> Result<Painter<'_>, Error> {
+    fn probe(&self, view: &View) -> Result<Probe, Error> {
         let refuse = |id| {
             Error::of_module(format!("id {id} is not a scalar or a vector that the shader uses, so it cannot be drawn"))
         };
-        let probe = match view.drawn_id {
-            Some(id) => Id::new(id).and_then(|id| Probe::of_id(self, id)).ok_or_else(|| refuse(id))?,
-            None => Probe::of_output(self, view.output.as_deref()),
-        };
+        match view.drawn_id {
+            Some(id) => Id::new(id).and_then(|id| Probe::of_id(self, id)).ok_or_else(|| refuse(id)),
+            None => Ok(Probe::of_output(self, view.output.as_deref())),
+        }
+    }
+
+    /// The values that a view draws as black and as full intensity.
+    pub(crate) fn range(&self, view: &View) -> [f64; 2] {
+        view.range.unwrap_or_else(|| usual_range(self.probe(view).map_or(Scalar::F32, |probe| probe.scalar)))
+    }
+
+    pub fn painter(&self, frame: &Frame, view: &View) -> Result<Painter<'_>, Error> {
+        self.painter_of(frame, view, Yield::Colours)
+    }
+
+    pub(crate) fn painter_of(&self, frame: &Frame, view: &View, yields: Yield) -> Result<Painter<'_>, Error> {
+        let probe = self.probe(view)?;
         Ok(Painter {
             sweep: Sweep::new(self, frame),
             range: view.range.unwrap_or(usual_range(probe.scalar)),
             keeps_alpha: view.alpha,
             is_grey: view.drawn_id.is_some() && probe.taken.len() == 1,
             probe,
+            yields,
         })
     }
 
     /// The whole picture. It is painted on all cores, unless its pixels must run in order.
     pub fn paint(&self, frame: &Frame, view: &View) -> Result<Band, Error> {
+        self.paint_all(frame, view, Yield::Colours)
+    }
+
+    pub(crate) fn paint_all(&self, frame: &Frame, view: &View, yields: Yield) -> Result<Band, Error> {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let useful = if self.pixels_communicate { 1 } else { frame.size[1].div_ceil(ROWS_PER_THREAD).max(1) };
-        let painters = (0..cores.min(useful as usize)).map(|_| self.painter(frame, view));
+        let painters = (0..cores.min(useful as usize)).map(|_| self.painter_of(frame, view, yields));
         let painters = painters.collect::<Result<Vec<_>, _>>()?;
 
         let mut strips: Vec<(u32, Band)> = Vec::new();
@@ -126,52 +156,102 @@ impl Painter<'_> {
 
     /// Paints the [`Self::strip_rows`], of which there are none below the picture.
     pub fn strip(&mut self, first_row: u32) -> Band {
-        let rows = self.strip_rows(first_row);
-        let picture = self.sweep.frame.size;
-        let width = picture[0] as usize;
-        let mut band = Band { rgba: vec![0; rows.len() * width * 4], ..Band::default() };
-        if rows.is_empty() {
-            return band;
-        }
-        for left in (0..picture[0]).step_by(Tile::SIZE[0] as usize) {
-            let (tile, _) = Tile::around(picture, [left, self.oriented(first_row)]);
-            let colours = self.colours(tile, &mut band);
-            for lane in lanes(tile.inside()) {
-                let [x, y] = tile.pixel(lane);
-                if let Some(row) = self.oriented(y).checked_sub(first_row) {
-                    band.rgba.as_chunks_mut().0[row as usize * width + x as usize] = colours[lane];
-                }
-            }
+        let mut band = Band::default();
+        match self.yields {
+            Yield::Colours => band.rgba = self.strip_of(first_row, &mut band, Self::colours).into_flattened(),
+            Yield::Values => band.values = self.strip_of(first_row, &mut band, Self::values),
         }
         band
     }
 
-    fn colours(&mut self, tile: Tile, band: &mut Band) -> [[u8; 4]; LANES] {
+    /// `paint` gives each pixel of a tile, and adds its cost to the band.
+    fn strip_of<T: Copy + Default>(
+        &mut self,
+        first_row: u32,
+        band: &mut Band,
+        paint: impl Fn(&mut Self, Tile, &mut Band) -> [T; LANES],
+    ) -> Vec<T> {
+        let rows = self.strip_rows(first_row);
+        let picture = self.sweep.frame.size;
+        let width = picture[0] as usize;
+        let mut pixels = vec![T::default(); rows.len() * width];
+        if rows.is_empty() {
+            return pixels;
+        }
+        for left in (0..picture[0]).step_by(Tile::SIZE[0] as usize) {
+            let (tile, _) = Tile::around(picture, [left, self.oriented(first_row)]);
+            let painted = paint(self, tile, band);
+            for lane in lanes(tile.inside()) {
+                let [x, y] = tile.pixel(lane);
+                if let Some(row) = self.oriented(y).checked_sub(first_row) {
+                    pixels[row as usize * width + x as usize] = painted[lane];
+                }
+            }
+        }
+        pixels
+    }
+
+    /// Runs each sample of a tile, and calls `keep` with each lane that was not discarded.
+    fn run_samples(&mut self, tile: Tile, band: &mut Band, mut keep: impl FnMut(&Self, usize)) {
         self.sweep.advance_to(tile);
         let shown = tile.inside();
-        let sample_count = self.sweep.samples.len();
-        let mut sums = [[0.0; 4]; LANES];
-        for index in 0..sample_count {
+        for index in 0..self.sweep.samples.len() {
             let tile = Tile { sample: self.sweep.samples[index], ..tile };
             let budget = self.sweep.budget();
             self.probe.run(&mut self.sweep.machine, tile, shown, budget);
             band.budget_hit |= self.sweep.settle();
             band.steps += self.sweep.machine.spent.iter().sum::<u64>();
-            for lane in lanes(shown & !self.sweep.machine.discarded) {
-                for (channel, sum) in sums[lane].iter_mut().enumerate() {
-                    *sum += self.intensity(channel, lane);
-                }
-            }
+            lanes(shown & !self.sweep.machine.discarded).for_each(|lane| keep(self, lane));
         }
+    }
+
+    /// The mean of the samples that were kept. One sample goes through no arithmetic, so it keeps every bit.
+    fn values(&mut self, tile: Tile, band: &mut Band) -> [Option<[f32; 4]>; LANES] {
+        let mut sums = [([0.0; 4], 0_u8); LANES];
+        self.run_samples(tile, band, |painter, lane| {
+            let (sum, kept) = &mut sums[lane];
+            for (channel, sum) in sum.iter_mut().enumerate() {
+                let value = painter.value(channel, lane);
+                *sum = if *kept == 0 { value } else { *sum + value };
+            }
+            *kept += 1;
+        });
+        sums.map(|(sum, kept)| match kept {
+            0 => None,
+            1 => Some(sum),
+            _ => Some(sum.map(|sum: f32| sum / f32::from(kept))),
+        })
+    }
+
+    fn component(&self, channel: usize) -> Option<&Row> {
+        self.probe.taken.get(if self.is_grey && channel < 3 { 0 } else { channel })
+    }
+
+    fn value(&self, channel: usize, lane: usize) -> f32 {
+        match self.component(channel) {
+            Some(row) if self.probe.scalar == Scalar::F32 => f32::from_bits(row[lane] as u32),
+            Some(row) => self.probe.scalar.to_f64(row[lane]) as f32,
+            None => (channel == 3).into(),
+        }
+    }
+
+    fn colours(&mut self, tile: Tile, band: &mut Band) -> [[u8; 4]; LANES] {
+        let sample_count = self.sweep.samples.len();
+        let mut sums = [[0.0; 4]; LANES];
+        self.run_samples(tile, band, |painter, lane| {
+            for (channel, sum) in sums[lane].iter_mut().enumerate() {
+                *sum += painter.intensity(channel, lane);
+            }
+        });
         sums.map(|sum| {
-            let [r, g, b, a] = sum.map(|sum| (sum / sample_count as f64 * 255.0).round() as u8);
+            let [r, g, b, a] = sum.map(|sum: f64| (sum / sample_count as f64 * 255.0).round() as u8);
             [r, g, b, if self.keeps_alpha { a } else { 255 }]
         })
     }
 
     fn intensity(&self, channel: usize, lane: usize) -> f64 {
         let [low, high] = if channel < 3 { self.range } else { usual_range(self.probe.scalar) };
-        let row = self.probe.taken.get(if self.is_grey && channel < 3 { 0 } else { channel });
+        let row = self.component(channel);
         row.map_or((channel == 3).into(), |row| (self.probe.scalar.to_f64(row[lane]) - low) / (high - low))
     }
 }

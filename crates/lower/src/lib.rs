@@ -32,12 +32,13 @@ pub fn lower(words: &[u32], options: &Options) -> Result<Program, Error> {
     lower_specialized(words, options, &Inputs::default())
 }
 
-/// As [`lower`], with those constants taken from `inputs`. All other values can change without lowering again.
+/// As [`lower`], with those constants taken from `inputs`, and so is the filter, wrap and flip of each texture that shows
+/// a pass. All other values can change without lowering again.
 pub fn lower_specialized(words: &[u32], options: &Options, inputs: &Inputs) -> Result<Program, Error> {
     let mut lowering = passes::Lowering::new(words, options.show.and_then(Id::new), inputs)?;
     for (_, pass) in passes::ALL {
         pass(&mut lowering)?;
     }
-    lowering.program.wgsl = wgsl::write(&lowering.module, lowering.entry)?;
+    lowering.program.wgsl = wgsl::write(&lowering.module, lowering.entry, &lowering.program.units)?;
     Ok(lowering.program)
 }

@@ -5,6 +5,7 @@
 //! down, and derivatives need no change. The four samples of a shader that runs per sample lie in 2×2 tiles.
 
 use serde::{Deserialize, Serialize};
+use triptych_inputs::Reading;
 use triptych_ir::{Id, Reflection};
 use triptych_scene::Filter;
 use triptych_spirv::{Scalar, ScalarKind};
@@ -40,7 +41,7 @@ pub mod binding {
     /// An `rgba32uint` texture of [`super::Program::tables`]. It is no buffer, because WebGL 2 has only small ones.
     pub const TABLES: u32 = 2;
 
-    /// Its sampler takes the next.
+    /// Its sampler takes the next, or the smaller levels of a buffer do.
     pub const fn texture(unit: u32) -> u32 {
         3 + 2 * unit
     }
@@ -55,6 +56,7 @@ pub struct Program {
     /// What can be chosen to be drawn. A shader may have none.
     pub outputs: Vec<Output>,
     pub has_loops: bool,
+    pub may_discard: bool,
     pub needs: Needs,
     pub reflection: Reflection,
     pub constants: Buffer,
@@ -131,11 +133,20 @@ pub struct ImageUse {
     pub texel: Scalar,
 }
 
-/// A texture binding of four bytes a texel.
+/// A texture binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unit {
     pub image: ImageId,
     pub shape: Shape,
+    /// `Some` if it shows a pass. It is then the bits of that buffer's sheet, as a flat `rgba32uint` texture.
+    pub reading: Option<Reading>,
+}
+
+impl Unit {
+    /// Whether it takes a second texture, in which the smaller levels of its buffer lie side by side.
+    pub fn has_buffer_levels(&self) -> bool {
+        self.reading.is_some_and(|reading| reading.filter == Filter::Mipmap)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -204,6 +215,7 @@ impl Program {
             wgsl_for_webgl: None,
             outputs: Vec::new(),
             has_loops: false,
+            may_discard: false,
             needs: Needs::default(),
             reflection,
             constants: Buffer::default(),

@@ -215,3 +215,13 @@ fn blurred_cubes_have_no_seams_and_keep_their_light() {
         assert!(light(2) > light(3), "{blurred:?} is lit from above");
     }
 }
+
+/// The browser tests hold the wasm to the same sums.
+#[test]
+fn the_texels_are_the_same_on_every_platform() {
+    for (name, expected) in include_str!("checksums.txt").lines().map(|line| line.split_once(' ').unwrap()) {
+        let bytes = Picture::of(Stock::from_name(name).unwrap()).texels.as_flattened();
+        let sum: u64 = bytes.iter().zip((1..=28).cycle()).map(|(byte, weight)| u64::from(*byte) * weight).sum();
+        assert_eq!((sum % (1 << 24)).to_string(), expected, "{name}");
+    }
+}

@@ -60,7 +60,7 @@ pub fn gather_includes(scene: &mut Scene, read: &mut ReadInclude<'_>) {
                 let file = scene.files.iter().find(|file| file.role != Role::Shader && file.name == name)?;
                 Some((file.name.clone(), file.text.clone()))
             };
-            let near = beside(include.from, include.path);
+            let near = File::path_beside(include.from, include.path);
             let (name, text) = known(&near).or_else(|| read(include, &near)).or_else(|| known(include.path))?;
             if known(&name).is_none() {
                 scene.add_file(File::new(Role::Include, &name, &text));
@@ -86,7 +86,8 @@ fn source(program: &Program) -> Source<'_> {
 }
 
 fn included(program: &Program, include: Include<'_>) -> Option<(String, String)> {
-    let file = program.included(&beside(include.from, include.path)).or_else(|| program.included(include.path))?;
+    let file =
+        program.included(&File::path_beside(include.from, include.path)).or_else(|| program.included(include.path))?;
     Some((file.name.clone(), file.text.clone()))
 }
 
@@ -98,18 +99,4 @@ fn locator(
     let index = |name: &str| program.indexed_files().find(|(_, file)| file.name == name).map(|(index, _)| index);
     let indices: Vec<_> = files.iter().map(|file| index(&file.name)).collect();
     move |location| Some(Location { file: (*indices.get(location?.file as usize)?)?, ..location? })
-}
-
-/// `path` as seen from the folder of the file `from`.
-fn beside(from: &str, path: &str) -> String {
-    let mut parts: Vec<&str> = from.split('/').collect();
-    parts.pop();
-    for part in path.split('/') {
-        match part {
-            "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    if path.starts_with('/') { path.into() } else { parts.join("/") }
 }

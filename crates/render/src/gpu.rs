@@ -1,18 +1,31 @@
 //! The device, and what all its pictures share.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 use crate::resolve::Resolver;
+use crate::surface::Steps;
 use crate::textures::Textures;
 
 /// One triangle that covers the target.
 const COVER: &str = "@vertex fn main(@builtin(vertex_index) n: u32) -> @builtin(position) vec4f {
     return vec4f(f32(n & 1u) * 4.0 - 1.0, f32(n & 2u) * 2.0 - 1.0, 0.0, 1.0);
 }";
+
+/// A rectangle of a target.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Area {
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Area {
+    pub fn whole(size: [u32; 2]) -> Area {
+        Area { corner: [0; 2], size }
+    }
+}
 
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -22,6 +35,7 @@ pub struct Gpu {
     pub(crate) limits: wgpu::Limits,
     pub(crate) textures: Textures,
     resolver: OnceCell<Resolver>,
+    surface_steps: OnceCell<Steps>,
     cover: wgpu::ShaderModule,
     is_lost: Arc<AtomicBool>,
 }
@@ -43,7 +57,9 @@ impl Gpu {
             wgpu::Backend::BrowserWebGpu => wgpu::Limits::default().using_resolution(adapter.limits()),
             _ => adapter.limits(),
         };
-        let descriptor = wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
+        let required_features = adapter.features() & wgpu::Features::FLOAT32_FILTERABLE;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features, required_limits: limits.clone(), ..Default::default() };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|_| Error::NoAdapter)?;
 
         let is_lost = Arc::new(AtomicBool::new(false));
@@ -55,6 +71,7 @@ impl Gpu {
             adapter: adapter.get_info(),
             textures: Textures::default(),
             resolver: OnceCell::new(),
+            surface_steps: OnceCell::new(),
             device,
             queue,
             limits,
@@ -81,6 +98,10 @@ impl Gpu {
 
     pub(crate) fn resolver(&self) -> &Resolver {
         self.resolver.get_or_init(|| Resolver::new(self))
+    }
+
+    pub(crate) fn surface_steps(&self) -> &Steps {
+        self.surface_steps.get_or_init(|| Steps::new(self))
     }
 
     /// Does `work`, and gives the first error that the device found in it.
@@ -118,6 +139,12 @@ impl Gpu {
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
     }
 
+    /// A uniform buffer, and then so many flat textures of unsigned integers.
+    pub(crate) fn layout_of_integer_textures(&self, count: usize) -> wgpu::BindGroupLayout {
+        let textures = std::iter::repeat_n(INTEGER_TEXTURE, count);
+        self.layout((0..).zip([buffer_binding(wgpu::BufferBindingType::Uniform)].into_iter().chain(textures)))
+    }
+
     /// A pipeline that runs a fragment entry point at every pixel of its targets.
     pub(crate) fn pipeline(
         &self,
@@ -149,15 +176,15 @@ impl Gpu {
         })
     }
 
-    /// Submits one run of a [`Self::pipeline`] over some rows of its targets. A run from the top clears them first.
+    /// Submits one run of a [`Self::pipeline`] over an area of its targets. A run from their corner clears them first.
     pub(crate) fn run(
         &self,
         pipeline: &wgpu::RenderPipeline,
         group: &wgpu::BindGroup,
         targets: &[&wgpu::TextureView],
-        rows: Range<u32>,
+        area: Area,
     ) {
-        let load = if rows.start == 0 { wgpu::LoadOp::default() } else { wgpu::LoadOp::Load };
+        let load = if area.corner == [0; 2] { wgpu::LoadOp::default() } else { wgpu::LoadOp::Load };
         let attach = |&view| {
             let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
             Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
@@ -168,7 +195,7 @@ impl Gpu {
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
-        pass.set_scissor_rect(0, rows.start, targets[0].texture().width(), rows.end - rows.start);
+        pass.set_scissor_rect(area.corner[0], area.corner[1], area.size[0], area.size[1]);
         pass.draw(0..3, 0..1);
         drop(pass);
         self.queue.submit([encoder.finish()]);
@@ -179,6 +206,18 @@ pub(crate) fn module(device: &wgpu::Device, wgsl: &str) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }
+
+/// A module whose text uses these constants without declaring them.
+pub(crate) fn module_with(device: &wgpu::Device, constants: &[(&str, u32)], wgsl: &str) -> wgpu::ShaderModule {
+    let declarations = String::from_iter(constants.iter().map(|(name, value)| format!("const {name} = {value}u;\n")));
+    module(device, &(declarations + wgsl))
+}
+
+pub(crate) const INTEGER_TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Uint,
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
 
 pub(crate) fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }

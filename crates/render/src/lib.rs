@@ -1,7 +1,8 @@
-//! Draws a lowered shader with wgpu, natively and in a browser. It knows no GLSL and no page.
+//! Draws lowered shaders with wgpu, natively and in a browser. It knows no GLSL and no page.
 //!
 //! A frame takes two steps. The shader writes the exact bits of its output, and what became of each pixel, to targets
 //! of its own. Those are then resolved: to colours, to [`Findings`] about the whole picture, or to one pixel's value.
+//! A pass that others read is also stored in a surface, which `triptych-frame` keeps from frame to frame.
 
 mod budget;
 mod error;
@@ -12,7 +13,10 @@ mod picture;
 mod readback;
 mod resolve;
 mod shader;
+mod shading;
 mod slots;
+mod stage;
+mod surface;
 mod target;
 mod textures;
 

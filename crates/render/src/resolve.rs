@@ -12,7 +12,7 @@ use triptych_spirv::ScalarKind;
 use wgpu::TextureFormat;
 
 use crate::error::Result;
-use crate::gpu::{self, Gpu, buffer_binding};
+use crate::gpu::{self, Area, Gpu};
 use crate::readback::Readback;
 use crate::target::Target;
 
@@ -30,9 +30,10 @@ const UNSIGNED: u32 = 4;
 const HAS_ALPHA: u32 = 8;
 const KEEPS_ALPHA: u32 = 16;
 const PREMULTIPLIED: u32 = 32;
+const NO_STATUSES: u32 = 64;
 
 /// What resolve.wgsl shares with this file.
-const CONSTANTS: [(&str, u32); 9] = [
+const CONSTANTS: [(&str, u32); 10] = [
     ("BLOCK", BLOCK),
     ("BOTTOM_UP", BOTTOM_UP),
     ("SIGNED", SIGNED),
@@ -40,6 +41,7 @@ const CONSTANTS: [(&str, u32); 9] = [
     ("HAS_ALPHA", HAS_ALPHA),
     ("KEEPS_ALPHA", KEEPS_ALPHA),
     ("PREMULTIPLIED", PREMULTIPLIED),
+    ("NO_STATUSES", NO_STATUSES),
     ("DISCARDED", status::DISCARDED),
     ("OUT_OF_BUDGET", status::OUT_OF_BUDGET),
 ];
@@ -61,12 +63,9 @@ pub struct Resolver {
 
 impl Resolver {
     pub fn new(gpu: &Gpu) -> Resolver {
-        let constants = CONSTANTS.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
-        let (sample_type, view_dimension) = (wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
-        let texture = wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
         Resolver {
-            module: gpu::module(&gpu.device, &(constants + include_str!("resolve.wgsl"))),
-            layout: gpu.layout((0..).zip([buffer_binding(wgpu::BufferBindingType::Uniform), texture, texture])),
+            module: gpu::module_with(&gpu.device, &CONSTANTS, include_str!("resolve.wgsl")),
+            layout: gpu.layout_of_integer_textures(2),
             look: gpu.buffer(48, wgpu::BufferUsages::UNIFORM),
             pipelines: Default::default(),
         }
@@ -105,6 +104,11 @@ impl Look {
         // An empty range is a threshold.
         let span = if white == black { 1e-6 } else { (white - black) as f32 };
         Look { range: [black as f32, span], flags, pixel: [0; 2] }
+    }
+
+    /// The same range and alpha, for the sheet of a buffer.
+    pub fn of_sheet(self) -> Look {
+        Look { flags: self.flags & KEEPS_ALPHA | BOTTOM_UP | HAS_ALPHA | NO_STATUSES, ..self }
     }
 
     /// As a browser's canvas takes colours.
@@ -146,15 +150,55 @@ impl Survey {
     }
 }
 
+/// Textures that can be resolved: the targets of a shader, or the sheet of a buffer.
+#[derive(Clone)]
+pub struct Source {
+    pub size: [u32; 2],
+    /// The size of each sample's part of the textures. A shader's is even, so that no derivative reaches into the next.
+    pub tile: [u32; 2],
+    pub samples: u32,
+    group: wgpu::BindGroup,
+}
+
+impl Source {
+    fn group(gpu: &Gpu, textures: [&Target; 2]) -> wgpu::BindGroup {
+        let Resolver { layout, look, .. } = gpu.resolver();
+        let views = textures.map(|target| wgpu::BindingResource::TextureView(&target.view));
+        gpu.bind(layout, (0..).zip([look.as_entire_binding()].into_iter().chain(views)))
+    }
+
+    /// It goes with [`Look::of_sheet`].
+    pub fn of_sheet(gpu: &Gpu, sheet: &Target) -> Source {
+        Source { size: sheet.size(), tile: sheet.size(), samples: 1, group: Source::group(gpu, [sheet; 2]) }
+    }
+
+    fn run(&self, gpu: &Gpu, step: Step, look: Look, into: &wgpu::TextureView) {
+        let drawn = [into.texture().width(), into.texture().height()];
+        let words = [self.size, self.tile, look.pixel, look.range.map(f32::to_bits), [self.samples, look.flags], drawn];
+        gpu.queue.write_buffer(&gpu.resolver().look, 0, bytemuck::cast_slice(&words));
+        gpu.run(gpu.resolver().pipeline(gpu, step), &self.group, &[into], Area::whole(drawn));
+    }
+
+    /// Scales to the size of `into`.
+    pub fn colours(&self, gpu: &Gpu, look: Look, into: &wgpu::TextureView) {
+        self.run(gpu, Step::Colours, look, into);
+    }
+
+    /// The bits of the output at each sample of a pixel, or `None` for a sample that was discarded.
+    pub async fn values(&self, gpu: &Gpu, look: Look, pixel: [u32; 2]) -> Result<Vec<Option<[u32; 4]>>> {
+        let target = gpu.checked(|| Target::new(gpu, [2, self.samples], TextureFormat::Rgba32Uint)).await?;
+        let draw = || self.run(gpu, Step::Values, Look { pixel, ..look }, &target.view);
+        let texels: Vec<[u32; 4]> = target.read(gpu, draw).await?;
+        let kept = |[bits, status]: &[[u32; 4]; 2]| (status[0] & status::DISCARDED == 0).then_some(*bits);
+        Ok(texels.as_chunks().0.iter().map(kept).collect())
+    }
+}
+
 /// The targets of a shader, at one size.
 pub struct Shaded {
-    pub size: [u32; 2],
-    /// The size of each sample's part of the targets. It is even, so that no derivative reaches into the next.
-    pub tile: [u32; 2],
-    samples: u32,
+    pub source: Source,
     targets: [Target; 2],
     survey: Target,
-    group: wgpu::BindGroup,
 }
 
 impl Shaded {
@@ -168,49 +212,27 @@ impl Shaded {
         let make = || {
             let targets = SHADED_FORMATS.map(|format| Target::new(gpu, tile.map(|side| side * tiles), format));
             let survey = Target::new(gpu, size.map(|side| side.div_ceil(BLOCK)), TextureFormat::Rgba32Uint);
-            let Resolver { layout, look, .. } = gpu.resolver();
-            let views = targets.iter().map(|target| wgpu::BindingResource::TextureView(&target.view));
-            let group = gpu.bind(layout, (0..).zip([look.as_entire_binding()].into_iter().chain(views)));
-            Shaded { size, tile, samples, targets, survey, group }
+            let source = Source { size, tile, samples, group: Source::group(gpu, targets.each_ref()) };
+            Shaded { source, targets, survey }
         };
         gpu.checked(make).await
     }
 
     /// The size of the targets, with the tiles of all samples.
     pub fn extent(&self) -> [u32; 2] {
-        let texture = self.targets[0].view.texture();
-        [texture.width(), texture.height()]
+        self.targets[0].size()
     }
 
     pub fn views(&self) -> [&wgpu::TextureView; 2] {
         self.targets.each_ref().map(|target| &target.view)
     }
 
-    fn run(&self, gpu: &Gpu, step: Step, look: Look, into: &wgpu::TextureView) {
-        let words = [self.size, self.tile, look.pixel, look.range.map(f32::to_bits), [self.samples, look.flags]];
-        gpu.queue.write_buffer(&gpu.resolver().look, 0, bytemuck::cast_slice(&words));
-        gpu.run(gpu.resolver().pipeline(gpu, step), &self.group, &[into], 0..into.texture().height());
-    }
-
-    pub fn colours(&self, gpu: &Gpu, look: Look, into: &wgpu::TextureView) {
-        self.run(gpu, Step::Colours, look, into);
-    }
-
     /// Does `shade`, and starts a [`Survey`] of what the targets then hold.
     pub async fn survey(&self, gpu: &Gpu, look: Look, shade: impl FnOnce()) -> Result<Readback> {
         let draw = || {
             shade();
-            self.run(gpu, Step::Survey, look, &self.survey.view);
+            self.source.run(gpu, Step::Survey, look, &self.survey.view);
         };
         Readback::after(gpu, self.survey.view.texture(), draw).await
-    }
-
-    /// The bits of the output at each sample of a pixel, or `None` for a sample that was discarded.
-    pub async fn values(&self, gpu: &Gpu, look: Look, pixel: [u32; 2]) -> Result<Vec<Option<[u32; 4]>>> {
-        let target = gpu.checked(|| Target::new(gpu, [2, self.samples], TextureFormat::Rgba32Uint)).await?;
-        let draw = || self.run(gpu, Step::Values, Look { pixel, ..look }, &target.view);
-        let texels: Vec<[u32; 4]> = target.read(gpu, draw).await?;
-        let kept = |[bits, status]: &[[u32; 4]; 2]| (status[0] & status::DISCARDED == 0).then_some(*bits);
-        Ok(texels.as_chunks().0.iter().map(kept).collect())
     }
 }

@@ -9,8 +9,9 @@ struct Look {
     // The value that is black, and the distance from there to white.
     range: vec2f,
     samples: u32,
-    // WebGL 2 wants the whole to be a multiple of 16 bytes.
-    @size(12) flags: u32,
+    flags: u32,
+    // The size that `colours` scales to.
+    drawn: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> look: Look;
@@ -25,6 +26,10 @@ fn has(flag: u32) -> bool {
 fn place(pixel: vec2u, sample: u32) -> vec2u {
     let row = select(pixel.y, look.size.y - 1u - pixel.y, has(BOTTOM_UP));
     return vec2u(pixel.x, row) + vec2u(sample & 1u, sample >> 1u) * look.tile;
+}
+
+fn status_at(at: vec2u) -> u32 {
+    return select(textureLoad(statuses, at, 0).x, 0u, has(NO_STATUSES));
 }
 
 fn sample_colour(bits: vec4u) -> vec4f {
@@ -49,7 +54,7 @@ struct Resolved {
 
 fn resolve_sample(pixel: vec2u, sample: u32) -> Resolved {
     let at = place(pixel, sample);
-    let status = textureLoad(statuses, at, 0).x;
+    let status = status_at(at);
     let counts = vec2u(u32((status & DISCARDED) == 0u), u32((status & OUT_OF_BUDGET) != 0u));
     return Resolved(sample_colour(textureLoad(outputs, at, 0)) * f32(counts.x), counts);
 }
@@ -65,7 +70,7 @@ fn resolve(pixel: vec2u) -> Resolved {
 }
 
 @fragment fn colours(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let colour = resolve(vec2u(position.xy)).colour;
+    let colour = resolve(vec2u(position.xy) * look.size / look.drawn).colour;
     return vec4f(colour.rgb * select(1.0, colour.a, has(PREMULTIPLIED)), colour.a);
 }
 
@@ -98,5 +103,5 @@ fn resolve(pixel: vec2u) -> Resolved {
     if position.x < 1.0 {
         return textureLoad(outputs, at, 0);
     }
-    return textureLoad(statuses, at, 0);
+    return vec4u(status_at(at));
 }

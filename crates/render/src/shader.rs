@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use triptych_inputs::Frame;
 use triptych_lower::{Buffer, FrameHeader, Program, Shape, Slot, binding};
-use triptych_scene::{Filter, Inputs};
+use triptych_scene::{self as scene, Filter, Inputs, Texels};
 
 use crate::error::{Error, Result};
-use crate::gpu::{self, Gpu, buffer_binding};
+use crate::gpu::{self, Area, Gpu, INTEGER_TEXTURE, buffer_binding};
 use crate::resolve::{SHADED_FORMATS, Shaded};
 use crate::slots::Values;
+use crate::surface::Surface;
 use crate::textures::{self, Uploaded, dimension};
 
 const SLOT_BYTES: u64 = size_of::<Slot>() as u64;
@@ -27,9 +28,33 @@ pub struct Bound {
     values: Values,
     constants: wgpu::Buffer,
     storage: Option<wgpu::Buffer>,
-    group: wgpu::BindGroup,
-    /// Keeps them among the device's shared textures.
-    _textures: Vec<Rc<Uploaded>>,
+    /// One for each unit.
+    textures: Vec<Shown>,
+}
+
+enum Shown {
+    /// Holding it keeps it among the device's shared textures.
+    Uploaded(Rc<Uploaded>),
+    /// A blank that says which pass, and at what size. Its surface changes with each frame.
+    Pass(scene::Buffer),
+}
+
+impl Bound {
+    pub fn refresh(&self, gpu: &Gpu, frames: &[Texels]) {
+        for shown in &self.textures {
+            if let Shown::Uploaded(texture) = shown {
+                texture.refresh(gpu, frames);
+            }
+        }
+    }
+
+    /// A blank for each surface that [`Shader::run`] is to be given.
+    pub fn buffers(&self) -> impl Iterator<Item = &scene::Buffer> {
+        self.textures.iter().filter_map(|shown| match shown {
+            Shown::Pass(blank) => Some(blank),
+            Shown::Uploaded(_) => None,
+        })
+    }
 }
 
 impl Shader {
@@ -67,20 +92,35 @@ impl Shader {
         let textures = program.units.iter().map(|unit| {
             let texture = values.plan.texture(unit.image.variable, unit.image.offset as usize);
             let texture = texture.ok_or_else(|| Error::Inputs("An image is not among the shader's inputs".into()))?;
+            if texture.reading() != unit.reading {
+                return Err(Error::Inputs("The shader was lowered for other passes than its textures show".into()));
+            }
+            if let Some(blank) = texture.buffer() {
+                return Ok(Shown::Pass(blank.clone()));
+            }
             gpu.check_texture(texture.size, unit.shape)?;
-            Ok(gpu.textures.get(gpu, texture, unit.shape))
+            Ok(Shown::Uploaded(gpu.textures.get(gpu, texture, unit.shape)))
         });
         let textures = textures.collect::<Result<Vec<_>>>()?;
+        Ok(Bound { values, constants, storage, textures })
+    }
 
-        let mut resources = vec![(binding::CONSTANTS, constants.as_entire_binding())];
-        resources.extend(storage.as_ref().map(|storage| (binding::STORAGE, storage.as_entire_binding())));
-        resources.extend(self.tables.as_ref().map(|view| (binding::TABLES, wgpu::BindingResource::TextureView(view))));
-        for (unit, texture) in (0..).zip(&textures) {
-            resources.push((binding::texture(unit), wgpu::BindingResource::TextureView(&texture.view)));
-            resources.push((binding::texture(unit) + 1, wgpu::BindingResource::Sampler(&texture.sampler)));
+    fn group(&self, gpu: &Gpu, bound: &Bound, surfaces: &[Rc<Surface>]) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let mut resources = vec![(binding::CONSTANTS, bound.constants.as_entire_binding())];
+        resources.extend(bound.storage.as_ref().map(|storage| (binding::STORAGE, storage.as_entire_binding())));
+        resources.extend(self.tables.as_ref().map(|view| (binding::TABLES, TextureView(view))));
+        let mut surfaces = surfaces.iter();
+        for (index, (shown, unit)) in (0..).zip(bound.textures.iter().zip(&self.program.units)) {
+            let at = binding::texture(index);
+            if let Shown::Uploaded(texture) = shown {
+                resources.extend([(at, TextureView(&texture.view)), (at + 1, Sampler(&texture.sampler))]);
+            } else if let Some(surface) = surfaces.next() {
+                resources.push((at, TextureView(&surface.sheet.view)));
+                resources.extend(unit.has_buffer_levels().then(|| (at + 1, TextureView(surface.levels(gpu)))));
+            }
         }
-        let group = gpu.bind(&self.layout, resources);
-        Ok(Bound { values, constants, storage, group, _textures: textures })
+        gpu.bind(&self.layout, resources)
     }
 
     /// Every frame starts from the inputs, whatever the last one wrote to storage.
@@ -97,8 +137,9 @@ impl Shader {
     }
 
     /// Shades some rows of the frame that was begun last.
-    pub fn run(&self, gpu: &Gpu, bound: &Bound, into: &Shaded, rows: Range<u32>) {
-        gpu.run(&self.pipeline, &bound.group, &into.views(), rows);
+    pub fn run(&self, gpu: &Gpu, bound: &Bound, surfaces: &[Rc<Surface>], into: &Shaded, rows: Range<u32>) {
+        let area = Area { corner: [0, rows.start], size: [into.extent()[0], rows.end - rows.start] };
+        gpu.run(&self.pipeline, &self.group(gpu, bound, surfaces), &into.views(), area);
     }
 }
 
@@ -136,16 +177,19 @@ fn bindings(program: &Program) -> Vec<(u32, wgpu::BindingType)> {
     let mut bindings = vec![(binding::CONSTANTS, buffer_binding(constants))];
     bindings.extend(program.storage.as_ref().map(|_| (binding::STORAGE, buffer_binding(Storage { read_only: false }))));
     if !program.tables.is_empty() {
-        bindings.push((binding::TABLES, texture_binding(wgpu::TextureSampleType::Uint, Shape::Flat)));
+        bindings.push((binding::TABLES, INTEGER_TEXTURE));
     }
     for (index, unit) in (0..).zip(&program.units) {
-        let texture = texture_binding(wgpu::TextureSampleType::Float { filterable: true }, unit.shape);
+        if unit.reading.is_some() {
+            bindings.push((binding::texture(index), INTEGER_TEXTURE));
+            bindings.extend(unit.has_buffer_levels().then_some((binding::texture(index) + 1, INTEGER_TEXTURE)));
+            continue;
+        }
+        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+        let texture =
+            wgpu::BindingType::Texture { sample_type, view_dimension: dimension(unit.shape), multisampled: false };
         bindings.push((binding::texture(index), texture));
         bindings.push((binding::texture(index) + 1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)));
     }
     bindings
-}
-
-fn texture_binding(sample_type: wgpu::TextureSampleType, shape: Shape) -> wgpu::BindingType {
-    wgpu::BindingType::Texture { sample_type, view_dimension: dimension(shape), multisampled: false }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use triptych_inputs::{BuiltInScalar, Frame, Plan, Texture, Varying, spec_value};
+use triptych_inputs::{BuiltInScalar, Frame, LevelTexels, Plan, Texture, Varying, spec_value};
 use triptych_ir::Id;
 use triptych_lower::{Buffer, Cell, Descriptor, ImageId, Program, Region, Slot, widen};
 use triptych_scene::Inputs;
@@ -100,10 +100,13 @@ impl Values {
     }
 }
 
-fn stored_texels(texture: &Texture, texel: Scalar) -> impl Iterator<Item = Slot> {
+fn stored_texels(texture: &Texture, texel: Scalar) -> Vec<Slot> {
     let word = move |byte: u8| match texel.kind {
         ScalarKind::Float => (f32::from(byte) / 255.0).to_bits(),
         _ => byte.into(),
     };
-    texture.levels().into_iter().take(1).flat_map(|level| level.texels).map(move |bytes| bytes.map(word))
+    match texture.levels().swap_remove(0).texels {
+        LevelTexels::Bytes(texels) => texels.into_iter().map(|bytes| bytes.map(word)).collect(),
+        LevelTexels::Floats(texels) => texels.into_iter().map(|floats| floats.map(f32::to_bits)).collect(),
+    }
 }

@@ -1,11 +1,13 @@
 //! Textures on the GPU. Pictures that show the same one share it, and so do the versions of a shader being edited.
+//! A live texture is never shared, because each picture has its own time.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use triptych_inputs::Texture;
+use half::f16;
+use triptych_inputs::{LevelTexels, Texture};
 use triptych_lower::{Shape, Slot, TABLE_WIDTH};
-use triptych_scene::{Filter, Wrap};
+use triptych_scene::{Filter, Texels, Wrap};
 use wgpu::util::DeviceExt;
 
 use crate::error::Result;
@@ -29,7 +31,9 @@ impl Textures {
         same.unwrap_or_else(|| {
             let (view, sampler) = (upload(gpu, texture, shape), sampler(gpu, texture));
             let uploaded = Rc::new(Uploaded { view, sampler, texture: texture.clone(), shape });
-            known.push(Rc::downgrade(&uploaded));
+            if !texture.is_live() {
+                known.push(Rc::downgrade(&uploaded));
+            }
             uploaded
         })
     }
@@ -43,6 +47,15 @@ impl Gpu {
             return Err(self.lacks(format!("textures of {width}×{height}: its limit is {most} texels a side")));
         }
         Ok(())
+    }
+}
+
+impl Uploaded {
+    /// Takes its own from among these frames of live textures.
+    pub fn refresh(&self, gpu: &Gpu, frames: &[Texels]) {
+        if let Some(texture) = self.texture.refreshed(frames) {
+            write(gpu, self.view.texture(), &texture);
+        }
     }
 }
 
@@ -65,14 +78,13 @@ fn upload(gpu: &Gpu, texture: &Texture, shape: Shape) -> wgpu::TextureView {
         mip_level_count: texture.level_count,
         sample_count: 1,
         dimension: dimension.compatible_texture_dimension(),
-        format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        format: format(gpu, texture),
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
         texture_binding_view_dimension: Some(dimension),
     };
-    let texels = Vec::from_iter(texture.levels().into_iter().flat_map(|level| level.texels));
-    let order = wgpu::util::TextureDataOrder::MipMajor;
-    let uploaded = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, texels.as_flattened());
+    let uploaded = gpu.device.create_texture(&descriptor);
+    write(gpu, &uploaded, texture);
     uploaded.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() })
 }
 
@@ -96,6 +108,44 @@ pub fn upload_tables(gpu: &Gpu, slots: &[Slot]) -> wgpu::TextureView {
     let bytes = bytemuck::cast_slice(&texels);
     let uploaded = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), bytes);
     uploaded.create_view(&Default::default())
+}
+
+/// Every GPU filters halves, and they hold each Radiance value from 2⁻¹⁶ to 65,280 exactly.
+fn format(gpu: &Gpu, texture: &Texture) -> wgpu::TextureFormat {
+    if !texture.is_float {
+        wgpu::TextureFormat::Rgba8Unorm
+    } else if gpu.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) {
+        wgpu::TextureFormat::Rgba32Float
+    } else {
+        wgpu::TextureFormat::Rgba16Float
+    }
+}
+
+fn write(gpu: &Gpu, target: &wgpu::Texture, texture: &Texture) {
+    let texel_bytes = target.format().block_copy_size(None).unwrap_or_default();
+    for (mip_level, level) in (0..).zip(texture.levels()) {
+        let halves: Vec<u16>;
+        let bytes = match &level.texels {
+            LevelTexels::Bytes(texels) => texels.as_flattened(),
+            LevelTexels::Floats(texels) if target.format() == wgpu::TextureFormat::Rgba32Float => {
+                bytemuck::cast_slice(texels)
+            }
+            LevelTexels::Floats(texels) => {
+                let to_half = |value: &f32| f16::from_f32(value.min(f16::MAX.to_f32())).to_bits();
+                halves = texels.as_flattened().iter().map(to_half).collect();
+                bytemuck::cast_slice(&halves)
+            }
+        };
+        let size = target.size().mip_level_size(mip_level, target.dimension());
+        let bytes_per_row = Some(size.width * texel_bytes);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(size.height) };
+        gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, ..target.as_image_copy() },
+            bytes,
+            layout,
+            size,
+        );
+    }
 }
 
 fn sampler(gpu: &Gpu, texture: &Texture) -> wgpu::Sampler {

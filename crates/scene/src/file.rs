@@ -39,6 +39,20 @@ impl File {
         File { name: name.into(), role, text: text.into(), module: None }
     }
 
+    /// `path` as seen from the folder of the file `from`.
+    pub fn path_beside(from: &str, path: &str) -> String {
+        let mut parts: Vec<&str> = from.split('/').collect();
+        parts.pop();
+        for part in path.split('/') {
+            match part {
+                "." => {}
+                ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+                _ => parts.push(part),
+            }
+        }
+        if path.starts_with('/') { path.into() } else { parts.join("/") }
+    }
+
     /// What stands in where an index names no file.
     pub(crate) fn empty() -> &'static File {
         static EMPTY: File = File { name: String::new(), role: Role::Shader, text: String::new(), module: None };

@@ -1,7 +1,7 @@
 //! What the user has chosen for a shader's inputs. Whatever is absent takes its default.
 
 use crate::sparse::sparse;
-use crate::{Image, Number, Texels};
+use crate::{Buffer, Image, ImageId, Live, Number, Stock, Texels};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -15,8 +15,10 @@ sparse! {
         pub textures: BTreeMap<String, Texture>,
         /// Not a choice: the defaults that the source declares and its SPIR-V does not hold. A compile gives them.
         pub parameters: Vec<Parameter>,
-        /// Not a choice: the decoded form of each image, which whoever runs the scene supplies.
+        /// Not a choice: the texels of each image, stand-in and live texture, which whoever runs the scene supplies.
         pub texels: Vec<Texels>,
+        /// Not a choice: what each pass that a texture shows has drawn.
+        pub buffers: Vec<Buffer>,
     }
 }
 
@@ -26,18 +28,31 @@ impl Inputs {
         self.textures.values().filter_map(|texture| texture.source.image())
     }
 
-    pub fn texels_of(&self, image: &Image) -> Option<&Texels> {
-        self.texels.iter().find(|texels| texels.id == image.id)
+    pub fn texels_of(&self, source: &TextureSource) -> Option<&Texels> {
+        let id = source.texels_id()?;
+        self.texels.iter().find(|texels| texels.id == id)
+    }
+
+    pub fn buffer(&self, pass: &str) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.pass == pass)
+    }
+
+    /// Puts a later frame of each live texture in place of the one that it has.
+    pub fn refresh(&mut self, frames: &[Texels]) {
+        self.texels.retain(|old| frames.iter().all(|frame| frame.id != old.id));
+        self.texels.extend_from_slice(frames);
     }
 }
 
-/// A `#pragma parameter`.
+/// A `#pragma parameter` or an `#iUniform`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Parameter {
     pub name: String,
     pub label: String,
-    pub default: f64,
+    /// One number for all components, or one for each.
+    pub default: Vec<f64>,
+    pub is_colour: bool,
     pub range: Option<[f64; 2]>,
     pub step: Option<f64>,
 }
@@ -50,6 +65,16 @@ sparse! {
         pub wrap: Wrap,
         /// Whether a picture is upside down. Otherwise it is upright, wherever the shader has its origin.
         pub flipped: bool,
+    }
+}
+
+impl Texture {
+    /// A source with the sampling that suits it. A pass has Shadertoy's, which needs no mipmaps in each frame.
+    pub fn of(source: TextureSource) -> Texture {
+        match source {
+            TextureSource::Pass(_) => Texture { source, filter: Filter::Linear, wrap: Wrap::Clamp, flipped: false },
+            _ => Texture { source, ..Texture::default() },
+        }
     }
 }
 
@@ -76,10 +101,13 @@ pub enum TextureSource {
     Nothing,
     /// The output of the pass of this name: this frame's if that runs earlier, and otherwise the last frame's.
     Pass(String),
+    /// A stand-in for one of Shadertoy's textures.
+    Stock(Stock),
+    Live(Live),
 }
 
 impl TextureSource {
-    /// Every source that needs no file, under the name that menus, flags and attributes use.
+    /// The plain generated sources, under the name that menus, flags and attributes use.
     pub const GENERATED: [(&str, TextureSource); 10] = [
         ("auto", Self::Auto),
         ("pattern", Self::Pattern),
@@ -93,8 +121,37 @@ impl TextureSource {
         ("nothing", Self::Nothing),
     ];
 
+    /// Shadertoy's channels: the live ones, and then the stand-ins for its textures.
+    pub fn media() -> impl Iterator<Item = TextureSource> {
+        Live::ALL.iter().copied().map(Self::Live).chain(Stock::ALL.iter().copied().map(Self::Stock))
+    }
+
     pub fn from_name(name: &str) -> Option<TextureSource> {
-        Self::GENERATED.into_iter().find(|row| row.0 == name).map(|row| row.1)
+        Self::GENERATED.into_iter().map(|row| row.1).chain(Self::media()).find(|source| source.name() == name)
+    }
+
+    /// The id of its entry in [`Inputs::texels`], if it needs one.
+    pub fn texels_id(&self) -> Option<ImageId> {
+        match self {
+            Self::Image(image) => Some(image.id.clone()),
+            Self::Stock(_) | Self::Live(_) => Some(ImageId(self.name().into())),
+            _ => None,
+        }
+    }
+
+    pub fn live(&self) -> Option<Live> {
+        match self {
+            Self::Live(live) => Some(*live),
+            _ => None,
+        }
+    }
+
+    /// What a menu calls it.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Stock(stock) => stock.label(),
+            _ => self.name().into(),
+        }
     }
 
     pub fn image(&self) -> Option<&Image> {
@@ -111,11 +168,13 @@ impl TextureSource {
         }
     }
 
-    /// The name in [`Self::GENERATED`], or that of the image or the pass.
+    /// The name that [`Self::from_name`] takes, or that of the image or the pass.
     pub fn name(&self) -> &str {
         match self {
             Self::Image(image) => &image.name,
             Self::Pass(name) => name,
+            Self::Stock(stock) => stock.name(),
+            Self::Live(live) => live.word(),
             _ => Self::GENERATED.into_iter().find(|row| row.1 == *self).map_or("", |row| row.0),
         }
     }

@@ -3,6 +3,7 @@
 //! The JSON of a [`Scene`] is a stored format: links, drafts and scene files hold it (docs/links.md). Fields at their
 //! default are left out, so a default can never change. A [`Program`] and [`Inputs`] are derived from it for one pass.
 
+mod buffer;
 mod bytes;
 mod draft;
 mod edit;
@@ -10,6 +11,7 @@ mod file;
 mod image;
 mod inputs;
 pub mod link;
+mod live;
 mod number;
 mod options;
 mod pass;
@@ -21,12 +23,14 @@ mod stored;
 mod view;
 mod words;
 
+pub use buffer::Buffer;
 pub use bytes::Bytes;
 pub use draft::Draft;
 pub use edit::{RemovedFile, RemovedPass};
 pub use file::{COMMON, COMMON_FILE, File, Role};
 pub use image::{Image, ImageId, Texels};
 pub use inputs::{Filter, Inputs, Parameter, Texture, TextureSource, Wrap};
+pub use live::{Keys, Live};
 pub use number::{Number, parse_numbers};
 pub use options::{Dialect, Options, Resolved, Stage, Target};
 pub use pass::{CHANNELS, MAX_PASSES, Pass, PassKind, Shader};

@@ -1,7 +1,7 @@
 //! The scene, and what follows from it.
 
 use crate::sparse::sparse;
-use crate::{File, Image, Inputs, Number, Pass, PassKind, Role, Shape, TextureSource, View};
+use crate::{File, Image, Inputs, Live, Number, Pass, PassKind, Role, Shape, TextureSource, View};
 use std::collections::{BTreeMap, BTreeSet};
 
 sparse! {
@@ -86,6 +86,8 @@ impl Scene {
     pub fn shape_of(&self, source: &TextureSource) -> Option<Shape> {
         match source {
             TextureSource::Pass(name) => self.passes[self.pass_named(name)?].kind.output(),
+            TextureSource::Stock(stock) => Some(stock.shape()),
+            TextureSource::Live(_) => Some(Shape::Flat),
             _ => None,
         }
     }
@@ -105,6 +107,21 @@ impl Scene {
     pub fn pin(&mut self) {
         self.pinned = None;
         self.pinned = Some(Box::new(self.clone()));
+    }
+
+    /// Each source that a texture of any pass shows, once.
+    pub fn sources(&self) -> Vec<&TextureSource> {
+        let mut sources = Vec::new();
+        for texture in self.passes.iter().flat_map(|pass| pass.textures.values()) {
+            if !sources.contains(&&texture.source) {
+                sources.push(&texture.source);
+            }
+        }
+        sources
+    }
+
+    pub fn live_sources(&self) -> Vec<Live> {
+        self.sources().into_iter().filter_map(TextureSource::live).collect()
     }
 
     /// The image of each texture that has one, in any pass.

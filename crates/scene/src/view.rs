@@ -1,5 +1,6 @@
 //! How a scene is being looked at.
 
+use crate::Keys;
 use crate::sparse::sparse;
 
 /// The largest width and height of a picture.
@@ -10,6 +11,8 @@ sparse! {
         /// The picture's width and height in pixels. `None` fits its pane.
         pub size: Option<[u32; 2]>,
         pub moment: Moment,
+        /// The keyboard at that moment.
+        pub keys: Keys,
         pub paused: bool,
         /// Whether the picture keeps the shader's alpha.
         pub alpha: bool,

@@ -59,6 +59,7 @@ fn everything() -> Scene {
         view: View {
             size: Some([64, 48]),
             moment: Moment { time: 1.5, delta: 0.02, frame: 75, date: Some([2026.0, 11.0, 25.0, 60.0]), pointer },
+            keys: Keys::default(),
             paused: true,
             alpha: true,
             pass: None,

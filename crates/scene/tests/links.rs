@@ -3,6 +3,7 @@ use proptest::num::f64::{NEGATIVE, NORMAL, POSITIVE, SUBNORMAL, ZERO};
 use proptest::option::of as maybe;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use std::collections::BTreeSet;
 use triptych_scene::link::MAX_BYTES;
 use triptych_scene::*;
 
@@ -46,14 +47,14 @@ prop_compose! {
 
 prop_compose! {
     fn texture()(
-        generated in select(TextureSource::GENERATED.to_vec()),
+        generated in select(Vec::from_iter(TextureSource::GENERATED.into_iter().map(|row| row.1).chain(TextureSource::media()))),
         image in maybe((text(), vec(any::<u8>(), 24))),
         filter in select(vec![Filter::Nearest, Filter::Linear, Filter::Mipmap]),
         wrap in select(vec![Wrap::Repeat, Wrap::Clamp, Wrap::Mirror]),
         flipped in any::<bool>(),
     ) -> Texture {
         let image = image.map(|(name, file)| TextureSource::Image(Image::new(name, file)));
-        Texture { source: image.unwrap_or(generated.1), filter, wrap, flipped }
+        Texture { source: image.unwrap_or(generated), filter, wrap, flipped }
     }
 }
 
@@ -72,12 +73,13 @@ prop_compose! {
     fn view()(
         size in maybe([1..=MAX_SIZE, 1..=MAX_SIZE]),
         moment in moment(),
+        keys in any::<[BTreeSet<u8>; 3]>().prop_map(|[down, pressed, toggled]| Keys { down, pressed, toggled }),
         (paused, alpha, drawn_id, pixel, step) in any::<(bool, bool, Option<u32>, Option<[u32; 2]>, Option<u32>)>(),
         (output, tab, range) in (maybe(text()), maybe(text()), maybe([number(), number()])),
         file in 0..2u32,
         highlights in vec((0..2u32, any::<[u32; 2]>()).prop_map(|(file, [first, last])| Lines { file, first, last }), 0..3),
     ) -> View {
-        View { size, moment, paused, alpha, pass: None, output, drawn_id, range, pixel, step, highlights, file, tab }
+        View { size, moment, keys, paused, alpha, pass: None, output, drawn_id, range, pixel, step, highlights, file, tab }
     }
 }
 

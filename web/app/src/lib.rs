@@ -2,6 +2,7 @@
 //! renderer for all of that.
 
 mod browser;
+mod channels;
 mod code;
 mod contexts;
 mod drafts;

@@ -54,8 +54,10 @@ pub struct Module {
     pub has_inputs: bool,
     pub reads_time: bool,
     pub reads_pointer: bool,
-    /// Shadertoy's channels among its textures.
-    pub channels: Vec<String>,
+    /// Whether it follows a pointer that is not down, as `iMouse` does not.
+    pub reads_hover: bool,
+    /// The paths of the textures that it uses.
+    pub textures: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ mod inputs;
 mod inspect;
 mod listing;
 mod picture;
+mod shadertoy;
 mod text;
 
 pub use assist::*;
@@ -19,10 +20,11 @@ pub use inputs::*;
 pub use inspect::*;
 pub use listing::*;
 pub use picture::*;
+pub use shadertoy::*;
 pub use text::*;
 pub use triptych_backend::Refusal;
 pub use triptych_inputs::{Control, Controls, Misfit, TextureControl, check_number};
-pub use triptych_interp::{Band, Executed, Finding, FindingKind, Scope, Snapshot, Trace, Value};
+pub use triptych_interp::{Executed, Finding, FindingKind, Lookup, Scope, Snapshot, Trace, Value};
 pub use triptych_spirv::{Scalar, ScalarKind, is_binary};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -81,11 +83,13 @@ questions! {
     Derived: ListInputs -> Controls;
     Derived: CheckInputs -> Vec<Misfit>;
     Derived: DecodeImage -> Result<Texels, Undecoded>;
+    Derived: Import -> Result<Imported, String>;
+    Derived: MakeStandIn -> Texels;
     Derived: Compare -> Comparison;
     Inspector: Inspect -> Result<Trace, String>;
     Inspector: Seek -> Snapshot;
     Interpreter: Finishes -> bool;
-    Interpreter: Paint -> Result<Band, Refusal>;
+    Interpreter: Paint -> Result<Painted, Refusal>;
 }
 
 pub fn encode<T: Serialize>(message: &T) -> postcard::Result<Vec<u8>> {

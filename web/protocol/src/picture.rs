@@ -1,10 +1,14 @@
 //! From a module to something to draw.
 
-use crate::{Inspect, Run, Words};
+use crate::{Inspect, Words};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use triptych_scene::Number;
+use triptych_frame::{Course, Pass, Reached};
+use triptych_scene::{Buffer, Number, Texels, Texture, View};
+
+/// The size of the small picture of a channel.
+pub const THUMBNAIL_SIZE: [u32; 2] = [96, 60];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Lower {
@@ -13,6 +17,8 @@ pub struct Lower {
     pub show: Option<u32>,
     /// The values of specialisation constants, which can decide the lengths of arrays.
     pub specialisation: BTreeMap<String, Vec<Number>>,
+    /// The textures that show passes, which the shader itself filters and wraps.
+    pub textures: BTreeMap<String, Texture>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,9 +40,45 @@ pub struct Output {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finishes(pub Inspect);
 
-/// Draws on the CPU, from `first_row` on, for as long as it can without holding up other questions: at least one row.
+/// A module as the interpreter takes it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Code {
+    pub words: Words,
+    pub zeroed_globals: bool,
+}
+
+/// Works on the next frame on the way to the view's moment, on the CPU, for as long as that holds up no other question.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Paint {
-    pub run: Run,
-    pub first_row: u32,
+    /// Whose buffers these are.
+    pub canvas: u32,
+    pub passes: Vec<Pass<Code>>,
+    /// This frame of each live texture.
+    pub live: Vec<Texels>,
+    pub view: View,
+    pub size: [u32; 2],
+    pub course: Course,
+    pub wants_reading: bool,
+    /// How much of this frame's picture earlier answers have given.
+    pub known_bytes: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Painted {
+    /// Where in the picture these whole rows begin.
+    pub first_byte: usize,
+    #[serde(with = "serde_bytes")]
+    pub rgba: Vec<u8>,
+    /// `None` until the frame is finished.
+    pub frame: Option<PaintedFrame>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PaintedFrame {
+    pub reached: Reached,
+    pub budget_hit: bool,
+    /// What the shown pass read from passes, if that was wanted.
+    pub reading: Option<Vec<Buffer>>,
+    /// Of each pass that can be read, by its name.
+    pub thumbnails: Vec<(String, Vec<u8>)>,
 }

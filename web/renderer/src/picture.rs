@@ -6,11 +6,12 @@ use std::rc::Rc;
 use js_sys::{Function, Promise, Uint8Array};
 use serde::Serialize;
 use triptych_backend::{Findings, Refusal};
-use triptych_lower::Program;
+use triptych_frame::{Pass, Reached};
 use triptych_render::Error;
-use triptych_scene::{Inputs, View};
+use triptych_scene::{Buffer, Bytes};
 use wasm_bindgen::prelude::*;
 
+use crate::built::{Built, Frame, Passes};
 use crate::device::Device;
 use crate::recovery::ShaderId;
 use crate::session::Session;
@@ -22,8 +23,7 @@ pub struct Picture(Rc<State>);
 struct State {
     device: Device,
     show: Function,
-    program: RefCell<Rc<Lowered>>,
-    inputs: RefCell<Rc<Inputs>>,
+    passes: RefCell<Rc<Passes>>,
     /// The frame that was asked for last.
     frame: RefCell<Rc<Frame>>,
     /// Counts the calls that make earlier ones pointless.
@@ -32,42 +32,26 @@ struct State {
     built: RefCell<Option<Built>>,
 }
 
-struct Lowered {
-    id: ShaderId,
-    bytes: Vec<u8>,
-}
-
-#[derive(Default)]
-struct Frame {
-    size: [u32; 2],
-    view: View,
-}
-
-/// What has been made on the device.
-struct Built {
-    session: Rc<Session>,
-    picture: triptych_render::Picture,
-    shader: ShaderId,
-    inputs: Rc<Inputs>,
-    /// The last frame that it started.
-    frame: Option<Rc<Frame>>,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Step {
     Build,
     Start,
     Finish,
     Read([u32; 2]),
+    BuffersReadBy(String),
+    Thumbnail(String, [u32; 2]),
 }
 
 #[derive(Default)]
 struct Report {
     findings: Findings,
+    reached: Reached,
     value: Option<Vec<f64>>,
+    buffers: Vec<Buffer>,
+    thumbnail: Vec<u8>,
 }
 
-fn mismatch() -> Error {
+pub(crate) fn mismatch() -> Error {
     Error::Inputs("The renderer is of another release".into())
 }
 
@@ -94,8 +78,7 @@ impl Picture {
         Picture(Rc::new(State {
             device,
             show,
-            program: RefCell::new(Rc::new(Lowered { id: ShaderId::of(&[]), bytes: Vec::new() })),
-            inputs: RefCell::default(),
+            passes: RefCell::new(Rc::new(Passes { id: ShaderId::of(&[]), list: Vec::new() })),
             frame: RefCell::default(),
             requests: Rc::default(),
             built: RefCell::default(),
@@ -105,15 +88,14 @@ impl Picture {
 
 #[wasm_bindgen]
 impl Picture {
-    #[wasm_bindgen(js_name = setProgram)]
-    pub fn set_program(&self, bytes: Vec<u8>) {
-        self.0.program.replace(Rc::new(Lowered { id: ShaderId::of(&bytes), bytes }));
-        self.0.supersede();
-    }
-
-    #[wasm_bindgen(js_name = setInputs)]
-    pub fn set_inputs(&self, inputs: &[u8]) -> Result<(), JsError> {
-        self.0.inputs.replace(Rc::new(decode(inputs)?));
+    #[wasm_bindgen(js_name = setPasses)]
+    pub fn set_passes(&self, passes: &[u8]) -> Result<(), JsError> {
+        let list: Vec<Pass<Bytes>> = decode(passes)?;
+        let programs = list.iter().flat_map(|pass| [&pass.program].into_iter().chain(&pass.aside));
+        let id = ShaderId::of(&programs.map(|program| &program[..]).collect::<Vec<_>>().concat());
+        if self.0.passes.replace(Rc::new(Passes { id, list })).id != id {
+            self.0.supersede();
+        }
         Ok(())
     }
 
@@ -122,11 +104,12 @@ impl Picture {
         answer(async move { built.await.map(drop) })
     }
 
-    pub fn draw(&self, width: u32, height: u32, view: &[u8]) -> Result<Promise, JsError> {
-        self.0.frame.replace(Rc::new(Frame { size: [width, height], view: decode(view)? }));
+    pub fn draw(&self, width: u32, height: u32, frame: &[u8]) -> Result<Promise, JsError> {
+        let (view, live, course) = decode(frame)?;
+        self.0.frame.replace(Rc::new(Frame { size: [width, height], view, live, course }));
         self.0.supersede();
         let started = self.0.clone().queue(Step::Start);
-        Ok(answer(async move { Ok(started.await?.findings) }))
+        Ok(answer(async move { started.await.map(|report| (report.findings, report.reached)) }))
     }
 
     pub fn finish(&self) -> Promise {
@@ -138,7 +121,7 @@ impl Picture {
             if let Some((session, arrival)) = arrival {
                 session.wait_for(arrival).await.ok();
             }
-            Ok(finished.await?.findings)
+            finished.await.map(|report| (report.findings, report.reached))
         })
     }
 
@@ -146,6 +129,17 @@ impl Picture {
     pub fn read_pixel(&self, x: u32, y: u32) -> Promise {
         let read = self.0.clone().queue(Step::Read([x, y]));
         answer(async move { Ok(read.await?.value) })
+    }
+
+    #[wasm_bindgen(js_name = buffersReadBy)]
+    pub fn buffers_read_by(&self, pass: String) -> Promise {
+        let read = self.0.clone().queue(Step::BuffersReadBy(pass));
+        answer(async move { Ok(read.await?.buffers) })
+    }
+
+    pub fn thumbnail(&self, pass: String, width: u32, height: u32) -> Promise {
+        let read = self.0.clone().queue(Step::Thumbnail(pass, [width, height]));
+        answer(async move { Ok(read.await?.thumbnail) })
     }
 }
 
@@ -181,20 +175,20 @@ impl State {
             if self.requests.get() != request {
                 return Err(Error::Abandoned);
             }
-            let program = self.program.borrow().clone();
+            let passes = self.passes.borrow().clone();
             let job = |session| {
-                let (state, program) = (self.clone(), program.clone());
+                let (state, passes, step) = (self.clone(), passes.clone(), step.clone());
                 async move {
-                    let mut built = state.build(session, &program).await?;
+                    let mut built = state.built_on(session);
                     let requests = state.requests.clone();
                     built.picture.is_superseded = Box::new(move || requests.get() != request);
-                    let report = state.take_step(&mut built, step).await;
+                    let report = state.take_step(&mut built, passes, &step).await;
                     let arrival = matches!(step, Step::Start).then(|| built.picture.arrival());
                     state.keep(built);
                     Ok((report?, arrival))
                 }
             };
-            self.device.run(&turn, program.id, job).await
+            self.device.run(&turn, passes.id, job).await
         }
     }
 
@@ -202,52 +196,33 @@ impl State {
         discard(if built.session.is_lost() { Some(built) } else { self.built.replace(Some(built)) });
     }
 
-    /// The present program on the present device, which is built if it is not there yet.
-    async fn build(&self, session: Rc<Session>, program: &Lowered) -> Result<Built, Error> {
-        let is_current = |built: &mut Built| Rc::ptr_eq(&built.session, &session) && built.shader == program.id;
-        if let Some(built) = self.built.borrow_mut().take_if(is_current) {
-            return Ok(built);
-        }
-        // The old picture lives on until this one is kept, so that this one finds its textures still there.
-        let inputs = self.inputs.borrow().clone();
-        let decoded = Program::from_bytes(&program.bytes).ok_or_else(mismatch)?;
-        let picture = triptych_render::Picture::new(session.gpu.clone(), decoded, &inputs).await?;
-        Ok(Built { session, picture, shader: program.id, inputs, frame: None })
+    /// What has been made on the present device, which is nothing if that is new.
+    fn built_on(&self, session: Rc<Session>) -> Built {
+        let current = self.built.borrow_mut().take_if(|built| Rc::ptr_eq(&built.session, &session));
+        current.unwrap_or_else(|| Built::new(session, self.show.clone()))
     }
 
-    async fn take_step(&self, built: &mut Built, step: Step) -> Result<Report, Error> {
-        let inputs = self.inputs.borrow().clone();
+    async fn take_step(&self, built: &mut Built, passes: Rc<Passes>, step: &Step) -> Result<Report, Error> {
+        if let Step::Thumbnail(pass, size) = step {
+            let thumbnail = if built.has_drawn() { built.picture.thumbnail(pass, *size).await? } else { Vec::new() };
+            return Ok(Report { thumbnail: thumbnail.into_flattened(), ..Report::default() });
+        }
+        built.set_passes(passes).await?;
         let frame = self.frame.borrow().clone();
-        if !Rc::ptr_eq(&built.inputs, &inputs) {
-            built.picture.set_inputs(&inputs).await?;
-            built.inputs = inputs;
-        }
-        if let Step::Build = step {
-            return Ok(Report::default());
-        }
-
-        // The later steps start the frame too, if it went with a lost device.
-        if built.frame.as_ref().is_none_or(|started| !Rc::ptr_eq(started, &frame)) {
-            built.picture.start(frame.size, &frame.view).await?;
-            self.show(built, frame.size)?;
-            built.frame = Some(frame.clone());
-        }
-        if let Step::Finish = step {
-            let is_redrawn = built.picture.finish().await?;
-            if is_redrawn {
-                self.show(built, frame.size)?;
+        let mut report = Report::default();
+        match step {
+            Step::Build | Step::Thumbnail(..) => return Ok(report),
+            Step::Start => built.start(&frame).await?,
+            Step::Finish => built.finish(&frame).await?,
+            Step::Read(pixel) => {
+                built.restore(&frame).await?;
+                report.value = built.picture.value(*pixel).await?;
+            }
+            Step::BuffersReadBy(pass) => {
+                built.restore(&frame).await?;
+                report.buffers = built.picture.buffers_read_by(pass).await?;
             }
         }
-        let value = match step {
-            Step::Read(pixel) => built.picture.value(pixel).await?,
-            _ => None,
-        };
-        Ok(Report { findings: built.picture.findings(), value })
-    }
-
-    fn show(&self, built: &Built, size: [u32; 2]) -> Result<(), Error> {
-        let canvas = built.session.present(&built.picture, size)?;
-        self.show.call1(&JsValue::NULL, canvas).ok();
-        Ok(())
+        Ok(Report { findings: built.picture.findings(), reached: built.reached(), ..report })
     }
 }

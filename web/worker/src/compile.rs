@@ -5,7 +5,7 @@ use crate::places::Places;
 use crate::reflect::reflect;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use triptych_inputs::{Controls, Frame, Group};
+use triptych_inputs::{Control, Controls, Frame, Group};
 use triptych_pipeline::{self as pipeline, Built, Severity};
 use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem};
 use triptych_scene::{Inputs, Moment, Program};
@@ -82,7 +82,8 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
     let controls = controls(words, built);
     let follows = |source| controls.values.iter().any(|each| each.used && each.follows.as_deref() == Some(source));
     let spec_constants = controls.values.iter().filter(|each| each.group == Group::SpecConstant);
-    let channels = controls.textures.iter().filter(|each| each.used && each.path.starts_with("iChannel"));
+    let is_pointer = |each: &&Control| each.used && each.follows.as_deref() == Some("pointer");
+    let textures = controls.textures.iter().filter(|each| each.used);
     Ok(Module {
         words: words.into(),
         listing: listing::convert(Listing::numbered(&module), &module),
@@ -94,7 +95,8 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
         has_inputs: !controls.values.is_empty() || !controls.textures.is_empty(),
         reads_time: follows("time"),
         reads_pointer: follows("pointer"),
-        channels: channels.map(|each| each.path.clone()).collect(),
+        reads_hover: controls.values.iter().filter(is_pointer).any(|each| each.path != "iMouse"),
+        textures: textures.map(|each| each.path.clone()).collect(),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Answers the page's questions, away from its thread, so that no shader can freeze it. It knows no DOM and no GPU.
 //!
-//! It is linked as three wasm files, in `bin`, so that the first picture waits for neither the interpreter nor the
-//! image decoder.
+//! It is linked as four wasm files, in `bin`, so that the first picture does not wait for the interpreter, the image
+//! decoder, or the imports and stand-ins.
 
 mod assist;
 mod compare;
@@ -10,8 +10,10 @@ mod images;
 mod interpret;
 mod listing;
 mod lower;
+mod paint;
 mod places;
 mod reflect;
+mod shadertoy;
 
 use triptych_protocol::{Question, Request, decode, encode};
 use wasm_bindgen::JsError;
@@ -50,19 +52,32 @@ pub fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Inspect(question) => reply(question, interpret::inspect),
         Request::Seek(question) => reply(question, interpret::seek),
         Request::Finishes(question) => reply(question, interpret::finishes),
-        Request::Paint(question) => reply(question, interpret::paint),
+        Request::Paint(question) => reply(question, paint::paint),
         _ => Err(JsError::new("no part of the worker answers this question")),
     }
 }
 
-pub fn is_about_images(request: &[u8]) -> bool {
-    matches!(decode(request), Ok(Request::DecodeImage(_)))
+/// The name of the part that answers a question which [`answer_essential`] leaves.
+pub fn part_for(request: &[u8]) -> &'static str {
+    match decode(request) {
+        Ok(Request::DecodeImage(_)) => "images",
+        Ok(Request::Import(_) | Request::MakeStandIn(_)) => "shadertoy",
+        _ => "analysis",
+    }
 }
 
 pub fn answer_images(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match decode(request)? {
         Request::DecodeImage(question) => reply(question, images::decode),
         _ => Err(JsError::new("this question is not about images")),
+    }
+}
+
+pub fn answer_shadertoy(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match read(request) {
+        Request::Import(question) => reply(question, shadertoy::import),
+        Request::MakeStandIn(question) => reply(question, shadertoy::make_stand_in),
+        _ => Err(JsError::new("this question is not about an import or a stand-in")),
     }
 }
 

@@ -4,8 +4,8 @@ use triptych_protocol::{Lower, Lowered, Output, Refusal};
 use triptych_scene::Inputs;
 use triptych_spirv::ScalarKind;
 
-pub fn lower(Lower { words, show, specialisation }: &Lower) -> Result<Rc<Lowered>, Refusal> {
-    let inputs = Inputs { values: specialisation.clone(), ..Inputs::default() };
+pub fn lower(Lower { words, show, specialisation, textures }: &Lower) -> Result<Rc<Lowered>, Refusal> {
+    let inputs = Inputs { values: specialisation.clone(), textures: textures.clone(), ..Inputs::default() };
     let program = lower_specialized(words, &Options { show: *show }, &inputs)?;
     let bytes = program.to_bytes();
     let outputs = program.outputs.into_iter();

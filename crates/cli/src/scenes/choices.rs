@@ -1,16 +1,18 @@
 //! `--set` and `--texture`, and the images that a scene needs decoded.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use triptych_inputs::{Misfit, misfits, spec_value};
 use triptych_ir::{Module, Reflection};
-use triptych_scene::{Image, Inputs, Number, Scene, Texels, TextureSource, parse_numbers};
+use triptych_media::{live_texels, stock_texels};
+use triptych_scene::{Image, Inputs, Number, Scene, Texels, TextureSource, View, parse_numbers};
 
 #[derive(clap::Args)]
 pub struct Choices {
     /// Set a uniform, block member, specialisation constant or stage input
     #[arg(long = "set", value_name = "NAME=V[,V…]", value_parser = parse_setting)]
     values: Vec<(String, Vec<Number>)>,
-    /// Show a PNG, JPEG, WebP, GIF, BMP or ICO file, or pattern, noise, clouds, checker, sky, white, black or normal
+    /// Show a PNG, JPEG, WebP, GIF, BMP, ICO or HDR file, a pass, or a generated texture such as noise, sky, font or music
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = parse_texture)]
     textures: Vec<(String, String)>,
 }
@@ -26,23 +28,36 @@ impl Choices {
         scene.values.extend(self.values.iter().cloned());
         let pass = scene.shown_pass();
         for (name, source) in &self.textures {
-            let source = TextureSource::from_name(source).map_or_else(|| read_image(source.as_ref()), Ok)?;
+            let is_pass = scene.pass_named(source).is_some_and(|pass| scene.passes[pass].kind.output().is_some());
+            let named =
+                if is_pass { Some(TextureSource::Pass(source.clone())) } else { TextureSource::from_name(source) };
+            let source = named.map_or_else(|| read_image(source.as_ref()), Ok)?;
             scene.passes[pass].bind(name, source);
         }
         Ok(())
     }
 
-    /// Only a flag can be refused: a link may hold values from before its source was edited.
-    pub fn check(&self, inputs: &Inputs, words: &[u32]) -> Result<(), String> {
-        let Ok(module) = Module::read(words) else { return Ok(()) };
-        let Ok(reflection) = Reflection::specialized(&module, &|constant| spec_value(inputs, constant)) else {
-            return Ok(());
+    /// Checks the inputs and the words of each pass. Only a flag can be refused: a link may hold values from before its
+    /// source was edited.
+    pub fn check(&self, passes: &[(&Inputs, &[u32])], shown: Option<usize>) -> Result<(), String> {
+        let of_pass = |(inputs, words): &(&Inputs, &[u32])| {
+            let module = Module::read(words).ok()?;
+            let reflection = Reflection::specialized(&module, &|constant| spec_value(inputs, constant)).ok()?;
+            Some(misfits(&reflection, inputs))
         };
-        for misfit in misfits(&reflection, inputs) {
-            if self.gave(&misfit) {
-                return Err(misfit.message);
+        let Some(all) = passes.iter().map(of_pass).collect::<Option<Vec<_>>>() else { return Ok(()) };
+        let mut warnings = BTreeSet::new();
+        for (pass, misfit) in
+            all.iter().enumerate().flat_map(|(pass, own)| own.iter().map(move |misfit| (pass, misfit)))
+        {
+            // The passes share their values, so one that any of them takes is known.
+            if misfit.is_unknown && !misfit.is_texture && !all.iter().all(|own| own.contains(misfit)) {
+                continue;
             }
-            if !misfit.is_unknown {
+            if self.gave(misfit) && (!misfit.is_texture || Some(pass) == shown) {
+                return Err(misfit.message.clone());
+            }
+            if !misfit.is_unknown && warnings.insert(&misfit.message) {
                 eprintln!("warning: {}", misfit.message);
             }
         }
@@ -72,7 +87,24 @@ fn read_image(path: &Path) -> Result<TextureSource, String> {
     Ok(TextureSource::Image(Image::new(path.file_name().unwrap_or_default().to_string_lossy(), file)))
 }
 
-pub fn decode_images(scene: &Scene) -> Result<Vec<Texels>, String> {
+/// The texels of every texture that needs them. Those of a live texture are at the scene's moment.
+pub fn texels(scene: &Scene) -> Result<Vec<Texels>, String> {
+    let mut texels = decode_images(scene)?;
+    for source in scene.sources() {
+        if let TextureSource::Stock(stock) = *source {
+            texels.push(stock_texels(stock));
+        }
+    }
+    texels.extend(live_frames(scene, &scene.view));
+    Ok(texels)
+}
+
+/// The frame that each live texture has at a view's moment.
+pub fn live_frames(scene: &Scene, view: &View) -> Vec<Texels> {
+    scene.live_sources().into_iter().map(|live| live_texels(live, view.moment.time, &view.keys)).collect()
+}
+
+fn decode_images(scene: &Scene) -> Result<Vec<Texels>, String> {
     let mut decoded: Vec<Texels> = Vec::new();
     for Image { name, id, file } in scene.own_images() {
         match file {

@@ -1,17 +1,19 @@
 //! INPUT and SCENE OPTIONS, which every scene subcommand takes.
 
-use super::choices::{Choices, decode_images};
+use super::choices::{Choices, texels};
+use super::import;
+use super::opened::{Compiled, Opened};
 use crate::text::decode;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use triptych_interp::{Frame, Shader};
-use triptych_pipeline::{Built, Location, Severity, describe_location, gather_includes};
-use triptych_scene::{COMMON, Dialect, Inputs, Moment, Pass, Scene, Stage, link, parse_choice, parse_size};
+use triptych_interp::Spirv;
+use triptych_pipeline::{Built, Severity, describe_location, gather_includes};
+use triptych_scene::{COMMON, Dialect, Inputs, Moment, Pass, PassKind, Scene, Stage, link, parse_choice, parse_size};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene options")]
 pub struct SceneArgs {
-    /// A GLSL file, a .spv file, a glslang listing, a scene file, or a link
+    /// A GLSL file, a .spv file, a glslang listing, a scene file, Shadertoy's JSON, or a link
     #[arg(help_heading = None::<&str>)]
     input: PathBuf,
     /// The picture's size
@@ -19,7 +21,10 @@ pub struct SceneArgs {
     size: Option<[u32; 2]>,
     /// The time at which the scene is paused
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = parse_time)]
-    time: Option<f64>,
+    pub time: Option<f64>,
+    /// The pass to show, such as "Buffer A", in place of the final image
+    #[arg(long, value_name = "NAME")]
+    pass: Option<String>,
     /// auto, vulkan, opengl, webgl or shadertoy
     #[arg(long, value_name = "NAME")]
     dialect: Option<String>,
@@ -51,87 +56,116 @@ pub struct SceneArgs {
     target_env: Vec<String>,
 }
 
-/// A scene whose shown pass has a module.
-pub struct Opened {
-    pub scene: Scene,
-    /// All that the pass is fed.
-    pub inputs: Inputs,
-    pub zeroed_globals: bool,
-    pub words: Vec<u32>,
-    /// The scene's own, or a default.
-    pub size: [u32; 2],
-    /// Every file that it was read from.
-    pub files: Vec<PathBuf>,
-    source_map: Vec<Option<Location>>,
+/// What a subcommand is to make of a scene.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Picture,
+    Sound,
 }
 
-/// A scene, and what its shown pass gives.
-pub struct Loaded {
-    pub scene: Scene,
+/// A pass of a scene, and what its program gave.
+struct Build {
+    index: usize,
     inputs: Inputs,
     built: Built,
-    files: Vec<PathBuf>,
-}
-
-impl Opened {
-    /// The place in the source that gave an instruction.
-    pub fn place(&self, instruction: usize) -> Option<String> {
-        describe_location(&self.scene.files, (*self.source_map.get(instruction)?)?)
-    }
-
-    /// The message, after the instruction's place.
-    pub fn at_instruction(&self, instruction: Option<usize>, message: &str) -> String {
-        instruction.and_then(|index| self.place(index)).map_or(message.into(), |place| format!("{place}: {message}"))
-    }
-
-    pub fn interpreter(&self) -> Result<(Shader, Frame), String> {
-        let locate = |error: triptych_interp::Error| {
-            self.at_instruction(error.instruction.map(|at| at as usize), &error.message)
-        };
-        let mut shader = Shader::new(&self.words, &self.inputs).map_err(locate)?;
-        shader.zeroed_globals = self.zeroed_globals;
-        Ok((shader, Frame { size: self.size, moment: self.scene.view.moment }))
-    }
 }
 
 impl SceneArgs {
-    pub fn open(&self) -> Result<Opened, String> {
-        let Loaded { scene, inputs, built, files } = self.load()?;
-        let program = scene.program(scene.shown_pass());
-        let zeroed_globals = built.zeroes_globals(&program);
-        let words = built.words.ok_or_else(|| format!("{} gives no SPIR-V", program.main().name))?;
-        let size = scene.view.size.unwrap_or([512, 512]);
-        Ok(Opened { scene, inputs, zeroed_globals, words, size, files, source_map: built.source_map })
+    /// Builds the passes that the shown one may read, and fails unless each gives a module.
+    pub fn open(&self, wanted: Wanted) -> Result<Opened, String> {
+        let (mut scene, files) = self.assemble(wanted)?;
+        let shown_pass = scene.shown_pass();
+        let may_read = scene.passes[shown_pass].kind != PassKind::Sound;
+        let is_needed =
+            |index: &usize| *index == shown_pass || may_read && scene.passes[*index].kind.output().is_some();
+        let needed = Vec::from_iter((0..scene.passes.len()).filter(is_needed));
+
+        let mut passes = Vec::new();
+        for Build { index, inputs, built } in self.build(&mut scene, &needed)? {
+            let program = scene.program(index);
+            let zeroed_globals = built.zeroes_globals(&program);
+            let words = built.words.ok_or_else(|| format!("{} gives no SPIR-V", program.main().name))?;
+            let Pass { name, kind, .. } = &scene.passes[index];
+            let pass = triptych_frame::Pass::new(name, *kind, Spirv { words, zeroed_globals }, inputs);
+            passes.push(Compiled { pass, source_map: built.source_map });
+        }
+        let shown = needed.iter().position(|index| *index == shown_pass).unwrap_or_default();
+        Ok(Opened { size: scene.view.size.unwrap_or([512, 512]), scene, passes, shown, files })
     }
 
-    /// Prints the program's problems, which are no error here.
-    pub fn load(&self) -> Result<Loaded, String> {
+    /// Prints the problems of every pass, which are no error here.
+    pub fn load(&self) -> Result<Scene, String> {
+        let (mut scene, _) = self.assemble(Wanted::Picture)?;
+        let all = Vec::from_iter(0..scene.passes.len());
+        self.build(&mut scene, &all)?;
+        Ok(scene)
+    }
+
+    /// The scene with all options applied, and every file that it was read from.
+    fn assemble(&self, wanted: Wanted) -> Result<(Scene, Vec<PathBuf>), String> {
         let (mut scene, is_whole) = self.read()?;
+        let mut files = vec![self.input.clone()];
+        if !is_whole {
+            scene = import::bind_channels(scene, &self.input, &mut files);
+        }
         self.apply(&mut scene)?;
+        self.show(&mut scene, wanted)?;
         self.choices.apply(&mut scene)?;
         self.add_common(&mut scene)?;
-        let mut files = vec![self.input.clone()];
         files.extend(self.common.iter().cloned().chain(self.choices.files()));
         if !is_whole {
             files.extend(self.gather(&mut scene));
         }
-        let texels = decode_images(&scene)?;
-        let pass = scene.shown_pass();
-        let program = scene.program(pass);
-        let built = triptych_pipeline::build(&program);
-        for problem in &built.problems {
-            let place = problem.location.and_then(|location| describe_location(&scene.files, location));
-            let severity = if problem.severity == Severity::Error { "error" } else { "warning" };
-            eprintln!("{}: {severity}: {}", place.as_ref().unwrap_or(&program.main().name), problem.message);
+        Ok((scene, files))
+    }
+
+    /// Prints each problem once, although every pass has those of Common.
+    fn build(&self, scene: &mut Scene, passes: &[usize]) -> Result<Vec<Build>, String> {
+        let texels = texels(scene)?;
+        let mut printed = HashSet::new();
+        let mut builds = Vec::new();
+        for &index in passes {
+            let program = scene.program(index);
+            let built = triptych_pipeline::build(&program);
+            let lines = Vec::from_iter(built.problems.iter().map(|problem| {
+                let place = problem.location.and_then(|location| describe_location(&scene.files, location));
+                let severity = if problem.severity == Severity::Error { "error" } else { "warning" };
+                format!("{}: {severity}: {}", place.as_ref().unwrap_or(&program.main().name), problem.message)
+            }));
+            lines.iter().filter(|line| !printed.contains(*line)).for_each(|line| eprintln!("{line}"));
+            printed.extend(lines);
+            if let Some(resolved) = built.resolved {
+                scene.passes[index].fix(resolved);
+            }
+            let mut inputs = Inputs { parameters: built.parameters.clone(), ..scene.inputs(index) };
+            let shown_ids = Vec::from_iter(inputs.textures.values().filter_map(|texture| texture.source.texels_id()));
+            inputs.texels = texels.iter().filter(|texels| shown_ids.contains(&texels.id)).cloned().collect();
+            builds.push(Build { index, inputs, built });
         }
-        if let Some(resolved) = built.resolved {
-            scene.passes[pass].fix(resolved);
+        let modules = builds.iter().map(|build| Some((&build.inputs, build.built.words.as_deref()?)));
+        if let Some(modules) = modules.collect::<Option<Vec<_>>>() {
+            self.choices.check(&modules, passes.iter().position(|index| *index == scene.shown_pass()))?;
         }
-        let inputs = Inputs { parameters: built.parameters.clone(), texels, ..scene.inputs(pass) };
-        if let Some(words) = &built.words {
-            self.choices.check(&inputs, words)?;
+        Ok(builds)
+    }
+
+    /// Settles which pass is shown.
+    fn show(&self, scene: &mut Scene, wanted: Wanted) -> Result<(), String> {
+        let mut chosen = self.pass.as_deref().map(|name| find_pass(scene, name)).transpose()?;
+        if wanted == Wanted::Sound {
+            let written_for = || triptych_pipeline::build(&scene.program(0)).resolved.map(|resolved| resolved.kind);
+            if scene.passes.len() == 1 && written_for() == Some(PassKind::Sound) {
+                scene.passes[0].kind = PassKind::Sound;
+            }
+            let is_sound = |index: &usize| scene.passes[*index].kind == PassKind::Sound;
+            let sound =
+                chosen.map_or_else(|| (0..scene.passes.len()).find(is_sound), |index| Some(index).filter(is_sound));
+            chosen = Some(sound.ok_or("a WAV file is made of a Sound pass, or of a shader with `mainSound`")?);
         }
-        Ok(Loaded { scene, inputs, built, files })
+        if let Some(index) = chosen.filter(|index| *index != scene.shown_pass()) {
+            scene.show_pass(Some(index));
+        }
+        Ok(())
     }
 
     fn add_common(&self, scene: &mut Scene) -> Result<(), String> {
@@ -153,6 +187,9 @@ impl SceneArgs {
             return Ok((Scene::from_module(name, bytes), true));
         }
         let text = decode(&bytes);
+        if Scene::is_foreign_json(&text) {
+            return Ok((import::shadertoy(&text).map_err(|error| format!("{argument}: {error}"))?, true));
+        }
         if Scene::is_json(text.as_bytes()) {
             return Ok((Scene::from_json(text.as_bytes()).map_err(|error| format!("{argument}: {error}"))?, true));
         }
@@ -201,7 +238,8 @@ impl SceneArgs {
 
     /// Puts the included files into the scene, so that it is whole. Returns the paths of its files.
     fn gather(&self, scene: &mut Scene) -> Vec<PathBuf> {
-        let mut paths = HashMap::from([(scene.main_file().name.clone(), self.input.clone())]);
+        let shaders = scene.files.iter().map(|file| (file.name.clone(), self.input.with_file_name(&file.name)));
+        let mut paths: HashMap<_, _> = shaders.collect();
         paths.extend(self.common.clone().map(|path| (COMMON.into(), path)));
         gather_includes(scene, &mut |include, beside| {
             let near = paths.get(include.from).and_then(|from| Some((from.parent()?.join(include.path), beside)));
@@ -213,6 +251,16 @@ impl SceneArgs {
         });
         paths.into_values().collect()
     }
+}
+
+/// Capitals and spaces need not be typed.
+fn find_pass(scene: &Scene, name: &str) -> Result<usize, String> {
+    let plain = |name: &str| name.replace(' ', "").to_lowercase();
+    let like = || scene.passes.iter().position(|pass| plain(&pass.name) == plain(name));
+    scene.pass_named(name).or_else(like).ok_or_else(|| {
+        let names = Vec::from_iter(scene.passes.iter().map(|pass| format!("`{}`", pass.name)));
+        format!("the scene has no pass named `{name}`; it has {}", names.join(", "))
+    })
 }
 
 fn parse_time(text: &str) -> Result<f64, &'static str> {

@@ -1,15 +1,23 @@
 //! `triptych inspect`.
 
-use super::input::{Opened, SceneArgs};
+use super::backend::{self, Backend};
+use super::choices::live_frames;
+use super::frames::{FrameArgs, Timeline};
+use super::input::{SceneArgs, Wanted};
+use super::opened::{Opened, Pixel};
 use serde_json::{Map, Value as Json, json};
 use std::fmt::Write as _;
 use std::io::{ErrorKind, Write as _};
-use triptych_interp::{Finding, FindingKind, Output, Snapshot, Trace};
+use triptych_frame::Layout;
+use triptych_interp::{Finding, FindingKind, Lookup, Output, Snapshot, Trace};
+use triptych_scene::Buffer;
 use triptych_spirv::listing::Listing;
 use triptych_spirv::{Module, Op, Scalar, ScalarKind};
 
 /// Where values start, unless the row is longer.
 const VALUE_COLUMN: usize = 64;
+/// How many lookups of passes the summary lists.
+const LISTED_LOOKUPS: usize = 16;
 
 /// Print the listing with the value that each instruction has at one pixel
 #[derive(clap::Args)]
@@ -20,6 +28,11 @@ pub struct Inspect {
     /// Print the outputs, the values and the findings as JSON
     #[arg(long)]
     json: bool,
+    /// What draws the buffers that the pixel reads. Without this it is as for `render`
+    #[arg(long)]
+    backend: Option<Backend>,
+    #[command(flatten)]
+    frames: FrameArgs,
     #[command(flatten)]
     scene: SceneArgs,
 }
@@ -31,21 +44,46 @@ fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
 
 impl Inspect {
     pub fn run(self) -> Result<(), String> {
-        let opened = self.scene.open()?;
+        let opened = self.scene.open(Wanted::Picture)?;
         let [x, y] = self.pixel.or(opened.scene.view.pixel).ok_or("say which pixel with --pixel X,Y")?;
-        let [width, height] = opened.size;
+        let [width, height] = opened.sheet();
         if x >= width || y >= height {
-            return Err(format!("pixel {x},{y} is outside the picture, whose --size is {width}x{height}"));
+            let whole = if opened.sheet() == opened.size { "picture, whose --size" } else { "pass, whose size" };
+            return Err(format!("pixel {x},{y} is outside the {whole} is {width}x{height}"));
         }
-        let (shader, frame) = opened.interpreter()?;
-        let (trace, end) = shader.trace(&frame, [x, y]);
-        let module = Module::split(&opened.words).map_err(|error| error.to_string())?;
+        let (trace, end) = self.trace(&opened, [x, y])?;
+        let module = Module::split(&opened.shown().pass.program.words).map_err(|error| error.to_string())?;
         let report = Report { opened: &opened, module, trace, end };
         let text = if self.json { format!("{}\n", report.json()) } else { report.listing() + &report.summary([x, y]) };
         match std::io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
             _ => Ok(()),
         }
+    }
+
+    fn trace(&self, opened: &Opened, pixel: [u32; 2]) -> Result<(Trace, Snapshot), String> {
+        let timeline = self.frames.timeline(&opened.scene, self.scene.time);
+        let view = timeline.view(timeline.last());
+        let buffers = self.buffers_read(opened, &timeline)?;
+        let mut pass = opened.shown().pass.clone();
+        pass.inputs.refresh(&live_frames(&opened.scene, &view));
+        let pixel = Pixel::new(&pass, buffers, Layout::new(opened.size), view.moment, pixel);
+        let Pixel { shader, frame, at } =
+            pixel.map_err(|error| opened.locate(&pass.name, error.instruction, &error.message))?;
+        Ok(shader.trace(&frame, at))
+    }
+
+    /// The very texels that the shown pass read in the last frame.
+    fn buffers_read(&self, opened: &Opened, timeline: &Timeline) -> Result<Vec<Buffer>, String> {
+        let pass = &opened.shown().pass;
+        if pass.inputs.textures.values().all(|texture| texture.source.pass().is_none()) {
+            return Ok(Vec::new());
+        }
+        backend::run(opened, self.backend, &|runner| {
+            let mut read =
+                timeline.play(runner, opened.size, timeline.last(), |runner| runner.buffers_read_by(&pass.name));
+            read.next().unwrap_or(Ok(Vec::new()))
+        })
     }
 }
 
@@ -99,16 +137,27 @@ impl Report<'_> {
             };
             Some((id.to_string(), value))
         };
-        let finding = |&Finding { kind, instruction, ref message, .. }: &Finding| {
-            let id = self.module.instruction(instruction as usize).and_then(|instruction| instruction.result());
-            json!({ "kind": kind_name(kind), "message": message, "id": id, "place": self.opened.place(instruction as usize) })
+        let id = |instruction: u32| self.module.instruction(instruction as usize)?.result();
+        let place = |instruction: u32| self.opened.place(&self.opened.shown().pass.name, instruction);
+        let lookup = |Lookup { instruction, path, pass, frame, pixel, value, .. }: &Lookup| {
+            json!({
+                "id": id(*instruction),
+                "place": place(*instruction),
+                "texture": path,
+                "pass": pass,
+                "frame": frame,
+                "pixel": pixel,
+                "value": value.map(|channel| number(Scalar::F32, channel.to_bits().into())),
+            })
         };
+        let finding = |&Finding { kind, instruction, ref message, .. }: &Finding| json!({ "kind": kind_name(kind), "message": message, "id": id(instruction), "place": place(instruction) });
         json!({
             "discarded": self.trace.discarded,
             "outputs": outputs_json(&self.trace.outputs),
             "samples": Json::from_iter(self.trace.samples.iter().map(|outputs| outputs_json(outputs))),
             "values": Map::from_iter(self.end.executed.iter().filter_map(value)),
             "findings": Json::from_iter(self.trace.findings.iter().map(finding)),
+            "lookups": Json::from_iter(self.trace.lookups.iter().map(lookup)),
             "cut_short": self.trace.cut_short,
         })
     }
@@ -138,6 +187,27 @@ impl Report<'_> {
         text
     }
 
+    fn locate(&self, instruction: u32, message: &str) -> String {
+        self.opened.locate(&self.opened.shown().pass.name, Some(instruction), message)
+    }
+
+    /// Where the texels of passes came from. Those with a NaN or an infinity are listed first.
+    fn lookups(&self) -> String {
+        let mut lookups = Vec::from_iter(&self.trace.lookups);
+        lookups.sort_by_key(|lookup| lookup.value.iter().all(|channel| channel.is_finite()));
+        let mut text = String::new();
+        for Lookup { instruction, path, pass, frame, pixel: [x, y], value, .. } in lookups.iter().take(LISTED_LOOKUPS) {
+            let value = value.map(|channel| Scalar::F32.format(channel.to_bits().into())).join(", ");
+            let when = frame.map_or("before its first frame".into(), |frame| format!("in frame {frame}"));
+            let message = format!("read: `{path}` gives ({value}), from pixel {x},{y} of {pass} {when}");
+            _ = writeln!(text, "{}", self.locate(*instruction, &message));
+        }
+        if lookups.len() > LISTED_LOOKUPS {
+            _ = writeln!(text, "note: --json lists {} more lookups", lookups.len() - LISTED_LOOKUPS);
+        }
+        text
+    }
+
     fn summary(&self, [x, y]: [u32; 2]) -> String {
         let describe = |outputs: &[Output]| {
             let one = |output: &Output| {
@@ -153,8 +223,9 @@ impl Report<'_> {
         }
         for Finding { kind, instruction, message, .. } in &self.trace.findings {
             let message = format!("{}: {message}", kind_name(*kind));
-            _ = writeln!(text, "{}", self.opened.at_instruction(Some(*instruction as usize), &message));
+            _ = writeln!(text, "{}", self.locate(*instruction, &message));
         }
+        text += &self.lookups();
         text.extend(self.trace.cut_short.iter().flat_map(|reason| ["warning: ", reason, "\n"]));
         text
     }

@@ -17,7 +17,7 @@ pub struct Link {
 impl Link {
     pub fn run(self) -> Result<(), String> {
         // A shader that does not compile is worth sending too.
-        let scene = self.scene.load()?.scene;
+        let scene = self.scene.load()?;
         let url = link::url_for_browsers(&self.base, &scene).map_err(|error| error.to_string())?;
         let linked = link::open(&url).map_err(|error| error.to_string())?;
         for name in linked.left_out().into_iter().filter(|name| !scene.left_out().contains(name)) {

@@ -2,9 +2,12 @@
 
 mod backend;
 mod choices;
+mod frames;
+mod import;
 mod input;
 mod inspect;
 mod link;
+mod opened;
 mod output;
 mod render;
 

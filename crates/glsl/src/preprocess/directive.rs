@@ -60,12 +60,13 @@ impl Preprocessor<'_, '_> {
             "pragma" => self.pragma(directive, line),
             "error" if line.is_empty() => _ = self.error(self.line_end(), "#error".into()),
             "error" => _ = self.error(directive, format!("#error {}", self.text_of(line))),
+            name if super::is_vs_code_directive(name) => self.vs_code_directive(directive, line),
             unknown => _ = self.error(directive, format!("there is no directive '#{unknown}'")),
         }
     }
 
     /// The source from the first of `tokens` to the last.
-    fn text_of(&self, tokens: &[Token]) -> &str {
+    pub(super) fn text_of(&self, tokens: &[Token]) -> &str {
         let Some((first, last)) = tokens.first().zip(tokens.last()) else { return "" };
         self.sources.text(self.locate_between(first.position, last.end()))
     }

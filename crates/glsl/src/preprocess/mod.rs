@@ -6,6 +6,9 @@ mod expand;
 mod macros;
 mod print;
 mod shadertoy;
+mod vs_code;
+
+pub use vs_code::is_vs_code_directive;
 
 use crate::config::{Config, Dialect};
 use crate::diagnostic::{Diagnostic, File, Location, Severity};

@@ -1,7 +1,13 @@
-//! Textures. Every texel is four bytes: a float image reads each over 255, an integer image reads the bytes themselves,
-//! and a shadow sampler compares with red.
+//! Textures. Most texels are four bytes: a float image reads each over 255, an integer image reads the bytes themselves,
+//! and a shadow sampler compares with red. Only a float sampler that shows an HDR image or a pass has float texels.
 
+mod buffer;
+mod level;
 mod paint;
+
+pub(crate) use buffer::shape_for;
+pub use buffer::{Reading, mix};
+pub use level::{Level, LevelTexels};
 
 use crate::SAMPLE_POSITIONS;
 use crate::defaults::Words;
@@ -9,7 +15,7 @@ use crate::walk::Leaf;
 use paint::{Spot, paint};
 use triptych_ir::Image;
 use triptych_ir::reflect::Origin;
-use triptych_scene::{Filter, Inputs, Texels, TextureSource, Wrap};
+use triptych_scene::{Buffer, Filter, Inputs, Shape, Texels, TextureSource, Wrap};
 use triptych_spirv::{Dim, ScalarKind};
 
 /// All that decides a texture. It is cheap to make and to compare; [`Texture::levels`] does the work.
@@ -29,6 +35,8 @@ pub struct Texture {
     pub wrap: Wrap,
     /// Whether the user has chosen nothing for it to show, or an image that is not at hand.
     pub is_placeholder: bool,
+    /// Whether its levels hold floats.
+    pub is_float: bool,
     source: Source,
     variant: u32,
     /// Whether row 0 is the picture's bottom, so that it appears upright under a bottom-left origin.
@@ -39,25 +47,7 @@ pub struct Texture {
 enum Source {
     Generated(TextureSource),
     Image(Texels),
-}
-
-/// One mip level of every layer, face and sample.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Level {
-    pub size: [u32; 3],
-    /// Nested from the outside in by layer, face, sample, z, y and x.
-    pub texels: Vec<[u8; 4]>,
-}
-
-impl Level {
-    /// `slice` is from [`Texture::slice`]. `None` outside the texture.
-    pub fn texel(&self, slice: u32, [x, y, z]: [u32; 3]) -> Option<[u8; 4]> {
-        let [width, height, depth] = self.size.map(u64::from);
-        let (x, y, z) = (u64::from(x), u64::from(y), u64::from(z));
-        let index =
-            (x < width && y < height && z < depth).then(|| ((u64::from(slice) * depth + z) * height + y) * width + x);
-        self.texels.get(usize::try_from(index?).ok()?).copied()
-    }
+    Buffer(Buffer),
 }
 
 pub(crate) fn placeholder(image: Image, name: &Words) -> TextureSource {
@@ -82,8 +72,8 @@ fn generated_size(image: Image) -> [u32; 3] {
 }
 
 /// The image's own size, as far as the sampler's shape allows.
-fn own_size(image: Image, size: [u32; 2]) -> [u32; 3] {
-    let [width, height] = size.map(|side| side.clamp(1, Texels::MAX_SIDE));
+fn own_size(image: Image, own: &Texels) -> [u32; 3] {
+    let [width, height] = own.size.map(|side| side.clamp(1, Texels::MAX_SIDE));
     match image.dim {
         Dim::Dim1D | Dim::DimBuffer => [width, 1, 1],
         Dim::DimCube => {
@@ -91,6 +81,7 @@ fn own_size(image: Image, size: [u32; 2]) -> [u32; 3] {
             let side = width.min(height).max(width.max(height).min(Texture::SIDE));
             [side, side, 1]
         }
+        Dim::Dim3D if own.shape == Shape::Volume => [width, height, height],
         _ => [width, height, 1],
     }
 }
@@ -106,11 +97,22 @@ impl Texture {
         inputs: &Inputs,
         origin: Origin,
     ) -> Texture {
+        if let Some(texture) = choice.and_then(|choice| Texture::of_pass(image, choice, inputs, origin)) {
+            return texture;
+        }
         let triptych_scene::Texture { source, filter, wrap, flipped } = choice.cloned().unwrap_or_default();
-        let own = source.image().and_then(|own| inputs.texels_of(own));
-        let is_placeholder = own.is_none() && matches!(source, TextureSource::Auto | TextureSource::Image(_));
-        let size = own.map_or_else(|| generated_size(image), |own| own_size(image, own.size));
-        let has_levels = !(image.multisampled || image.storage || matches!(image.dim, Dim::DimRect | Dim::DimBuffer));
+        let own = inputs.texels_of(&source);
+        let is_placeholder = own.is_none() && (source == TextureSource::Auto || source.texels_id().is_some());
+        let size = match own {
+            Some(own) => own_size(image, own),
+            None if source == TextureSource::Nothing => [1; 3],
+            None => generated_size(image),
+        };
+        let live = source.live();
+        // The levels of a live texture are made again at every frame, so it has them only if they are asked for.
+        let has_levels = !(image.multisampled || image.storage || matches!(image.dim, Dim::DimRect | Dim::DimBuffer))
+            && (live.is_none() || filter == Filter::Mipmap);
+        let is_data = live.is_some_and(|live| !live.is_picture()) || own.is_some_and(|own| own.shape == Shape::Volume);
         Texture {
             size,
             layers: if image.arrayed { 4 } else { 1 },
@@ -120,6 +122,7 @@ impl Texture {
             filter: if image.texel.kind == ScalarKind::Float { filter } else { Filter::Nearest },
             wrap,
             is_placeholder,
+            is_float: own.is_some_and(|own| own.is_float) && image.texel.kind == ScalarKind::Float && !image.storage,
             source: match own {
                 Some(own) => Source::Image(own.clone()),
                 None if is_placeholder => Source::Generated(placeholder(image, leaf.words)),
@@ -127,7 +130,7 @@ impl Texture {
             },
             // Textures of different names differ in colour, so that a picture shows which went where.
             variant: if is_placeholder { leaf.name.bytes().map(u32::from).sum::<u32>() % 6 } else { 0 },
-            bottom_up: (origin == Origin::LowerLeft && image.dim != Dim::DimCube) != flipped,
+            bottom_up: !is_data && (origin == Origin::LowerLeft && image.dim != Dim::DimCube) != flipped,
         }
     }
 
@@ -135,13 +138,26 @@ impl Texture {
         matches!(self.source, Source::Image(_))
     }
 
+    /// Whether its texels change from frame to frame.
+    pub fn is_live(&self) -> bool {
+        matches!(&self.source, Source::Image(own) if own.live().is_some())
+    }
+
+    /// The same texture showing its own among these frames of live textures. `None` if it has none there.
+    pub fn refreshed(&self, frames: &[Texels]) -> Option<Texture> {
+        let Source::Image(own) = &self.source else { return None };
+        let frame = frames.iter().find(|frame| frame.id == own.id)?;
+        Some(Texture { source: Source::Image(frame.clone()), ..self.clone() })
+    }
+
     fn slice_count(&self) -> u32 {
         self.layers * self.faces * self.samples
     }
 
-    /// In the largest level.
+    /// The room that the largest level takes, in 8-bit texels.
     pub(crate) fn texel_count(&self) -> u64 {
-        self.size.into_iter().chain([self.slice_count()]).map(u64::from).product()
+        let weight = if self.is_float { Texels::FLOAT_WEIGHT } else { 1 };
+        self.size.into_iter().chain([self.slice_count()]).map(u64::from).product::<u64>() * weight
     }
 
     /// The number of a layer, face and sample among all of them.
@@ -154,9 +170,10 @@ impl Texture {
         let mut levels = vec![match &self.source {
             Source::Generated(source) => self.painted(source),
             Source::Image(own) => self.copied(own),
+            Source::Buffer(buffer) => return self.buffer_levels(buffer),
         }];
         for above in 0..self.level_count as usize - 1 {
-            levels.push(self.halve(&levels[above]));
+            levels.push(levels[above].halved());
         }
         levels
     }
@@ -170,25 +187,49 @@ impl Texture {
                 }
             }
         }
-        Level { size, texels }
+        Level { size, texels: LevelTexels::Bytes(texels) }
     }
 
-    /// Every slice shows the image. Where the sizes differ, each texel is the image's at its centre.
     fn copied(&self, own: &Texels) -> Level {
+        let floats = |texel: &[u8; 16]| std::array::from_fn(|at| f32::from_le_bytes(texel.as_chunks().0[at]));
+        let rounded = |texel: &[u8; 16]| floats(texel).map(|channel| (channel * 255.0 + 0.5) as u8);
+        let texels = match (own.is_float, self.is_float) {
+            (false, _) => LevelTexels::Bytes(self.fitted(own, |texel| *texel)),
+            (true, false) => LevelTexels::Bytes(self.fitted(own, rounded)),
+            (true, true) => LevelTexels::Floats(self.fitted(own, floats)),
+        };
+        Level { size: self.size, texels }
+    }
+
+    /// Where the sizes differ, each texel is the image's at its centre.
+    fn fitted<const BYTES: usize, T: Clone + Default>(&self, own: &Texels, read: impl Fn(&[u8; BYTES]) -> T) -> Vec<T> {
         let [width, height, _] = self.size.map(|side| side as usize);
         let [own_width, own_height] = own.size.map(|side| side as usize);
-        let (own_texels, _) = own.rgba.as_chunks::<4>();
-        let mut texels = Vec::with_capacity(self.texel_count() as usize);
-        for y in (0..self.slice_count()).flat_map(|_| 0..height) {
-            let y = if self.bottom_up { height - 1 - y } else { y };
-            let start = (2 * y + 1) * own_height / (2 * height) * own_width;
-            match own_texels.get(start..start + own_width) {
-                Some(row) if row.len() == width => texels.extend_from_slice(row),
-                Some(row @ [_, ..]) => texels.extend((0..width).map(|x| row[(2 * x + 1) * own_width / (2 * width)])),
-                _ => texels.resize(texels.len() + width, [0; 4]),
+        let (own_texels, _) = own.rgba.as_chunks::<BYTES>();
+        let pictures = self.slice_count() * self.size[2];
+        let mut texels = Vec::with_capacity(pictures as usize * width * height);
+        for picture in 0..pictures {
+            let first_row = self.own_picture(own, picture) as usize * own_height;
+            for y in 0..height {
+                let y = if self.bottom_up { height - 1 - y } else { y };
+                let start = (first_row + (2 * y + 1) * own_height / (2 * height)) * own_width;
+                match own_texels.get(start..start + own_width) {
+                    Some(row) if row.len() == width => texels.extend(row.iter().map(&read)),
+                    Some(row @ [_, ..]) => {
+                        texels.extend((0..width).map(|x| read(&row[(2 * x + 1) * own_width / (2 * width)])));
+                    }
+                    _ => texels.resize(texels.len() + width, T::default()),
+                }
             }
         }
-        Level { size: self.size, texels }
+        texels
+    }
+
+    /// Which face or slice of the image goes into one of the texture's. A flat image goes into all.
+    fn own_picture(&self, own: &Texels, picture: u32) -> u32 {
+        const UPSIDE_DOWN_FACES: [u32; 6] = [0, 1, 3, 2, 4, 5];
+        let picture = picture % own.shape.slices(own.size[1]).max(1);
+        if own.shape == Shape::Cube && self.bottom_up { UPSIDE_DOWN_FACES[picture as usize] } else { picture }
     }
 
     fn painted(&self, source: &TextureSource) -> Level {
@@ -205,35 +246,6 @@ impl Texture {
             paint(source, &Spot { texel, at, direction: direction(face, at), variant: self.variant + slice })
         })
     }
-
-    /// Each texel is the mean of eight. Along a side that is one texel long, they repeat.
-    fn halve(&self, level: &Level) -> Level {
-        let size = level.size.map(|side| (side / 2).max(1));
-        let [width, height, depth] = level.size.map(|side| side as usize);
-        let pairs = |side: usize| (0..(side / 2).max(1)).map(move |at| [2 * at, (2 * at + 1).min(side - 1)]);
-        let mut texels = Vec::with_capacity(level.texels.len() / 4);
-        for slice in level.texels.chunks(width * height * depth) {
-            for [near, far] in pairs(depth) {
-                for [top, bottom] in pairs(height) {
-                    let row = |z: usize, y: usize| &slice[(z * height + y) * width..][..width];
-                    let rows = [row(near, top), row(near, bottom), row(far, top), row(far, bottom)];
-                    texels.extend(pairs(width).map(|columns| mean(rows, columns)));
-                }
-            }
-        }
-        Level { size, texels }
-    }
-}
-
-/// The four channels are added at once, 16 bits apart, because a photo has millions of texels.
-fn mean(rows: [&[[u8; 4]]; 4], [left, right]: [usize; 2]) -> [u8; 4] {
-    let widen = |[r, g, b, a]: [u8; 4]| u64::from_le_bytes([r, 0, g, 0, b, 0, a, 0]);
-    let mut sums = widen([4; 4]);
-    for row in rows {
-        sums += widen(row[left]) + widen(row[right]);
-    }
-    let [r, _, g, _, b, _, a, _] = (sums >> 3).to_le_bytes();
-    [r, g, b, a]
 }
 
 /// The unit vector through a place on a cube's face.

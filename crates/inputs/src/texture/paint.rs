@@ -20,14 +20,18 @@ pub(super) fn paint(source: &TextureSource, spot: &Spot) -> [u8; 4] {
         [r, g, b, 255]
     };
     match source {
-        TextureSource::Auto | TextureSource::Pattern | TextureSource::Image(_) => opaque(pattern(spot)),
+        TextureSource::Auto
+        | TextureSource::Pattern
+        | TextureSource::Image(_)
+        | TextureSource::Stock(_)
+        | TextureSource::Live(_) => opaque(pattern(spot)),
         TextureSource::Noise => noise(spot),
         TextureSource::Clouds => opaque([0, 1, 2].map(|channel| clouds(spot.at, spot.variant * 3 + channel))),
         TextureSource::Checker => opaque([if is_dark_square(spot.at) { 0.0 } else { 1.0 }; 3]),
         TextureSource::Sky => opaque(sky(spot.direction)),
         TextureSource::White => [255; 4],
         TextureSource::Black | TextureSource::Nothing => [0, 0, 0, 255],
-        // What a buffer holds before its first frame.
+        // Only a sampler that cannot show a pass comes here.
         TextureSource::Pass(_) => [0; 4],
         TextureSource::Normal => [128, 128, 255, 255],
     }

@@ -9,6 +9,14 @@ use super::Machine;
 use crate::code::{DANGLING, ImageAccess, ImageAction, Mask, Span, lanes};
 use crate::texture::{Bound, Lookup};
 
+/// What a fetch or a write names. It may lie outside the image.
+struct Texel {
+    level: u32,
+    layer: u32,
+    sample: u32,
+    at: [u32; 3],
+}
+
 impl Machine<'_> {
     /// A missing component is zero.
     fn words<const N: usize>(&self, operand: Option<Span>, lane: usize) -> [u32; N] {
@@ -33,6 +41,10 @@ impl Machine<'_> {
 
     fn image_value(&mut self, access: &ImageAccess, bound: &Bound<'_>, lane: usize) -> [u64; 4] {
         let numbers: [f64; 4] = match access.kind {
+            // Programs pack integers into the bits of floats, and widening would change those that look like a NaN.
+            ImageAction::Sample if access.scalar == Scalar::F32 => {
+                return bound.sample(&self.lookup(access, lane)).map(|channel| channel.to_bits().into());
+            }
             ImageAction::Sample => bound.sample(&self.lookup(access, lane)).map(f64::from),
             ImageAction::Gather { channel } => {
                 let [channel] = self.words(channel, lane);
@@ -77,7 +89,28 @@ impl Machine<'_> {
         }
     }
 
+    /// The face and the texel of the largest level that a lookup's value is put down to.
+    pub fn source_of(&self, access: &ImageAccess, lane: usize) -> Option<(u32, [u32; 2])> {
+        let bound = self.shader.textures.bind(self.registers[access.handle.at(0)][lane], access.image)?;
+        match access.kind {
+            ImageAction::Sample | ImageAction::Gather { .. } => bound.source_of_sample(&self.lookup(access, lane)),
+            ImageAction::Fetch => {
+                let Texel { level, layer, sample, at } = self.texel(access, &bound, lane);
+                bound.texel_pointer(level, layer, sample, at)?;
+                bound.source_of_texel(level as usize, 0, at)
+            }
+            _ => None,
+        }
+    }
+
     fn texel_pointer(&mut self, access: &ImageAccess, bound: &Bound<'_>, lane: usize) -> Option<u64> {
+        let Texel { level, layer, sample, at } = self.texel(access, bound, lane);
+        let pointer = bound.texel_pointer(level, layer, sample, at);
+        self.outside |= Mask::from(pointer.is_none()) << lane;
+        pointer
+    }
+
+    fn texel(&self, access: &ImageAccess, bound: &Bound<'_>, lane: usize) -> Texel {
         let coordinate: [u32; 4] = self.words(access.coordinate, lane);
         // A cube's faces count as layers here.
         let axes = bound.sides();
@@ -89,9 +122,7 @@ impl Machine<'_> {
         }
         let ([level], [sample]) = (self.words(access.lod, lane), self.words(access.sample, lane));
         let layer = if access.image.arrayed || access.image.dim == Dim::DimCube { coordinate[axes] } else { 0 };
-        let pointer = bound.texel_pointer(level, layer, sample, at);
-        self.outside |= Mask::from(pointer.is_none()) << lane;
-        pointer
+        Texel { level, layer, sample, at }
     }
 }
 

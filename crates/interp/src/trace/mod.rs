@@ -1,6 +1,7 @@
 //! One pixel's run, step by step. A trace keeps no values: the state after a step is found by running again up to it,
 //! which takes less time than drawing a frame.
 
+mod lookups;
 mod printf;
 mod recorder;
 mod rules;
@@ -11,6 +12,7 @@ mod value;
 use triptych_inputs::Frame;
 use triptych_spirv::Scalar;
 
+pub use lookups::Lookup;
 pub(crate) use rules::Rule;
 pub use value::Value;
 
@@ -33,6 +35,8 @@ pub struct Trace {
     pub cut_short: Option<String>,
     /// In the order of their steps.
     pub findings: Vec<Finding>,
+    /// Those that read a pass, in the order of their steps.
+    pub lookups: Vec<Lookup>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -136,9 +140,10 @@ impl Shader {
         } else {
             None
         };
-        let (steps, findings) = recorder.finish();
+        let (steps, findings, lookups) = recorder.finish();
         let discarded = runs.iter().all(Option::is_none);
-        let mut trace = Trace { steps, outputs: resolve(&runs), samples: Vec::new(), discarded, cut_short, findings };
+        let mut trace =
+            Trace { steps, outputs: resolve(&runs), samples: Vec::new(), discarded, cut_short, findings, lookups };
         if self.reflection.per_sample() {
             trace.samples = runs.into_iter().map(Option::unwrap_or_default).collect();
         }

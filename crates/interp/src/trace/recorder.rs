@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use triptych_ir::reflect::Type;
 use triptych_spirv::{Scalar, ScalarKind};
 
+use super::lookups::{Lookup, Lookups};
 use super::unset::{Origin, Unset};
 use super::value::{MAX_SHOWN, Printer};
 use super::{Finding, FindingKind, printf};
@@ -49,6 +50,7 @@ pub struct Recorder<'a> {
     last_step: u64,
     steps: Vec<u32>,
     findings: Vec<Finding>,
+    lookups: Lookups,
     printed: usize,
     oddest: Oddness,
     /// What is undefined about the instruction under way.
@@ -63,6 +65,9 @@ impl Observer for Recorder<'_> {
         }
         self.unset.follow(operation, |span, at| machine.registers[span.at(at)][self.lane]);
         self.check_operation(machine, &operation.action, mask);
+        if let Action::Image(access) = &operation.action {
+            self.lookups.watch(machine, access, operation.result, self.lane);
+        }
         if let Some(site) = operation.completes {
             self.step(machine, site as usize);
         }
@@ -89,6 +94,7 @@ impl<'a> Recorder<'a> {
             last_step: last_step.map_or(u64::MAX, u64::from),
             steps: Vec::new(),
             findings: Vec::new(),
+            lookups: Lookups::default(),
             printed: 0,
             oddest: Oddness::Finite,
             fault: None,
@@ -102,9 +108,9 @@ impl<'a> Recorder<'a> {
         self.unset.start(self.shader);
     }
 
-    pub fn finish(mut self) -> (Vec<u32>, Vec<Finding>) {
+    pub fn finish(mut self) -> (Vec<u32>, Vec<Finding>, Vec<Lookup>) {
         self.findings.sort_by_key(|finding| finding.step);
-        (self.steps, self.findings)
+        (self.steps, self.findings, self.lookups.all)
     }
 
     fn latest_step(&self) -> u32 {
@@ -149,6 +155,7 @@ impl<'a> Recorder<'a> {
             self.steps.push(site.instruction);
         }
         let step = self.latest_step();
+        self.lookups.settle(step, site.instruction);
         let lane = self.lane;
         let bits = |span: Span, at| machine.registers[span.at(at)][lane];
 

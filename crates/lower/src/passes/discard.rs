@@ -14,6 +14,7 @@ pub fn run(Lowering { module, program, state, .. }: &mut Lowering<'_>) -> Result
     let mut variables = program.reflection.variables.iter();
     let helper = variables.find(|variable| variable.decorations.built_in == Some(BuiltIn::HelperInvocation));
     let helper = helper.map(|variable| variable.id);
+    program.may_discard = module.code().any(|it| matches!(it.op, Op::Kill | Op::DemoteToHelperInvocation));
     module.rewrite(&mut |builder, instruction| {
         let reads_helper = instruction.op == Op::Load && Some(instruction.id(0)?) == helper;
         if instruction.op == Op::Kill {

@@ -2,6 +2,7 @@
 //!
 //! The name of an id ends in `_` and its number. No other name does, so none can clash with a user's.
 
+mod buffer;
 mod constants;
 mod control;
 mod expression;
@@ -14,11 +15,13 @@ mod texture;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use triptych_inputs::Reading;
 use triptych_ir::{Annotations, Function, Id, Instruction, Module, Type};
 use triptych_spirv::{Decoration, Op, Scalar, StorageClass};
 
 use crate::counted_loops::{self, CountedLoop};
 use crate::error::{Error, Result};
+use crate::{Shape, Unit};
 
 /// SPIR-V leaves a derivative in non-uniform control flow undefined, where WGSL would refuse the shader.
 const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
@@ -27,6 +30,9 @@ const MAX_NAME_LENGTH: usize = 40;
 
 struct Writer<'m> {
     module: &'m Module,
+    units: &'m [Unit],
+    /// The textures that show a pass, by name.
+    buffers: FxHashMap<String, (Shape, Reading)>,
     annotations: Annotations<'m>,
     counted_loops: FxHashMap<Id, CountedLoop>,
     library: helpers::Library,
@@ -44,9 +50,11 @@ struct Writer<'m> {
     indent: usize,
 }
 
-pub fn write(module: &Module, entry: Id) -> Result<String> {
+pub fn write(module: &Module, entry: Id, units: &[Unit]) -> Result<String> {
     let mut writer = Writer {
         module,
+        units,
+        buffers: FxHashMap::default(),
         annotations: Annotations::new(module),
         counted_loops: counted_loops::find(module),
         library: helpers::Library::new(),

@@ -19,6 +19,10 @@ impl Writer<'_> {
 
     /// Its sampler takes the next binding.
     pub(super) fn texture_variable(&mut self, id: Id, binding: u32) -> Result<()> {
+        let name = self.name(id);
+        if self.buffer_variable(&name, binding) {
+            return Ok(());
+        }
         let (_, ty) = self.pointer(id)?;
         let image = self.image(ty)?;
         let dim = match image.dim {
@@ -28,7 +32,6 @@ impl Writer<'_> {
         };
         let array = if image.arrayed { "_array" } else { "" };
         let texel = numeric_type(image.texel.kind, 1);
-        let name = self.name(id);
         self.line(&format!("@group(0) @binding({binding}) var {name}: texture_{dim}{array}<{texel}>;"));
         if let Type::SampledImage(_) = self.module.ty(ty) {
             self.line(&format!("@group(0) @binding({}) var {name}_sampler: sampler;", binding + 1));
@@ -37,8 +40,11 @@ impl Writer<'_> {
     }
 
     pub(super) fn texture_access(&mut self, instruction: &Instruction) -> Result<String> {
-        let Access { action, image, options, .. } =
-            Access::decode(instruction)?.ok_or_else(|| unsupported(instruction))?;
+        let access = Access::decode(instruction)?.ok_or_else(|| unsupported(instruction))?;
+        if let Some(text) = self.buffer_access(instruction, &access) {
+            return text;
+        }
+        let Access { action, image, options, .. } = access;
         let texture = self.value(image);
         let image = self.image(self.type_of(image)?)?;
         let (variant, mut rest) = match options {

@@ -2,12 +2,13 @@
 
 mod png;
 
-use crate::Bytes;
+use crate::{Bytes, Live, Shape};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::hash::{Hash, Hasher};
 
-/// Stands for the bytes of a file: the first half of their SHA-256, in hexadecimal.
+/// Stands for the bytes of a file: the first half of their SHA-256, in hexadecimal. Texels that come from no file have
+/// the name of their source instead.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ImageId(pub String);
 
@@ -45,13 +46,19 @@ impl Image {
     }
 }
 
-/// A decoded image.
+/// A decoded image, a stand-in, or one frame of a live texture.
 #[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub struct Texels {
     pub id: ImageId,
+    /// That of one face or slice.
     pub size: [u32; 2],
-    /// 8-bit RGBA with the top row first, not premultiplied.
+    pub shape: Shape,
+    /// RGBA with the top row first, not premultiplied. Faces and slices follow one another.
     pub rgba: Bytes,
+    /// Whether a channel is a little-endian `f32`, and not a byte.
+    pub is_float: bool,
+    /// For a frame of a file that plays, the milliseconds after which that starts again. Otherwise 0.
+    pub loop_ms: u32,
 }
 
 impl Texels {
@@ -60,8 +67,23 @@ impl Texels {
     /// The most texels in all of a scene's images, which is 256 MiB. It bounds what a small link can unpack to.
     pub const MAX_COUNT: u64 = 8192 * 8192;
 
+    /// A float texel takes the room of this many.
+    pub const FLOAT_WEIGHT: u64 = 4;
+
+    /// A flat picture with 8 bits a channel.
+    pub fn new(id: ImageId, size: [u32; 2], rgba: Vec<u8>) -> Texels {
+        Texels { id, size, shape: Shape::Flat, rgba: rgba.into(), is_float: false, loop_ms: 0 }
+    }
+
+    /// The room that it takes, in 8-bit texels.
     pub fn count(&self) -> u64 {
-        u64::from(self.size[0]) * u64::from(self.size[1])
+        let [width, height] = self.size;
+        let weight = if self.is_float { Self::FLOAT_WEIGHT } else { 1 };
+        u64::from(width) * u64::from(height) * u64::from(self.shape.slices(height)) * weight
+    }
+
+    pub fn live(&self) -> Option<Live> {
+        self.id.0.parse().ok()
     }
 
     /// How many texels a scene with these images has room for.
@@ -70,10 +92,11 @@ impl Texels {
     }
 }
 
-/// The id decides all the rest.
+/// The id decides all the rest, unless the texture is live.
 impl PartialEq for Texels {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        let is_same_frame = || self.size == other.size && self.loop_ms == other.loop_ms && self.rgba == other.rgba;
+        self.id == other.id && (self.live().is_none() || is_same_frame())
     }
 }
 

@@ -182,8 +182,23 @@ impl Program {
 impl View {
     fn migrate(self) -> crate::View {
         let View { size, moment, paused, alpha, output, drawn_id, range, pixel, step, highlights, file, tab } = self;
-        let pass = None;
-        crate::View { size, moment, paused, alpha, pass, output, drawn_id, range, pixel, step, highlights, file, tab }
+        let (pass, keys) = Default::default();
+        crate::View {
+            size,
+            moment,
+            keys,
+            paused,
+            alpha,
+            pass,
+            output,
+            drawn_id,
+            range,
+            pixel,
+            step,
+            highlights,
+            file,
+            tab,
+        }
     }
 }
 

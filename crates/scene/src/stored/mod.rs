@@ -71,6 +71,14 @@ impl Scene {
         bytes.trim_ascii_start().starts_with(b"{")
     }
 
+    /// Whether a text is JSON but not a scene file, so that it is for `triptych-import` to read.
+    pub fn is_foreign_json(text: &str) -> bool {
+        let text = text.trim_start_matches('\u{FEFF}').trim_start();
+        let is_list = text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+        let is_ours = text.split("\"triptych\"").skip(1).any(|rest| rest.trim_start().starts_with(':'));
+        (is_list || text.starts_with('{')) && !is_ours
+    }
+
     /// Ids are computed afresh, so that a stranger's scene cannot pass off one image as another.
     fn attach(&mut self, files: BTreeMap<ImageId, Bytes>) {
         let files: BTreeMap<_, _> = files.into_iter().map(|(key, file)| (key, (ImageId::of(&file), file))).collect();

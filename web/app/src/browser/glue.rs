@@ -42,6 +42,9 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = openRenderer)]
     pub async fn open_renderer() -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(catch, js_name = openDevice)]
+    pub async fn open_device(kind: &str, file: Option<web_sys::File>) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_name = watchElement)]
     pub fn watch_element(element: &Element, report: &Closure<dyn Fn(f64, f64, bool)>) -> Function;
     #[wasm_bindgen(catch, js_name = decodeInBrowser)]

@@ -4,8 +4,9 @@ use super::{glue, message_of};
 use js_sys::{Promise, Uint8Array};
 use serde::de::DeserializeOwned;
 use triptych_backend::{Findings, Refusal};
+use triptych_frame::{Course, Pass, Reached};
 use triptych_protocol::{decode, encode};
-use triptych_scene::{Inputs, View};
+use triptych_scene::{Buffer, Bytes, Texels, View};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -20,18 +21,20 @@ extern "C" {
     pub fn picture(this: &Renderer, show: JsValue) -> Picture;
 
     pub type Picture;
-    #[wasm_bindgen(method, js_name = setProgram)]
-    pub fn set_program(this: &Picture, program: &[u8]);
-    #[wasm_bindgen(method, js_name = setInputs)]
-    fn set_encoded_inputs(this: &Picture, inputs: &[u8]);
+    #[wasm_bindgen(method, js_name = setPasses)]
+    fn set_encoded_passes(this: &Picture, passes: &[u8]);
     #[wasm_bindgen(method, js_name = build)]
     fn start_build(this: &Picture) -> Promise;
     #[wasm_bindgen(method, js_name = draw)]
-    fn start_draw(this: &Picture, width: u32, height: u32, view: &[u8]) -> Promise;
+    fn start_draw(this: &Picture, width: u32, height: u32, frame: &[u8]) -> Promise;
     #[wasm_bindgen(method, js_name = finish)]
     fn start_finish(this: &Picture) -> Promise;
     #[wasm_bindgen(method, js_name = readPixel)]
     fn start_read_pixel(this: &Picture, x: u32, y: u32) -> Promise;
+    #[wasm_bindgen(method, js_name = buffersReadBy)]
+    fn start_buffers_read_by(this: &Picture, pass: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = thumbnail)]
+    fn start_thumbnail(this: &Picture, pass: &str, width: u32, height: u32) -> Promise;
     #[wasm_bindgen(method)]
     pub fn free(this: &Picture);
 }
@@ -51,8 +54,8 @@ async fn answer<T: DeserializeOwned>(promise: Promise) -> Result<T, Refusal> {
 }
 
 impl Picture {
-    pub fn set_inputs(&self, inputs: &Inputs) {
-        self.set_encoded_inputs(&encode(inputs).unwrap_or_default());
+    pub fn set_passes(&self, passes: &[Pass<Bytes>]) {
+        self.set_encoded_passes(&encode(&passes).unwrap_or_default());
     }
 
     pub async fn build(&self) -> Result<(), Refusal> {
@@ -60,12 +63,26 @@ impl Picture {
     }
 
     /// Gives the findings of a recent frame.
-    pub async fn draw(&self, [width, height]: [u32; 2], view: &View) -> Result<Findings, Refusal> {
-        answer(self.start_draw(width, height, &encode(view).unwrap_or_default())).await
+    pub async fn draw(
+        &self,
+        [width, height]: [u32; 2],
+        view: &View,
+        live: &[Texels],
+        course: Course,
+    ) -> Result<(Findings, Reached), Refusal> {
+        answer(self.start_draw(width, height, &encode(&(view, live, course)).unwrap_or_default())).await
+    }
+
+    pub async fn buffers_read_by(&self, pass: &str) -> Result<Vec<Buffer>, Refusal> {
+        answer(self.start_buffers_read_by(pass)).await
+    }
+
+    pub async fn thumbnail(&self, pass: &str, [width, height]: [u32; 2]) -> Result<Vec<u8>, Refusal> {
+        answer(self.start_thumbnail(pass, width, height)).await
     }
 
     /// Gives the findings of the last frame.
-    pub async fn finish(&self) -> Result<Findings, Refusal> {
+    pub async fn finish(&self) -> Result<(Findings, Reached), Refusal> {
         answer(self.start_finish()).await
     }
 

@@ -146,13 +146,14 @@ fn card(row: &Row, pick: &Callback<Row>) -> Html {
         Err(error) => return html!(<button type="button" disabled=true>{format!("{saved}: {error}")}</button>),
     };
     let main = scene.main_file();
+    let name = if scene.credit.title.is_empty() { &main.name } else { &scene.credit.title };
     let is_deleted = row.deleted.is_some();
     let facts =
         if is_deleted { "Deleted".into() } else { format!("{}, {saved}", count(main.text.lines().count(), "line")) };
     let row = row.clone();
     html! {
         <button type="button" class={is_deleted.then_some("deleted")} disabled={is_deleted} onclick={pick.reform(move |_| row.clone())}>
-            <b class="clipped">{&main.name}</b><span>{facts}</span><code class="muted clipped">{excerpt(&main.text)}</code>
+            <b class="clipped">{name}</b><span>{facts}</span><code class="muted clipped">{excerpt(&main.text)}</code>
         </button>
     }
 }

@@ -1,54 +1,113 @@
-use super::{Drawn, Job, Outcome, canvas};
+use super::play::{Painter, Play};
+use super::{Drawn, Outcome, canvas};
 use crate::browser::worker::ask;
-use triptych_protocol::{Paint, Refusal, Run};
-use web_sys::HtmlCanvasElement;
+use crate::model::Ready;
+use triptych_frame::{Pass, Reached};
+use triptych_protocol::{Paint, PaintedFrame, Refusal};
+use triptych_scene::{Buffer, PassKind, Texels, View};
 
 /// How many times smaller, each way, the sketch is that comes before the picture.
 const SKETCH: u32 = 8;
 
-/// Draws one frame, in bands. The interpreter is too slow to animate.
-pub async fn draw(
-    job: &Job,
-    target: &HtmlCanvasElement,
-    why: &Refusal,
-    report: &dyn Fn(Outcome),
-) -> Result<(), Refusal> {
-    let mut drawn = Drawn { backend: "cpu".into(), refusal: Some(why.clone()), progress: Some(0), ..Drawn::default() };
-    let run = job.present_run();
-    let [width, height] = run.size;
-
-    let small = run.size.map(|side| side.div_ceil(SKETCH));
-    let sketch = bands(&Run { size: small, ..run.clone() }, &mut |_, _, _| {}).await?;
-    canvas::resize(target, run.size);
-    canvas::stretch(target, &sketch, small[0]);
-    report(Outcome::Drawn(drawn.clone()));
-
-    let rgba = bands(&run, &mut |first_row, band, budget_hit| {
-        canvas::put(target, band, width, first_row);
-        drawn.progress = Some(first_row * 100 / height);
-        drawn.budget_hit |= budget_hit;
-        report(Outcome::Drawn(drawn.clone()));
-    })
-    .await?;
-    canvas::count_frame(target);
-    let (pixels, _) = rgba.as_chunks::<4>();
-    let single_colour = pixels.first().filter(|first| pixels.iter().all(|pixel| pixel == *first)).copied();
-    report(Outcome::Drawn(Drawn { progress: None, single_colour, ..drawn }));
-    Ok(())
+/// The interpreter is too slow to animate, so this draws one frame, and those that it builds on.
+pub async fn play(play: Play<'_>, why: &Refusal) -> Result<(), Refusal> {
+    let drawn = Drawn { backend: "cpu".into(), refusal: Some(why.clone()), ..Drawn::default() };
+    play.run(&mut CpuPainter { play, drawn, buffers: None }).await
 }
 
-/// The whole picture. `each` gets every band's first row and pixels, and whether a loop in it was cut short.
-async fn bands(run: &Run, each: &mut dyn FnMut(u32, &[u8], bool)) -> Result<Vec<u8>, Refusal> {
-    let [width, height] = run.size;
+struct CpuPainter<'a> {
+    play: Play<'a>,
+    drawn: Drawn,
+    buffers: Option<Vec<Buffer>>,
+}
+
+impl CpuPainter<'_> {
+    fn question(&self, view: &View, live: Vec<Texels>) -> Paint {
+        let Play { job, surface, .. } = self.play;
+        let unlowered = |pass: &Pass<Ready>| Pass {
+            name: pass.name.clone(),
+            kind: pass.kind,
+            program: pass.program.code.clone(),
+            aside: None,
+            inputs: pass.inputs.clone(),
+        };
+        Paint {
+            canvas: surface.number,
+            passes: job.frame.passes.iter().map(unlowered).collect(),
+            live,
+            view: view.clone(),
+            size: job.frame.size,
+            course: surface.course(&job.frame),
+            wants_reading: job.probe.as_ref().is_some_and(|probe| probe.set_reading.is_some()),
+            known_bytes: 0,
+        }
+    }
+
+    fn report(&self, progress: u32) {
+        (self.play.report)(Outcome::Drawn(Drawn { progress: Some(progress), ..self.drawn.clone() }));
+    }
+}
+
+/// One frame, with its whole picture. `each` gets every band, after the number of bytes that come before it.
+async fn paint(mut question: Paint, each: &mut dyn FnMut(usize, &[u8])) -> Result<(PaintedFrame, Vec<u8>), Refusal> {
     let mut rgba = Vec::new();
     loop {
-        let first_row = (rgba.len() / 4 / width as usize) as u32;
-        if first_row >= height {
-            return Ok(rgba);
+        question.known_bytes = rgba.len();
+        let painted = ask(question.clone()).await.map_err(|message| Refusal::of_cpu(message, None))??;
+        rgba.truncate(painted.first_byte);
+        each(rgba.len(), &painted.rgba);
+        rgba.extend(painted.rgba);
+        if let Some(frame) = painted.frame {
+            return Ok((frame, rgba));
         }
-        let answer = ask(Paint { run: run.clone(), first_row }).await;
-        let band = answer.map_err(|message| Refusal::of_cpu(message, None))??;
-        each(first_row, &band.rgba, band.budget_hit);
-        rgba.extend(band.rgba);
+    }
+}
+
+impl Painter for CpuPainter<'_> {
+    const ANIMATES: bool = false;
+
+    async fn draw(&mut self, view: &View, live: Vec<Texels>) -> Result<Reached, Refusal> {
+        let (frame, target) = (&self.play.job.frame, self.play.canvas);
+        let question = self.question(view, live);
+        let [width, height] = frame.sheet();
+        // Buffers keep what they are given, so a smaller frame would spoil them.
+        let sketch = if frame.passes.iter().all(|pass| pass.kind == PassKind::Image) {
+            let size = frame.size.map(|side| side.div_ceil(SKETCH));
+            Some((paint(Paint { size, ..question.clone() }, &mut |_, _| {}).await?.1, size[0]))
+        } else {
+            None
+        };
+        if sketch.is_some() || [target.width(), target.height()] != [width, height] {
+            canvas::resize(target, [width, height]);
+        }
+        sketch.and_then(|(rgba, width)| canvas::stretch(target, &rgba, width));
+        self.report(0);
+
+        let (painted, rgba) = paint(question, &mut |before, band| {
+            let first_row = (before / 4 / width as usize) as u32;
+            canvas::put(target, band, width, first_row);
+            self.report(first_row * 100 / height);
+        })
+        .await?;
+        canvas::count_frame(target);
+        let (pixels, _) = rgba.as_chunks::<4>();
+        self.drawn.single_colour = pixels.first().filter(|first| pixels.iter().all(|pixel| pixel == *first)).copied();
+        self.drawn.budget_hit = painted.budget_hit;
+        let is_there = painted.reached.moment.frame == view.moment.frame || painted.reached.nan.is_some();
+        self.drawn.replayed = (!is_there).then_some(painted.reached.moment.frame);
+        self.buffers = painted.reading;
+        self.play.surface.cpu_thumbnails.replace(Some(painted.thumbnails));
+        Ok(painted.reached)
+    }
+
+    /// The inspector shows the interpreter's value in any case.
+    async fn probe(&mut self, _: [u32; 2]) {}
+
+    async fn reading(&mut self) -> Option<Vec<Buffer>> {
+        self.buffers.take()
+    }
+
+    fn drawn(&self) -> Drawn {
+        self.drawn.clone()
     }
 }

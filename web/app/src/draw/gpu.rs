@@ -1,45 +1,54 @@
-use super::{Drawn, Job, Outcome, canvas};
+use super::play::{Painter, Play};
+use super::{Drawn, Outcome, canvas};
 use crate::browser::renderer::{self, Picture};
 use crate::browser::worker::ask;
-use crate::browser::{self, next_frame};
-use crate::model::{Action, Dispatch, Shared};
+use crate::model::{Frame, Ready, inspection};
 use futures::future::{Either, select};
 use gloo::timers::future::sleep;
 use std::cell::{OnceCell, RefCell};
 use std::pin::pin;
 use std::time::Duration;
 use triptych_backend::{Findings, Host, Refusal, try_gpu};
-use triptych_protocol::{Finishes, Inspect, Lowered, Run};
-use triptych_scene::{Inputs, Moment, View};
+use triptych_frame::{Pass, Reached, Spot};
+use triptych_protocol::{Code, Finishes, Run};
+use triptych_scene::{Buffer, Bytes, Inputs, Texels, View};
 use wasm_bindgen::closure::Closure;
 use web_sys::HtmlCanvasElement;
 
 /// A canvas's share of the renderer, and what that has been given.
 #[derive(Default)]
-pub struct Surface {
+pub struct GpuShare {
     /// With the names of its backend and adapter.
     picture: OnceCell<(Picture, Drawn)>,
-    program: RefCell<Option<Shared<Lowered>>>,
-    inputs: RefCell<Option<Inputs>>,
-    /// The driver's answer for the present program and inputs, once it has come. A success outlasts the inputs.
+    passes: RefCell<Vec<Pass<Ready>>>,
+    /// The driver's answer for the present programs and inputs, once it has come. A success outlasts the inputs.
     built: RefCell<Option<Result<(), Refusal>>>,
 }
 
-impl Drop for Surface {
+impl Drop for GpuShare {
     fn drop(&mut self) {
-        self.picture.get().inspect(|(picture, _)| picture.free());
+        self.picture().inspect(|picture| picture.free());
     }
 }
 
-/// Shadertoy's `iDate`.
-fn today() -> [f64; 4] {
-    let now = js_sys::Date::new_0();
-    let seconds = (now.get_hours() * 60 + now.get_minutes()) * 60 + now.get_seconds();
-    let seconds = f64::from(seconds) + f64::from(now.get_milliseconds()) / 1000.0;
-    [now.get_full_year().into(), now.get_month().into(), now.get_date().into(), seconds]
+/// The passes as the renderer takes them, or why one of them has no WGSL.
+fn lowered_passes(frame: &Frame) -> Result<Vec<Pass<Bytes>>, Refusal> {
+    let lower = |pass: &Pass<Ready>| -> Result<Pass<Bytes>, Refusal> {
+        let bytes = |ready: &Ready| match &ready.lowered {
+            Ok(lowered) => Ok(Bytes::from(lowered.program.clone())),
+            Err(refusal) => Err(refusal.clone().in_pass(&pass.name, frame.passes.len())),
+        };
+        let (program, aside) = (bytes(&pass.program)?, pass.aside.as_ref().map(bytes).transpose()?);
+        Ok(Pass { name: pass.name.clone(), kind: pass.kind, program, aside, inputs: pass.inputs.clone() })
+    };
+    frame.passes.iter().map(lower).collect()
 }
 
-impl Surface {
+impl GpuShare {
+    pub fn picture(&self) -> Option<&Picture> {
+        self.picture.get().map(|(picture, _)| picture)
+    }
+
     async fn open(&self, target: &HtmlCanvasElement) -> Result<&(Picture, Drawn), Refusal> {
         if let Some(opened) = self.picture.get() {
             return Ok(opened);
@@ -53,86 +62,110 @@ impl Surface {
         Ok(self.picture.get_or_init(|| (renderer.picture(show.into_js_value()), device)))
     }
 
-    /// Waits for the driver to build the program that it was last given.
+    /// Gives the renderer a frame's passes, unless it has them.
+    async fn prepare(&self, frame: &Frame, target: &HtmlCanvasElement) -> Result<&(Picture, Drawn), Refusal> {
+        let is_new = *self.passes.borrow() != frame.passes;
+        let lowered = is_new.then(|| lowered_passes(frame)).transpose()?;
+        let opened = self.open(target).await?;
+        if let Some(lowered) = lowered {
+            opened.0.set_passes(&lowered);
+            let old = self.passes.replace(frame.passes.clone());
+            let programs = |passes: &[Pass<Ready>]| -> Vec<_> {
+                passes.iter().map(|pass| (pass.program.clone(), pass.aside.clone())).collect()
+            };
+            let is_edited = programs(&old) != programs(&frame.passes);
+            self.built.borrow_mut().take_if(|built| is_edited || built.is_err());
+        }
+        Ok(opened)
+    }
+
+    /// Waits for the driver to build the programs that it was last given.
     pub async fn build(&self) {
-        if let Some((picture, _)) = self.picture.get() {
+        if let Some(picture) = self.picture() {
             let built = picture.build().await;
             self.built.replace(Some(built));
         }
     }
+}
 
-    /// Draws one frame, or frame after frame if the job has a clock, until one cannot be kept.
-    ///
-    /// A drag replaces the job before every frame, so once the program is built, nothing is awaited before the first.
-    pub async fn play(
-        &self,
-        job: &Job,
-        lowered: &Shared<Lowered>,
-        canvas: &HtmlCanvasElement,
-        dispatch: &Dispatch,
-        report: &dyn Fn(Outcome),
-    ) -> Result<(), Refusal> {
-        let (picture, device) = self.open(canvas).await?;
-        if self.program.replace(Some(lowered.clone())).as_ref() != Some(lowered) {
-            picture.set_program(&lowered.program);
-            self.built.take();
-        }
-        if self.inputs.replace(Some(job.run.inputs.clone())).as_ref() != Some(&job.run.inputs) {
-            picture.set_inputs(&job.run.inputs);
-            self.built.borrow_mut().take_if(|built| built.is_err());
-        }
-
-        let view = job.run.view.clone();
-        let mut player = Player { surface: self, picture, job, report, view, drawn: device.clone(), is_endless: false };
-        let mut now = browser::now();
-        loop {
-            if let Some(clock) = &job.clock {
-                player.view.moment = Moment { pointer: player.view.moment.pointer, ..clock.tick(now, today()) };
-            }
-            try_gpu(&mut player).await?;
-            if let Some(pixel) = job.probe {
-                player.drawn.probed = picture.read_pixel(pixel).await.ok().map(Option::unwrap_or_default);
-            }
-            report(Outcome::Drawn(player.drawn.clone()));
-            if std::mem::take(&mut player.view.moment.pointer.pressed) {
-                dispatch.dispatch(Action::PressSeen);
-            }
-            if job.clock.is_none() {
-                return Ok(());
-            }
-            now = next_frame().await;
-        }
-    }
+pub async fn play(play: Play<'_>) -> Result<(), Refusal> {
+    let (picture, device) = play.surface.gpu.prepare(&play.job.frame, play.canvas).await?;
+    let (view, live, reached) = Default::default();
+    play.run(&mut GpuPainter { play, picture, view, live, reached, drawn: device.clone(), is_endless: false }).await
 }
 
 /// One job's frames.
-struct Player<'a> {
-    surface: &'a Surface,
+struct GpuPainter<'a> {
+    play: Play<'a>,
     picture: &'a Picture,
-    job: &'a Job,
-    report: &'a dyn Fn(Outcome),
     view: View,
+    /// The present frame of each live texture.
+    live: Vec<Texels>,
+    reached: Reached,
     drawn: Drawn,
     /// Whether the CPU has found no end to the loop that is being cut. It is not asked again at every frame.
     is_endless: bool,
 }
 
-impl Host for Player<'_> {
+impl Painter for GpuPainter<'_> {
+    const ANIMATES: bool = true;
+
+    async fn draw(&mut self, view: &View, live: Vec<Texels>) -> Result<Reached, Refusal> {
+        self.view = view.clone();
+        self.live = live;
+        try_gpu(self).await?;
+        self.play.surface.cpu_thumbnails.take();
+        Ok(self.reached.clone())
+    }
+
+    async fn probe(&mut self, pixel: [u32; 2]) {
+        self.drawn.probed = self.picture.read_pixel(pixel).await.ok().map(Option::unwrap_or_default);
+    }
+
+    async fn reading(&mut self) -> Option<Vec<Buffer>> {
+        self.picture.buffers_read_by(&self.play.job.frame.shown().name).await.ok()
+    }
+
+    fn drawn(&self) -> Drawn {
+        self.drawn.clone()
+    }
+}
+
+impl GpuPainter<'_> {
+    async fn finishes(&self, Spot { pass, pixel }: Spot) -> Option<bool> {
+        let frame = &self.play.job.frame;
+        let pass = frame.passes.iter().find(|each| each.name == pass)?;
+        let buffers = self.picture.buffers_read_by(&pass.name).await.ok()?;
+        let mut inputs = Inputs { buffers, ..pass.inputs.clone() };
+        inputs.refresh(&self.live);
+        let Code { words, zeroed_globals } = pass.program.code.clone();
+        let view = View { moment: self.reached.moment, ..View::default() };
+        let run = Run { words, zeroed_globals, inputs, view, size: frame.size };
+        ask(Finishes(inspection(pass.kind, run, pixel))).await.ok()
+    }
+}
+
+impl Host for GpuPainter<'_> {
     async fn build_on_gpu(&mut self, patience: Duration) -> Option<Result<(), Refusal>> {
-        if self.surface.built.borrow().is_none()
-            && let Either::Right(_) = select(pin!(self.surface.build()), sleep(patience)).await
+        let share = &self.play.surface.gpu;
+        if share.built.borrow().is_none()
+            && let Either::Right(_) = select(pin!(share.build()), sleep(patience)).await
         {
             return None;
         }
-        self.surface.built.borrow().clone()
+        share.built.borrow().clone()
     }
 
-    /// An animation makes do with the findings of a recent frame, because waiting for its own would slow it.
+    /// An animation or a replay makes do with the findings of a recent frame, because waiting for its own would slow it.
     async fn draw_on_gpu(&mut self) -> Result<Findings, Refusal> {
-        let mut findings = self.picture.draw(self.job.run.size, &self.view).await?;
-        if self.job.clock.is_none() || findings.cut.is_some() && !self.is_endless {
-            findings = self.picture.finish().await?;
+        let Play { job, surface, .. } = self.play;
+        let course = surface.course(&job.frame);
+        let (mut findings, mut reached) = self.picture.draw(job.frame.size, &self.view, &self.live, course).await?;
+        let is_last = job.playing.is_none() && reached.moment.frame == self.view.moment.frame;
+        if is_last || findings.cut.is_some() && !self.is_endless {
+            (findings, reached) = self.picture.finish().await?;
         }
+        self.reached = reached;
         self.drawn.single_colour = findings.single_colour;
         self.drawn.all_discarded = findings.all_discarded;
         self.drawn.budget_hit = findings.cut.is_some();
@@ -140,12 +173,12 @@ impl Host for Player<'_> {
         Ok(findings)
     }
 
-    async fn finishes_on_cpu(&mut self, pixel: [u32; 2]) -> bool {
-        if !self.is_endless {
-            (self.report)(Outcome::Drawn(Drawn { is_in_doubt: true, ..self.drawn.clone() }));
-            let run = Run { view: self.view.clone(), ..self.job.run.clone() };
-            self.is_endless = ask(Finishes(Inspect { run, pixel })).await != Ok(true);
+    async fn finishes_on_cpu(&mut self, _: [u32; 2]) -> bool {
+        if let Some(cut) = self.reached.cut.clone().filter(|_| !self.is_endless) {
+            (self.play.report)(Outcome::Drawn(Drawn { is_in_doubt: true, ..self.drawn.clone() }));
+            self.is_endless = self.finishes(cut).await != Some(true);
+            return !self.is_endless;
         }
-        !self.is_endless
+        false
     }
 }

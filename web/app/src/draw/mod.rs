@@ -1,55 +1,54 @@
-//! Keeps a canvas showing a module: on the GPU if it can, and otherwise through the interpreter.
+//! Keeps a canvas showing a scene: on the GPU if it can, and otherwise through the interpreter.
 
 pub mod canvas;
 mod cpu;
 mod gpu;
+mod play;
 mod provider;
+mod surface;
 
 pub use provider::{DrawingProvider, use_drawing};
+pub use surface::Surface;
 pub use triptych_backend::sentence;
 
 use crate::browser::Task;
-use crate::model::{Build, Clock, Dispatch, Shared, Workbench};
+use crate::channels::Channels;
+use crate::model::{Clock, Dispatch, Frame, Reading, Shared, Workbench};
 use futures::future::{FutureExt, pending, select};
+use play::Play;
 use std::pin::pin;
 use triptych_backend::Remedy;
-use triptych_protocol::{Lowered, Place, Refusal, Run};
-use triptych_scene::{Inputs, Moment, View};
+use triptych_protocol::{Place, Refusal};
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
 /// All that a picture depends on.
 #[derive(Clone, PartialEq)]
 pub struct Job {
-    pub run: Run,
-    pub lowered: Result<Shared<Lowered>, Refusal>,
-    pub reads_time: bool,
-    /// Without one, a single frame is drawn, at the run's moment.
-    pub clock: Option<Clock>,
-    /// A pixel to read back.
-    pub probe: Option<[u32; 2]>,
+    pub frame: Frame,
+    /// Without this, a single frame is drawn, at its own moment.
+    pub playing: Option<Playing>,
+    pub probe: Option<Probe>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Playing {
+    pub clock: Clock,
+    /// What feeds the live textures as the clock runs.
+    pub channels: Channels,
+}
+
+/// What the inspector wants read back.
+#[derive(Clone, PartialEq)]
+pub struct Probe {
+    pub pixel: [u32; 2],
+    /// Takes what the shown pass read from passes, unless that is known already.
+    pub set_reading: Option<UseStateSetter<Option<Shared<Reading>>>>,
 }
 
 impl Job {
-    /// `None` until the module is lowered.
-    pub fn new(build: &Build, inputs: &Inputs, view: &View, size: [u32; 2]) -> Option<Job> {
-        let module = build.module.as_ref().filter(|_| build.lowered.fresh)?;
-        let crashed = |reason| Err(Refusal::of_gpu(format!("Translating the module for the GPU failed: {reason}")));
-        let lowered = build.lowered.get().cloned().map(|lowered| lowered.map(Shared::from));
-        let lowered = lowered.or_else(|| build.lowered.failure.as_ref().map(crashed))?;
-        let View { moment, alpha, drawn_id, range, .. } = *view;
-        let view = View { moment, alpha, drawn_id, range, output: view.output.clone(), ..View::default() };
-        let run = build.run(inputs, view, size)?;
-        Some(Job { run, lowered, reads_time: module.reads_time, clock: None, probe: None })
-    }
-
-    /// The run at the time that its clock has reached.
-    fn present_run(&self) -> Run {
-        let mut run = self.run.clone();
-        if let Some(clock) = &self.clock {
-            run.view.moment = Moment { pointer: run.view.moment.pointer, ..clock.moment() };
-        }
-        run
+    pub fn still(frame: Frame) -> Job {
+        Job { frame, playing: None, probe: None }
     }
 }
 
@@ -68,6 +67,10 @@ pub struct Drawn {
     pub refusal: Option<Refusal>,
     /// How far the CPU is, in percent, until it has finished.
     pub progress: Option<u32>,
+    /// The frame that a replay has come to, until it has finished.
+    pub replayed: Option<u32>,
+    /// Whether the buffers hold what a replay from frame 0 would not give.
+    pub has_strayed: bool,
     pub single_colour: Option<[u8; 4]>,
     pub all_discarded: bool,
     pub budget_hit: bool,
@@ -80,7 +83,7 @@ pub struct Drawn {
 impl Outcome {
     fn is_final(&self) -> bool {
         match self {
-            Outcome::Drawn(drawn) => drawn.progress.is_none() && !drawn.is_in_doubt,
+            Outcome::Drawn(drawn) => drawn.progress.is_none() && drawn.replayed.is_none() && !drawn.is_in_doubt,
             Outcome::Failed(_) => true,
         }
     }
@@ -98,12 +101,15 @@ pub struct Drawing {
     pub outcome: Option<Outcome>,
     /// Whether the outcome is that of the present job, and final.
     pub settled: bool,
+    pub surface: Shared<Surface>,
 }
 
 impl Drawing {
-    /// The source of what keeps the picture off the GPU.
+    /// The source of what keeps the picture off the GPU. It is in the first pass that was not lowered, if there is one.
     pub fn refused_place(&self, bench: &Workbench) -> Option<Place> {
-        bench.origin(self.outcome.as_ref()?.refusal()?.instruction?)
+        let instruction = self.outcome.as_ref()?.refusal()?.instruction?;
+        let unlowered = bench.drawn_builds().find(|build| build.lowered.get().is_some_and(Result::is_err));
+        unlowered.unwrap_or(bench.shown()).origin(instruction)
     }
 
     pub fn drawn(&self) -> Option<&Drawn> {
@@ -112,56 +118,52 @@ impl Drawing {
             _ => None,
         }
     }
+
+    pub fn is_replayable(&self) -> bool {
+        self.drawn().is_none_or(|drawn| !drawn.has_strayed)
+    }
 }
 
 /// Draws nothing while the canvas is not `visible`.
 #[hook]
 pub fn use_canvas(canvas: &NodeRef, job: Option<Job>, visible: bool, dispatch: &Dispatch) -> Drawing {
     let job = Shared::from(use_memo(job, Clone::clone));
-    let surface = use_memo((), |()| gpu::Surface::default());
+    let surface = Shared::from(use_memo((), |()| Surface::new()));
     let latest = use_state_eq(|| None::<(Shared<Option<Job>>, Outcome)>);
 
-    let (canvas, setter, dispatch) = (canvas.clone(), latest.setter(), dispatch.clone());
+    let (canvas, setter, dispatch, owned) = (canvas.clone(), latest.setter(), dispatch.clone(), surface.clone());
     use_effect_with((job.clone(), visible), move |(job, visible)| {
         let (job, canvas) = (job.clone(), canvas.cast::<HtmlCanvasElement>().filter(|_| *visible));
         let task = Task::spawn(async move {
-            if let Some((wanted, canvas)) = job.as_ref().zip(canvas) {
-                draw(wanted, &canvas, &surface, &dispatch, &|outcome| setter.set(Some((job.clone(), outcome)))).await;
+            if let Some((wanted, canvas)) = job.as_ref().zip(canvas.as_ref()) {
+                let report = |outcome| setter.set(Some((job.clone(), outcome)));
+                draw(Play { job: wanted, canvas, surface: &owned, dispatch: &dispatch, report: &report }).await;
             }
         });
         move || drop(task)
     });
 
     let settled = latest.as_ref().is_some_and(|(done, outcome)| *done == job && outcome.is_final());
-    Drawing { outcome: latest.as_ref().map(|(_, outcome)| outcome.clone()), settled }
+    Drawing { outcome: latest.as_ref().map(|(_, outcome)| outcome.clone()), settled, surface }
 }
 
-async fn draw(
-    job: &Job,
-    canvas: &HtmlCanvasElement,
-    surface: &gpu::Surface,
-    dispatch: &Dispatch,
-    report: &dyn Fn(Outcome),
-) {
-    let lowered = match &job.lowered {
-        Ok(lowered) => lowered,
-        Err(refusal) => return fall_back(job, canvas, refusal, report).await,
-    };
-    while let Err(refusal) = surface.play(job, lowered, canvas, dispatch, report).await {
-        let on_cpu = fall_back(job, canvas, &refusal, report);
+async fn draw(play: Play<'_>) {
+    play.surface.take_up(&play.job.frame);
+    while let Err(refusal) = gpu::play(play).await {
+        let on_cpu = fall_back(play, &refusal);
         if refusal.remedy != Remedy::CpuMeanwhile {
             return on_cpu.await;
         }
         // The CPU's picture, finished or not, stays until the driver has answered.
         let meanwhile = on_cpu.then(|()| pending::<()>());
-        select(pin!(surface.build()), pin!(meanwhile)).await;
+        select(pin!(play.surface.gpu.build()), pin!(meanwhile)).await;
     }
 }
 
-async fn fall_back(job: &Job, canvas: &HtmlCanvasElement, refusal: &Refusal, report: &dyn Fn(Outcome)) {
+async fn fall_back(play: Play<'_>, refusal: &Refusal) {
     if refusal.remedy == Remedy::None {
-        report(Outcome::Failed(refusal.clone()));
-    } else if let Err(also) = cpu::draw(job, canvas, refusal, report).await {
-        report(Outcome::Failed(refusal.and(&also)));
+        (play.report)(Outcome::Failed(refusal.clone()));
+    } else if let Err(also) = cpu::play(play, refusal).await {
+        (play.report)(Outcome::Failed(refusal.and(&also)));
     }
 }

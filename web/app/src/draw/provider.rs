@@ -1,6 +1,6 @@
 //! The picture pane's drawing, as a context.
 
-use super::{Drawing, Job, use_canvas};
+use super::{Drawing, Job, Playing, Probe, use_canvas};
 use crate::contexts::use_provided;
 use crate::model::{Workbench, use_bench};
 use yew::html::ChildrenProps;
@@ -11,12 +11,15 @@ pub fn use_drawing() -> Drawing {
     use_provided()
 }
 
-/// `None` until the present module is lowered.
+/// `None` until every pass is lowered.
 fn job_of(bench: &Workbench) -> Option<Job> {
-    let scene = bench.scene();
-    let job = Job::new(&bench.build, &bench.inputs(), &scene.view, bench.size())?;
-    let is_playing = job.reads_time && !scene.view.paused;
-    Some(Job { clock: is_playing.then(|| bench.state.clock.clone()), probe: bench.pixel(), ..job })
+    let state = &bench.state;
+    let mut frame = bench.frame.clone()?;
+    frame.course.stops_at_nan = state.hunts_nan;
+    let is_playing = (bench.is_animated() || state.hunts_nan) && !state.scene.view.paused;
+    let playing = is_playing.then(|| Playing { clock: state.clock.clone(), channels: state.channels.clone() });
+    let probe = bench.pixel().map(|pixel| Probe { pixel, set_reading: bench.set_reading.clone() });
+    Some(Job { frame, playing, probe })
 }
 
 #[component]
@@ -27,8 +30,8 @@ pub fn DrawingProvider(ChildrenProps { children }: &ChildrenProps) -> Html {
 
     // An animation goes on while the edit that will replace it is lowered.
     let last = use_mut_ref(|| None::<Job>);
-    let may_go_on = bench.module().is_some() && !bench.scene().view.paused;
-    let animation = last.take().filter(|last| last.clock.is_some() && may_go_on);
+    let may_go_on = bench.has_modules() && !bench.scene().view.paused;
+    let animation = last.take().filter(|last| last.playing.is_some() && may_go_on);
     let job = present.or(animation);
     last.replace(job.clone());
 

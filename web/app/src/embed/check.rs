@@ -1,24 +1,28 @@
 //! Holds an element's `uniforms` and `textures` against its shader.
 
 use crate::browser::worker::ask;
-use triptych_protocol::{CheckInputs, Compile};
+use triptych_protocol::{CheckInputs, Compile, Misfit};
 use triptych_scene::{Inputs, Scene};
 
 /// Takes back each choice that the shader cannot take as it is, and gives a sentence for each. `base` has the choices
 /// from before the attributes were applied: those of a link may be older than its source, and are left alone.
 pub async fn refuse_misfits(scene: &mut Scene, base: &Inputs) -> Vec<String> {
     let pass = scene.shown_pass();
-    let inputs = scene.inputs(pass);
-    if inputs == *base {
+    if scene.inputs(pass) == *base {
         return Vec::new();
     }
-    let compiled = ask(Compile { program: scene.program(pass) }).await;
-    let Some(module) = compiled.ok().and_then(|compiled| compiled.module) else { return Vec::new() };
-    let misfits = ask(CheckInputs { words: module.words.clone(), inputs }).await;
+    let Some(mut misfits) = misfits_of(scene, pass).await else { return Vec::new() };
+    // The passes share their values, so one that any of them takes is known.
+    for other in (0..scene.passes.len()).filter(|other| *other != pass) {
+        let theirs = misfits_of(scene, other).await.unwrap_or_default();
+        let is_unknown_there =
+            |name: &String| theirs.iter().any(|it| it.is_unknown && !it.is_texture && it.name == *name);
+        misfits.retain(|misfit| misfit.is_texture || !misfit.is_unknown || is_unknown_there(&misfit.name));
+    }
 
     let (values, textures) = (&mut scene.values, &mut scene.passes[pass].textures);
     let mut complaints = Vec::new();
-    for misfit in misfits.unwrap_or_default() {
+    for misfit in misfits {
         let name = &misfit.name;
         if misfit.is_texture && textures.get(name) != base.textures.get(name) {
             textures.remove(name);
@@ -30,4 +34,9 @@ pub async fn refuse_misfits(scene: &mut Scene, base: &Inputs) -> Vec<String> {
         }
     }
     complaints
+}
+
+async fn misfits_of(scene: &Scene, pass: usize) -> Option<Vec<Misfit>> {
+    let module = ask(Compile { program: scene.program(pass) }).await.ok()?.module?;
+    ask(CheckInputs { words: module.words.clone(), inputs: scene.inputs(pass) }).await.ok()
 }

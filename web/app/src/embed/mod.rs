@@ -50,7 +50,9 @@ impl Embed {
 
 async fn scene_of(element: &Element, text: String) -> Result<Scene, String> {
     Ok(match (element.get_attribute("src"), element.get_attribute("link")) {
-        (Some(url), _) => read_file(fetch(&url).await?).await.map_err(|why| format!("{url} was not opened: {why}"))?,
+        (Some(url), _) => read_file(fetch(&url).await?, &mut Vec::new())
+            .await
+            .map_err(|why| format!("{url} was not opened: {why}"))?,
         (_, Some(link)) => link::open(&link).map_err(|error| error.to_string())?,
         _ if text.is_empty() => return Err("It has no source, and no `src` or `link`.".into()),
         _ => Scene::new("shader.glsl", text),

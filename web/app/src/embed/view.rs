@@ -70,7 +70,7 @@ pub fn View(&Props { ref scene, ref complaints, panes, editable, ref playground 
     let aim = Callback::from(move |()| {
         node.cast::<HtmlAnchorElement>().inspect(|anchor| anchor.set_href(&playground_url(&base, &owner)));
     });
-    let problems = bench.build.compiled.get().into_iter().flat_map(|compiled| &compiled.problems);
+    let problems = bench.builds.iter().filter_map(|build| build.compiled.get()).flat_map(|compiled| &compiled.problems);
     let unseen_error = problems.filter(|_| !panes.source).find(|problem| problem.is_error);
     html! {
         <Contexts {bench}>

@@ -5,6 +5,7 @@ mod number;
 mod texture;
 
 pub use image::read_image;
+pub use texture::{ImageOpener, TextureChoice, offered_sources};
 
 use crate::browser::worker::use_answer;
 use crate::model::{Dispatch, Shared, use_bench};
@@ -31,13 +32,12 @@ pub fn InputsPanel() -> Html {
         question.replace(run.map(|run| ListInputs { run }));
     }
     let controls = use_answer(question.borrow().clone());
-    let reads_pointer = bench.module().is_some_and(|module| module.reads_pointer);
     html! {
         if let Some(controls) = controls.value {
             <List {controls} inputs={bench.inputs()} dispatch={&bench.dispatch} />
             <p class="hint">
                 {Icon::Inspect.view()}
-                {if reads_pointer { "Shift-click" } else { "Click" }}
+                {if bench.takes_clicks() { "Shift-click" } else { "Click" }}
                 {" the picture to see every value at a pixel."}
             </p>
         }
@@ -64,7 +64,7 @@ fn List(ListProps { controls, inputs, dispatch }: &ListProps) -> Html {
     };
     let textures = controls.textures.iter().map(|control| {
         let texture = control.names.iter().find_map(|name| inputs.textures.get(name)).cloned().unwrap_or_default();
-        html!(<TextureInput control={control.clone()} {texture} {dispatch} />)
+        html!(<TextureInput control={control.clone()} {texture} />)
     });
     let groups = controls.values.chunk_by(|one, next| one.group == next.group);
     html! {

@@ -1,5 +1,6 @@
 //! One pixel's run: its colour, its faults, its variables, and stepping through it.
 
+mod lookups;
 mod panel;
 mod stepping;
 

@@ -1,3 +1,4 @@
+use super::lookups::{lookups, nan_hunt};
 use crate::draw::{Drawing, sentence, use_drawing};
 use crate::model::{Action, Workbench, use_bench};
 use crate::picture::Magnifier;
@@ -21,10 +22,11 @@ pub fn InspectorPanel() -> Html {
     let bench = &use_bench();
     let drawing = &use_drawing();
     let Some(pixel) = bench.pixel() else {
-        let middle = bench.size().map(|side| side / 2);
+        let middle = bench.sheet().map(|side| side / 2);
         let start = Button::text("Inspect the middle pixel").on(bench.on(move |_| Action::Inspect(Some(middle))));
         let message = "Choose a pixel to see the value of every instruction there, and to step through its run.";
-        return empty(Icon::Inspect, html!(<>{message}<span class="action">{start}</span></>));
+        let invitation = empty(Icon::Inspect, html!(<>{message}<span class="action">{start}</span></>));
+        return html!(<>{invitation}{nan_hunt(bench).unwrap_or_default()}</>);
     };
     let coordinate = |label: &'static str, at: usize| {
         let onchange = bench.on(move |value: f64| {
@@ -50,15 +52,20 @@ pub fn InspectorPanel() -> Html {
                 </div>
             </div>
             {bench.trace().and_then(|trace| findings(bench, trace)).unwrap_or_default()}
+            {bench.trace().and_then(|trace| lookups(bench, drawing, trace)).unwrap_or_default()}
             for scope in bench.values().into_iter().flat_map(|values| &values.scopes) { {variables(scope)} }
+            {nan_hunt(bench).unwrap_or_default()}
         </>
     }
 }
 
-fn fact(name: &str, values: &[f64]) -> Html {
+pub fn numbers(values: &[f64]) -> String {
     let number = |value: &f64| if value.abs() < 1e4 { (value * 1e3).round() / 1e3 } else { *value }.to_string();
-    let text = values.iter().map(number).collect::<Vec<_>>().join(", ");
-    html!(<><dt>{name}</dt><dd>if values.is_empty() { {"discarded"} } else { {swatch(values)}{text} }</dd></>)
+    values.iter().map(number).collect::<Vec<_>>().join(", ")
+}
+
+fn fact(name: &str, values: &[f64]) -> Html {
+    html!(<><dt>{name}</dt><dd>if values.is_empty() { {"discarded"} } else { {swatch(values)}{numbers(values)} }</dd></>)
 }
 
 fn colours(bench: &Workbench, drawing: &Drawing, trace: &Trace) -> Html {

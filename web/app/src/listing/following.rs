@@ -37,7 +37,7 @@ fn first_telling_step(bench: &Workbench) -> Option<u32> {
     lines.find(|&(_, line)| Some(line) != entry).map(|(step, _)| step).or(steps.first().copied())
 }
 
-/// Scrolls to the code of a new scene, to the inspector's steps, and to the instructions of the source that is pointed at.
+/// Scrolls to the code of a new scene or pass, to the inspector's steps, and to the instructions of the source that is pointed at.
 #[hook]
 pub fn use_following(bench: &Workbench, focused: &Focused, rows: &Rows, handle: &CodeHandle) {
     let Focused { pointer, caret, .. } = *focused;
@@ -45,7 +45,7 @@ pub fn use_following(bench: &Workbench, focused: &Focused, rows: &Rows, handle: 
     let reveal_row = move |line| view.reveal(Position { line, column: 0 });
 
     let (owner, opened, reveal) = (bench.clone(), rows.clone(), reveal_row.clone());
-    use_effect_with((bench.build.opened, handle.clone()), move |_| {
+    use_effect_with((bench.build.opened, bench.pass().name.clone(), handle.clone()), move |_| {
         opening_row(&owner, caret, &opened).map(reveal);
     });
 

@@ -1,23 +1,28 @@
-//! A program, compiled and lowered, and the images that it runs with.
+//! Each pass's program, compiled and lowered, and the images that it runs with.
 
 use super::Shared;
 use super::texels::{Decoded, use_texels};
-use crate::browser::worker::{Answer, use_answer, use_answer_after};
+use crate::browser::worker::{Answer, Keyed, use_answers};
+use crate::channels::{Channels, use_live_texels};
 use std::rc::Rc;
-use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Refusal, Run};
-use triptych_scene::{Inputs, Scene, View};
+use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, Refusal, Run};
+use triptych_scene::{Inputs, Pass, Scene, Texels, View};
 use yew::prelude::*;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Build {
     pub compiled: Answer<Compiled>,
-    /// The last module that this scene gave.
+    /// The last module that this pass gave.
     pub module: Option<Shared<Module>>,
     /// Which of the opened scenes the module is of. It lags while a new one compiles.
     pub opened: u32,
     pub lowered: Answer<Result<Rc<Lowered>, Refusal>>,
-    /// The scene's images, unless they are still being decoded.
+    /// For a pass that others read, the module that draws an id. Any other pass is itself lowered to draw it.
+    pub aside: Answer<Result<Rc<Lowered>, Refusal>>,
+    /// The scene's images and stand-ins, unless they are still being decoded.
     pub images: Option<Shared<Decoded>>,
+    /// Its live textures at its own moment, once they are there.
+    pub live: Option<Shared<Vec<Texels>>>,
 }
 
 impl Build {
@@ -26,19 +31,31 @@ impl Build {
         self.compiled.failure.is_some() || self.compiled.get().is_some_and(|compiled| compiled.module.is_none())
     }
 
-    /// The module with the user's inputs, their images, and the defaults of its own source.
+    /// An error without a place counts against the file that `is_shader`.
+    pub fn has_errors_in(&self, file: u32, is_shader: bool) -> bool {
+        let mut errors =
+            self.compiled.get().into_iter().flat_map(|compiled| &compiled.problems).filter(|it| it.is_error);
+        is_shader && self.compiled.failure.is_some()
+            || errors.any(|error| error.places.first().map_or(is_shader, |place| place.file == file))
+    }
+
+    /// The user's inputs, with their texels and the defaults of the module's own source.
+    pub fn feed(&self, inputs: Inputs) -> Option<Inputs> {
+        let mut texels = self.images.as_ref()?.texels();
+        texels.extend_from_slice(self.live.as_ref()?);
+        let shown: Vec<_> = inputs.textures.values().filter_map(|texture| texture.source.texels_id()).collect();
+        texels.retain(|texels| shown.contains(&texels.id));
+        Some(Inputs { parameters: self.module.as_ref()?.parameters.clone(), texels, ..inputs })
+    }
+
     pub fn run(&self, inputs: &Inputs, view: View, size: [u32; 2]) -> Option<Run> {
-        let (module, texels) = (self.module.as_ref()?, self.images.as_ref()?.texels());
-        let inputs = Inputs { parameters: module.parameters.clone(), texels, ..inputs.clone() };
+        let (module, inputs) = (self.module.as_ref()?, self.feed(inputs.clone())?);
         Some(Run { words: module.words.clone(), zeroed_globals: module.zeroed_globals, inputs, view, size })
     }
 
-    /// Fixes each `auto` of the scene's options at what it came to.
-    pub fn fix_options(&self, scene: &mut Scene) {
-        if let Some(resolved) = self.compiled.get().and_then(|compiled| compiled.resolved) {
-            let pass = scene.shown_pass();
-            scene.passes[pass].fix(resolved);
-        }
+    /// `None` unless the module's origins are places in the present source.
+    pub fn origin(&self, instruction: u32) -> Option<Place> {
+        self.module.as_ref().filter(|_| !self.is_broken())?.instructions.get(instruction as usize)?.origin
     }
 
     pub fn lowered(&self) -> Option<&Lowered> {
@@ -46,38 +63,97 @@ impl Build {
     }
 }
 
-/// A driver stalls the whole window while it compiles a large shader, so such an edit waits for a pause in the typing.
-fn typing_pause_ms(module: &Module) -> u32 {
-    match module.words.len() {
-        ..8_000 => 0,
-        8_000..25_000 => 250,
-        _ => 500,
+/// Fixes each `auto` of the scene's options at what it came to.
+pub fn fix_options(scene: &mut Scene, builds: &[Build]) {
+    for (pass, build) in scene.passes.iter_mut().zip(builds) {
+        if let Some(resolved) = build.compiled.get().and_then(|compiled| compiled.resolved) {
+            pass.fix(resolved);
+        }
     }
 }
 
-/// A change in `opened` says that the program is another one, and not an edit of the last.
-#[hook]
-pub fn use_build(scene: Option<&Scene>, show: Option<u32>, opened: u32) -> Build {
-    let compiled = use_answer(scene.map(|scene| Compile { program: scene.program(scene.shown_pass()) }));
-    let last_good = use_mut_ref(|| (opened, None::<Shared<Module>>));
-    let mut last_good = last_good.borrow_mut();
-    let module = compiled.get().and_then(|compiled| compiled.module.clone());
-    let is_edited = use_mut_ref(|| false);
-    if scene.is_none() || compiled.fresh && (module.is_some() || last_good.0 != opened) {
-        let next = (opened, module.map(Shared::from));
-        if next != *last_good {
-            is_edited.replace(last_good.0 == opened && last_good.1.is_some());
+/// A pass's last module, which stays while its source has errors.
+#[derive(Clone)]
+struct Kept {
+    pass: String,
+    opened: u32,
+    module: Option<Shared<Module>>,
+    /// Whether it replaced another of the same scene.
+    is_edit: bool,
+}
+
+impl Kept {
+    fn follow(&mut self, compiled: &Answer<Compiled>, opened: u32) {
+        let module = compiled.get().and_then(|compiled| compiled.module.clone()).map(Shared::from);
+        let is_new_scene = self.opened != opened;
+        if compiled.fresh && (is_new_scene || module.is_some() && module != self.module) {
+            self.is_edit = !is_new_scene && self.module.is_some();
+            self.opened = opened;
+            self.module = module;
         }
-        *last_good = next;
     }
-    let module = last_good.1.clone();
-    let lower = module.as_ref().zip(scene).map(|(module, scene)| {
-        let chosen =
-            module.spec_constants.iter().filter_map(|name| Some((name.clone(), scene.values.get(name)?.clone())));
-        Lower { words: module.words.clone(), show, specialisation: chosen.collect() }
+
+    /// A driver stalls the whole window while it compiles a large shader, so such an edit waits for a pause in the typing.
+    fn typing_pause_ms(&self) -> u32 {
+        match self.module.as_ref().filter(|_| self.is_edit).map_or(0, |module| module.words.len()) {
+            ..8_000 => 0,
+            8_000..25_000 => 250,
+            _ => 500,
+        }
+    }
+}
+
+fn lowering(module: &Module, scene: &Scene, pass: &Pass, show: Option<u32>) -> Lower {
+    let chosen = module.spec_constants.iter().filter_map(|name| Some((name.clone(), scene.values.get(name)?.clone())));
+    let mut textures = pass.textures.clone();
+    textures.retain(|_, texture| texture.source.pass().is_some());
+    Lower { words: module.words.clone(), show, specialisation: chosen.collect(), textures }
+}
+
+/// One build for each pass. A change in `opened` says that the scene is another one, and not an edit of the last.
+/// `show` is an id to draw in place of the shown pass's output.
+#[hook]
+pub fn use_builds(scene: Option<&Scene>, show: Option<u32>, opened: u32, channels: &Channels) -> Vec<Build> {
+    let passes = || scene.into_iter().flat_map(|scene| scene.passes.iter().enumerate().map(move |pass| (scene, pass)));
+    let compiles = passes().map(|(scene, (index, pass))| Keyed {
+        key: pass.name.clone(),
+        question: Some(Compile { program: scene.program(index) }),
+        delay_ms: 0,
     });
-    let pause = module.as_deref().filter(|_| *is_edited.borrow()).map_or(0, typing_pause_ms);
-    let lowered = use_answer_after(lower, pause);
+    let compiled = use_answers(compiles.collect());
+
+    let memory = use_mut_ref(Vec::<Kept>::new);
+    let before = memory.take();
+    let mut kept = Vec::new();
+    let mut lowerings = Vec::new();
+    let mut asides = Vec::new();
+    for ((scene, (index, pass)), compiled) in passes().zip(&compiled) {
+        let known = before.iter().find(|known| known.pass == pass.name).cloned();
+        let mut last = known.unwrap_or_else(|| Kept { pass: pass.name.clone(), opened, module: None, is_edit: false });
+        last.follow(compiled, opened);
+        let show = show.filter(|_| index == scene.shown_pass());
+        let is_read = pass.kind.output().is_some();
+        let lower = |show| last.module.as_ref().map(|module| lowering(module, scene, pass, show));
+        let question = lower(show.filter(|_| !is_read));
+        lowerings.push(Keyed { key: pass.name.clone(), question, delay_ms: last.typing_pause_ms() });
+        let question = show.filter(|_| is_read).and_then(|id| lower(Some(id)));
+        asides.push(Keyed { key: pass.name.clone(), question, delay_ms: 0 });
+        kept.push(last);
+    }
+    memory.replace(kept.clone());
+    let lowered = use_answers(lowerings);
+    let asides = use_answers(asides);
+
     let images = use_texels(scene);
-    Build { compiled, module, opened: last_good.0, lowered, images }
+    let live = use_live_texels(scene, channels);
+    let build = |(((compiled, lowered), aside), Kept { module, opened, .. })| Build {
+        compiled,
+        module,
+        opened,
+        lowered,
+        aside,
+        images: images.clone(),
+        live: live.clone(),
+    };
+    compiled.into_iter().zip(lowered).zip(asides).zip(kept).map(build).collect()
 }

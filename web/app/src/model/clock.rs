@@ -1,9 +1,13 @@
 use super::Shared;
 use std::cell::Cell;
+use triptych_frame::{FRAME_SECONDS, next_moment};
 use triptych_scene::Moment;
 
 /// The longest step, in seconds. A longer gap means that the picture was hidden, and its time stood still.
 const LONGEST_FRAME: f64 = 1.0;
+
+/// How early a fixed step may be taken, so that a display of the same rate misses none through jitter.
+const LEEWAY: f64 = 0.002;
 
 /// The running time. It is kept out of the scene until a pause, so that playing renders no component.
 #[derive(Clone, Default, PartialEq)]
@@ -18,6 +22,25 @@ impl Clock {
         self.0.set((moment, None));
     }
 
+    /// Whether it is time for the next fixed step.
+    pub fn is_due(&self, now: f64) -> bool {
+        self.0.get().1.is_none_or(|last| now >= last + FRAME_SECONDS - LEEWAY)
+    }
+
+    /// As [`Clock::tick`], but by the fixed step of a replay, however long the last frame took.
+    pub fn step(&self, now: f64, date: [f64; 4]) -> Moment {
+        let (mut moment, last) = self.0.get();
+        match last {
+            Some(_) => moment = next_moment(&moment),
+            None if moment.frame == 0 => moment.date = moment.date.or(Some(date)),
+            None => {}
+        }
+        // A step that is a little late is made up for, so that a faster display still averages sixty.
+        let counted = last.map_or(now, |last| (last + FRAME_SECONDS).clamp(now - FRAME_SECONDS / 2.0, now + LEEWAY));
+        self.0.set((moment, Some(counted)));
+        moment
+    }
+
     /// Moves on to the frame at `now`, in seconds from any origin.
     pub fn tick(&self, now: f64, date: [f64; 4]) -> Moment {
         let (mut moment, last) = self.0.get();
@@ -29,5 +52,23 @@ impl Clock {
         }
         self.0.set((moment, Some(now)));
         moment
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fixed_steps_come_sixty_times_a_second_on_any_display_that_can_show_them() {
+        for (hertz, expected) in [(30, 300), (60, 600), (144, 600)] {
+            let clock = Clock::default();
+            for now in (0..=10 * hertz).map(|refresh| f64::from(refresh) / f64::from(hertz)) {
+                if clock.is_due(now) {
+                    clock.step(now, [0.0; 4]);
+                }
+            }
+            assert_eq!((clock.moment().frame, clock.moment().time), (expected, f64::from(expected) / 60.0));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What an action has taken away, and putting it back. Undoing a loss leaves all later edits as they are.
 
 use super::{Shared, State};
-use triptych_scene::{File, RemovedFile, Scene, TextureSource};
+use triptych_scene::{File, RemovedFile, RemovedPass, Scene, TextureSource};
 
 /// Replacing fewer bytes than this is ordinary editing, however short the file is.
 const LEAST_LOST_TEXT: usize = 16;
@@ -9,6 +9,7 @@ const LEAST_LOST_TEXT: usize = 16;
 #[derive(Clone)]
 pub enum Loss {
     File(RemovedFile),
+    Pass(Box<RemovedPass>),
     /// A file as it was before most of its text was replaced.
     Text(File),
     Image {
@@ -23,6 +24,7 @@ impl Loss {
     pub fn describe(&self) -> String {
         match self {
             Loss::File(removed) => format!("{} was removed.", removed.file.name),
+            Loss::Pass(removed) => format!("{} was removed.", removed.pass.name),
             Loss::Text(file) => format!("The text of {} was replaced.", file.name),
             Loss::Image { path, source, .. } => format!("{path} no longer shows {}.", source.name()),
             Loss::Pin(_) => "The pinned shader was dropped.".into(),
@@ -30,7 +32,7 @@ impl Loss {
     }
 
     pub fn is_of_source(&self) -> bool {
-        matches!(self, Loss::File(_) | Loss::Text(_))
+        matches!(self, Loss::File(_) | Loss::Pass(_) | Loss::Text(_))
     }
 }
 
@@ -65,6 +67,11 @@ impl State {
                 let index = self.edited_scene().restore_file(removed);
                 self.show_file(index);
             }
+            Loss::Pass(removed) => match self.edited_scene().restore_pass(*removed) {
+                Some(pass) => self.open_pass(pass),
+                // The offer stands until there is room.
+                None => self.losses.push(loss.clone()),
+            },
             Loss::Text(old) => {
                 self.keep_scene();
                 if let Some(file) = self.edited_scene().files.iter_mut().find(|file| file.name == old.name) {

@@ -1,9 +1,13 @@
 use super::loss::{Loss, replaces_most};
 use super::marks::follow_edit;
-use super::{Clock, Focus, Shared};
+use super::{Clock, Focus, PassAction, Shared};
+use crate::channels::{Channels, Device};
 use std::rc::Rc;
+use triptych_frame::{has_state, next_moment, replayed_moment};
 use triptych_protocol::Place;
-use triptych_scene::{COMMON, File, Lines, Moment, Number, Options, Pass, Pointer, Role, Scene, Stage, Texture, View};
+use triptych_scene::{
+    COMMON, File, Lines, Live, Moment, Number, Options, Pass, Pointer, Role, Scene, Stage, Texture, View,
+};
 use yew::{Reducible, UseReducerDispatcher};
 
 pub type Dispatch = UseReducerDispatcher<State>;
@@ -47,6 +51,10 @@ pub struct State {
     pub scene: Rc<Scene>,
     /// The index of the pass that is listed.
     pub pass: usize,
+    /// Its name, by which it is found again when passes move.
+    pub(super) listed: String,
+    /// Whether frames are running until a buffer has a NaN.
+    pub hunts_nan: bool,
     /// Counts the scenes that have been opened, which tells an edit from a replacement.
     pub opened: u32,
     /// Counts the changes to this scene's files and options.
@@ -54,6 +62,7 @@ pub struct State {
     /// Counts all actions, so that two states need not be compared.
     pub actions: u64,
     pub clock: Clock,
+    pub channels: Channels,
     /// The pixels that fill the picture's pane.
     pub fitted: Option<[u32; 2]>,
     /// Whether that pane is on screen.
@@ -91,12 +100,20 @@ pub enum Action {
         extend: bool,
     },
 
+    Pass(PassAction),
+
     Jump(Place),
     ShowTab(Tab),
     ShowPanel(Panel),
 
     SetValue(String, Option<Vec<Number>>),
     SetTexture(String, Texture),
+    /// It is only for the scene that was open when the user asked for it.
+    AddDevice {
+        device: Device,
+        opened: u32,
+    },
+    CloseDevice(Live),
 
     /// The size of the picture's pane, or `None` while it is out of sight.
     Fit(Option<[u32; 2]>),
@@ -110,6 +127,9 @@ pub enum Action {
     PressSeen,
     SetPaused(bool),
     SetTime(f64),
+    SetFrame(u32),
+    NextFrame,
+    HuntNan,
 
     Inspect(Option<[u32; 2]>),
     Step(Option<u32>),
@@ -129,7 +149,14 @@ impl State {
         };
         let clock = Clock::default();
         clock.set(scene.view.moment);
-        State { pass: scene.shown_pass(), scene: Rc::new(scene), panel, clock, ..State::default() }
+        let channels = Channels::new(scene.view.keys.clone());
+        let mut state = State { scene: Rc::new(scene), panel, clock, channels, ..State::default() };
+        state.list_open_pass();
+        let View { pixel, drawn_id, .. } = state.scene.view;
+        if pixel.is_some() || drawn_id.is_some() {
+            state.list_shown_pass();
+        }
+        state
     }
 
     /// The scene's moment, brought up to the running time.
@@ -163,14 +190,16 @@ impl State {
         &mut self.edited_scene().passes[pass]
     }
 
-    fn go_to(&mut self, moment: Moment) {
+    pub(super) fn go_to(&mut self, moment: Moment) {
         self.clock.set(moment);
         self.view().moment = moment;
     }
 
     fn pause(&mut self) {
         self.go_to(self.moment());
+        self.view().keys = self.channels.keyboard.keys();
         self.view().paused = true;
+        self.hunts_nan = false;
     }
 
     pub(super) fn show_file(&mut self, file: u32) {
@@ -226,7 +255,14 @@ impl State {
         let pass = self.pass;
         let old = self.scene.passes[pass].textures.get(&path).map(|old| old.source.clone()).unwrap_or_default();
         if old != texture.source && old.image().is_some_and(|image| image.file.is_some()) {
-            self.lose(Loss::Image { pass: self.scene.passes[pass].name.clone(), path: path.clone(), source: old });
+            self.lose(Loss::Image {
+                pass: self.scene.passes[pass].name.clone(),
+                path: path.clone(),
+                source: old.clone(),
+            });
+        }
+        if self.scene.shape_of(&old) != self.scene.shape_of(&texture.source) {
+            self.forget_module();
         }
         let textures = &mut self.scene().passes[pass].textures;
         if texture == Texture::default() {
@@ -255,9 +291,10 @@ impl State {
         }
     }
 
-    fn inspect(&mut self, pixel: Option<[u32; 2]>) {
+    pub(super) fn inspect(&mut self, pixel: Option<[u32; 2]>) {
         if pixel.is_some() {
             self.pause();
+            self.list_shown_pass();
             self.panel = Panel::Inspector;
             if !matches!(Tab::of(&self.scene), Tab::Listing | Tab::Assembly) {
                 self.view().tab = None;
@@ -267,9 +304,52 @@ impl State {
         self.view().step = None;
     }
 
-    fn apply(&mut self, action: Action) {
+    /// With state, the time moves in whole frames.
+    fn set_time(&mut self, time: f64) {
+        let at = Moment { pointer: self.scene.view.moment.pointer, ..Moment::at(time) };
+        if has_state(&self.scene) {
+            return self.set_frame(at.frame);
+        }
+        self.go_to(at);
+        self.view().step = None;
+    }
+
+    /// Frame 0 begins afresh, so that it takes the date of that instant.
+    fn set_frame(&mut self, frame: u32) {
+        let now = self.moment();
+        self.go_to(if frame == 0 {
+            Moment { pointer: now.pointer, ..Moment::at(0.0) }
+        } else {
+            replayed_moment(frame, &now)
+        });
+        self.view().step = None;
+    }
+
+    /// Takes an action, and then keeps the rules that tie the parts of the state together.
+    pub(super) fn apply(&mut self, action: Action) {
+        let (opened, listed, had_state) = (self.opened, self.listed.clone(), has_state(&self.scene));
+        self.perform(action);
+        self.list_open_pass();
+        self.show_listed_pass();
+        if self.opened != opened {
+            return;
+        }
+        if self.listed != listed {
+            self.edits = self.edits.wrapping_add(1);
+            if !matches!(*self.placed_caret, Some(Focus::Source { file, .. }) if file == self.scene.view.file) {
+                self.placed_caret = Shared::new(None);
+            }
+        }
+        // Programs set their state up in frame 0.
+        if has_state(&self.scene) && !had_state {
+            self.set_frame(0);
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
         match action {
             Action::Open(scene) => {
+                self.channels.close_devices(|_| true);
                 *self =
                     State { opened: self.opened + 1, fitted: self.fitted, visible: self.visible, ..State::new(*scene) };
             }
@@ -295,6 +375,8 @@ impl State {
             }
             Action::Highlight { line, extend } => self.highlight(line, extend),
 
+            Action::Pass(action) => self.apply_to_passes(action),
+
             Action::Jump(place) => {
                 self.show_file(place.file);
                 self.placed_caret = Shared::new(Some(Focus::Source { file: place.file, position: place.range.start }));
@@ -306,6 +388,9 @@ impl State {
             Action::SetValue(path, Some(value)) => drop(self.scene().values.insert(path, value)),
             Action::SetValue(path, None) => drop(self.scene().values.remove(&path)),
             Action::SetTexture(path, texture) => self.set_texture(path, texture),
+            Action::AddDevice { device, opened } if opened == self.opened => self.channels.add_device(device),
+            Action::AddDevice { device, .. } => device.close(),
+            Action::CloseDevice(closed) => self.channels.close_devices(|live| live == closed),
 
             Action::Fit(size) => {
                 self.visible = size.is_some();
@@ -315,7 +400,11 @@ impl State {
             Action::SetOutput(name) => self.view().output = Some(name),
             Action::SetRange(range) => self.view().range = range,
             Action::SetAlpha(alpha) => self.view().alpha = alpha,
-            Action::DrawId(id) => self.view().drawn_id = id,
+            Action::DrawId(id) => {
+                let listed = self.pass;
+                self.scene().show_pass(Some(listed));
+                self.view().drawn_id = id;
+            }
             Action::SetPointer(pointer) => self.view().moment.pointer = pointer,
             Action::PressSeen => self.view().moment.pointer.pressed = false,
             Action::SetPaused(true) => self.pause(),
@@ -323,9 +412,19 @@ impl State {
                 self.inspect(None);
                 self.view().paused = false;
             }
-            Action::SetTime(time) => {
-                self.go_to(Moment { pointer: self.scene.view.moment.pointer, ..Moment::at(time) });
+            Action::SetTime(time) => self.set_time(time),
+            Action::SetFrame(frame) => {
+                self.pause();
+                self.set_frame(frame);
+            }
+            Action::NextFrame => {
+                self.pause();
+                self.go_to(next_moment(&self.moment()));
                 self.view().step = None;
+            }
+            Action::HuntNan => {
+                self.perform(Action::SetPaused(false));
+                self.hunts_nan = true;
             }
 
             Action::Inspect(pixel) => self.inspect(pixel),
@@ -335,7 +434,7 @@ impl State {
             }
             Action::StepFrom(target) => {
                 if let Some(step) = target(self.scene.view.step) {
-                    self.apply(Action::Step(Some(step)));
+                    self.perform(Action::Step(Some(step)));
                 }
             }
             Action::Pin => {
@@ -360,6 +459,7 @@ impl Reducible for State {
         let actions = self.actions + 1;
         let state = Rc::make_mut(&mut self);
         state.apply(action);
+        state.channels.close_devices(|live| !state.scene.live_sources().contains(&live));
         state.actions = actions;
         self
     }

@@ -1,11 +1,15 @@
 //! The state with all that the worker derives from it.
 
+use super::build::fix_options;
+use super::frame::{any_drawn, drawn_builds};
 use super::state::State;
-use super::{Action, Build, Dispatch, Focus, Link, Shared, use_build};
+use super::{Action, Build, Dispatch, Focus, Frame, Link, Reading, Shared, inspection, use_builds};
 use crate::browser::worker::{Answer, use_answer};
+use crate::channels::{use_playing, use_stand_ins};
 use crate::contexts::use_provided;
-use triptych_protocol::{Form, Inspect, Module, Output, Place, Seek, Snapshot, Trace};
-use triptych_scene::{File, Inputs, MAX_SIZE, Pass, Pointer, Program, Role, Scene, View};
+use triptych_frame::{Layout, has_state};
+use triptych_protocol::{Form, Module, Output, Place, Seek, Snapshot, Trace};
+use triptych_scene::{File, Inputs, Live, MAX_SIZE, Pass, Pointer, Program, Scene, View};
 use yew::prelude::*;
 
 /// The size of a picture that has no pane to fit.
@@ -18,8 +22,17 @@ pub struct Bench {
     /// Gives the state as the latest action left it, which the next render has yet to see.
     pub latest: UseReducerHandle<State>,
     pub dispatch: Dispatch,
+    /// One for each pass.
+    pub builds: Vec<Build>,
+    pub pinned_builds: Vec<Build>,
+    /// That of the listed pass.
     pub build: Build,
+    /// That of the pinned scene's pass of the same name, or else of its final one.
     pub pinned: Build,
+    /// `None` until every pass is ready to run.
+    pub frame: Option<Frame>,
+    /// While the inspector waits for what the shown pass read from passes: what takes that, from whatever drew it.
+    pub set_reading: Option<UseStateSetter<Option<Shared<Reading>>>>,
     pub trace: Answer<Result<Trace, String>>,
     pub snapshot: Answer<Snapshot>,
     pub canvas: NodeRef,
@@ -33,22 +46,47 @@ where
     let handle = use_reducer(|| State::new(first_scene()));
     let state = (*handle).clone();
     let scene = &state.scene;
-    let build = use_build(Some(scene), scene.view.drawn_id, state.opened);
-    let pinned = use_build(scene.pinned.as_deref(), None, state.opened);
+    use_playing(&state.channels, !scene.view.paused && state.visible);
+    let builds = use_builds(Some(scene), scene.view.drawn_id, state.opened, &state.channels);
+    let stand_ins = use_stand_ins();
+    let pinned_builds = use_builds(scene.pinned.as_deref(), None, state.opened, &stand_ins);
+    let frame = Frame::new(scene, &builds, &scene.view, size_of(&state));
 
+    let reading = use_state(|| None::<Shared<Reading>>);
+    let pass = &scene.passes[state.pass];
+    let buffers = match pass.reads().next() {
+        Some(_) => reading.as_ref().filter(|it| Some(&it.frame) == frame.as_ref()).map(|it| it.buffers.clone()),
+        None => Some(Vec::new()),
+    };
+    let set_reading = buffers.is_none().then(|| reading.setter());
     let inspect = pixel_of(&state).and_then(|pixel| {
         let view = View { moment: scene.view.moment, ..View::default() };
-        Some(Inspect { run: build.run(&scene.inputs(state.pass), view, size_of(&state))?, pixel })
+        let inputs = Inputs { buffers: buffers?, ..scene.inputs(state.pass) };
+        Some(inspection(pass.kind, builds[state.pass].run(&inputs, view, size_of(&state))?, pixel))
     });
     let trace = use_answer(inspect.clone());
     let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step }));
 
     let canvas = use_node_ref();
     // The same workbench is given again until one of its parts has changed.
-    let parts = (state.actions, build, pinned, trace, snapshot);
+    let parts = (state.actions, builds, pinned_builds, trace, snapshot, set_reading);
     let bench = use_memo(parts, move |parts| {
-        let (_, build, pinned, trace, snapshot) = parts.clone();
-        Bench { state, dispatch: handle.dispatcher(), latest: handle, build, pinned, trace, snapshot, canvas }
+        let (_, builds, pinned_builds, trace, snapshot, set_reading) = parts.clone();
+        let twin = state.scene.pinned.as_ref().map(|it| it.pass_named(&state.listed).unwrap_or(it.final_pass()));
+        Bench {
+            build: builds[state.pass].clone(),
+            pinned: twin.map(|twin| pinned_builds[twin].clone()).unwrap_or_default(),
+            builds,
+            pinned_builds,
+            frame,
+            set_reading,
+            dispatch: handle.dispatcher(),
+            latest: handle,
+            state,
+            trace,
+            snapshot,
+            canvas,
+        }
     });
     Shared::from(bench)
 }
@@ -63,8 +101,12 @@ fn size_of(state: &State) -> [u32; 2] {
     state.scene.view.size.or(state.fitted).unwrap_or(UNFITTED_SIZE).map(|side| side.clamp(1, MAX_SIZE))
 }
 
+fn sheet_of(state: &State) -> [u32; 2] {
+    Layout::new(size_of(state)).sheet(state.scene.passes[state.scene.shown_pass()].kind)
+}
+
 fn pixel_of(state: &State) -> Option<[u32; 2]> {
-    let [width, height] = size_of(state);
+    let [width, height] = sheet_of(state);
     state.scene.view.pixel.map(|[x, y]| [x.min(width - 1), y.min(height - 1)])
 }
 
@@ -95,15 +137,17 @@ impl Bench {
     pub fn scene_to_share(&self) -> Scene {
         let mut scene = self.scene().clone();
         scene.view.moment = self.state.moment();
+        scene.view.keys = self.state.channels.keyboard.keys();
         // The pointer and the inspected pixel are counted in pixels, which mean the same only at the same size.
-        let reads_pointer = self.module().is_some_and(|module| module.reads_pointer);
-        if scene.view.pixel.is_some() || reads_pointer && scene.view.moment.pointer != Pointer::default() {
+        // So is what builds up in buffers.
+        let has_pointed = self.reads_pointer() && scene.view.moment.pointer != Pointer::default();
+        if scene.view.pixel.is_some() || has_pointed || has_state(&scene) {
             scene.view.size = Some(self.size());
             scene.view.pixel = self.pixel();
         }
-        self.build.fix_options(&mut scene);
+        fix_options(&mut scene, &self.builds);
         if let Some(pinned) = &mut scene.pinned {
-            self.pinned.fix_options(pinned);
+            fix_options(pinned, &self.pinned_builds);
         }
         scene
     }
@@ -117,8 +161,53 @@ impl Bench {
         Callback::from(move |event| dispatch.dispatch(action(event)))
     }
 
+    /// The build of the pass that the picture shows.
+    pub fn shown(&self) -> &Build {
+        &self.builds[self.scene().shown_pass()]
+    }
+
+    /// The builds of the passes that the picture depends on.
+    pub fn drawn_builds(&self) -> impl Iterator<Item = &Build> {
+        drawn_builds(self.scene(), &self.builds).map(|(_, build)| build)
+    }
+
+    /// Whether one of them has errors, so that any picture is that of an earlier source.
+    pub fn is_picture_stale(&self) -> bool {
+        self.drawn_builds().any(Build::is_broken)
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.drawn_builds().all(|build| build.compiled.fresh)
+    }
+
+    pub fn has_modules(&self) -> bool {
+        self.drawn_builds().all(|build| build.module.is_some())
+    }
+
+    pub fn reads_pointer(&self) -> bool {
+        any_drawn(self.scene(), &self.builds, |module| module.reads_pointer)
+    }
+
+    /// That of the listed pass.
     pub fn module(&self) -> Option<&Module> {
         self.build.module.as_deref()
+    }
+
+    /// Whether the picture changes as it plays.
+    pub fn is_animated(&self) -> bool {
+        let scene = self.scene();
+        has_state(scene)
+            || !scene.live_sources().is_empty()
+            || any_drawn(scene, &self.builds, |module| module.reads_time)
+    }
+
+    pub fn reads_keys(&self) -> bool {
+        self.scene().live_sources().contains(&Live::Keyboard)
+    }
+
+    /// Whether a plain click goes to the shader, or gives it the keys, and so does not start inspecting.
+    pub fn takes_clicks(&self) -> bool {
+        (self.reads_pointer() || self.reads_keys()) && self.sheet() == self.size()
     }
 
     /// The module, if its origins are places in the present source.
@@ -127,7 +216,7 @@ impl Bench {
     }
 
     pub fn origin(&self, instruction: u32) -> Option<Place> {
-        self.mapped_module()?.instructions.get(instruction as usize)?.origin
+        self.build.origin(instruction)
     }
 
     /// Whether the source is GLSL, and not a listing or a binary.
@@ -141,10 +230,10 @@ impl Bench {
         highlights.iter().any(|each| each.file == file && (each.first..=each.last).contains(&(range.start.line + 1)))
     }
 
-    /// "line 12", with the file's name unless it is the shader.
+    /// "line 12", with the file's name unless it is the listed shader.
     pub fn name_place(&self, place: Place) -> String {
         let line = place.range.start.line + 1;
-        match self.scene().files.get(place.file as usize).filter(|file| file.role != Role::Shader) {
+        match self.scene().files.get(place.file as usize).filter(|_| !self.pass().has_file(place.file)) {
             Some(file) => format!("{}, line {line}", file.name),
             None => format!("line {line}"),
         }
@@ -159,13 +248,18 @@ impl Bench {
         size_of(&self.state)
     }
 
+    /// The size of what the picture shows, in which its pixels are counted. That of a cube is a sheet of six faces.
+    pub fn sheet(&self) -> [u32; 2] {
+        sheet_of(&self.state)
+    }
+
     pub fn pixel(&self) -> Option<[u32; 2]> {
         pixel_of(&self.state)
     }
 
     /// The output that is drawn.
     pub fn output(&self) -> Option<&Output> {
-        let outputs = &self.build.lowered()?.outputs;
+        let outputs = &self.shown().lowered()?.outputs;
         outputs.iter().find(|output| Some(&output.name) == self.scene().view.output.as_ref()).or(outputs.first())
     }
 

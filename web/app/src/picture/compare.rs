@@ -1,7 +1,7 @@
 //! The pinned picture beside the present one, and their difference.
 
 use crate::draw::{Job, canvas, use_canvas};
-use crate::model::{Action, Tab, use_bench};
+use crate::model::{Action, Build, Frame, Tab, use_bench};
 use crate::widgets::{Button, Icon, count, empty, muted, spacer};
 use triptych_scene::View;
 use web_sys::HtmlCanvasElement;
@@ -59,8 +59,8 @@ fn Pictures() -> Html {
     let pinned = scene.pinned.as_deref().unwrap_or(scene);
     // Both are drawn at one moment and size, so that only the shader and its inputs differ.
     let view = View { drawn_id: None, ..scene.view.clone() };
-    let jobs = [(&bench.pinned, pinned), (&bench.build, scene)]
-        .map(|(build, of)| Job::new(build, &of.inputs(of.shown_pass()), &view, bench.size()));
+    let jobs = [(&bench.pinned_builds, pinned), (&bench.builds, scene)]
+        .map(|(builds, of)| Frame::new(of, builds, &view, bench.size()).map(Job::still));
     let before = use_canvas(&nodes[0], jobs[0].clone(), true, &bench.dispatch);
     let after = use_canvas(&nodes[1], jobs[1].clone(), true, &bench.dispatch);
 
@@ -78,9 +78,11 @@ fn Pictures() -> Html {
         );
     });
 
-    let [width, height] = bench.size();
+    let [width, height] = bench.sheet();
     let verdict = match *difference {
-        None if settled && !ready || bench.pinned.is_broken() => "One of the two has no picture.".into(),
+        None if settled && !ready || bench.pinned_builds.iter().any(Build::is_broken) => {
+            "One of the two has no picture.".into()
+        }
         None => "Comparing…".into(),
         Some(Difference { pixels: 0, .. }) => "The pictures are identical.".into(),
         Some(Difference { pixels, largest }) => {

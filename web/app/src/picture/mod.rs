@@ -1,8 +1,10 @@
 //! The right pane: the picture, its clock, and the panels below it.
 
 mod compare;
+mod credit;
 mod magnifier;
 mod notices;
+mod passes;
 mod save;
 mod settings;
 mod stage;
@@ -36,7 +38,9 @@ pub fn PicturePane(&Props { bare }: &Props) -> Html {
         <section class={classes!("pane", "picture-pane", bare.then_some("bare"))} aria-label="Picture">
             if !bare { <Header /> }
             <stage::Stage />
-            if !bare || bench.module().is_some_and(|module| module.reads_time) { <transport::Transport /> }
+            if !bare || bench.is_animated() { <transport::Transport /> }
+            if bench.scene().passes.len() > 1 && (!bare || bench.scene().view.pass.is_some()) { <passes::PassBar /> }
+            {credit::credit(&bench.scene().credit)}
             <notices::Notices {bare} />
             if !bare {
                 <div class="bar">{tabs("Panels", strip.into())}</div>
@@ -67,7 +71,7 @@ fn Header() -> Html {
         canvas.get().and_then(|canvas| canvas.parent_element()).map(|stage| stage.request_fullscreen());
     });
     let inspecting = bench.pixel().is_some();
-    let middle = bench.size().map(|side| side / 2);
+    let middle = bench.sheet().map(|side| side / 2);
     let inspect = bench.on(move |_| Action::Inspect((!inspecting).then_some(middle)));
     html! {
         <div class="bar head">
@@ -75,7 +79,7 @@ fn Header() -> Html {
             <span class="row" title={drawn.map(|drawn| drawn.adapter.clone())}>{backend}</span>
             {spacer()}
             {Button::worded(Icon::Inspect, "Inspect").hint("See the value of each instruction at one pixel")
-                .pressed(inspecting).enabled(bench.module().is_some()).on(inspect)}
+                .pressed(inspecting).enabled(bench.has_modules()).on(inspect)}
             <settings::Settings />
             if gloo::utils::document().fullscreen_enabled() {
                 {Button::icon(Icon::Enlarge, "Full screen").on(enlarge)}

@@ -1,10 +1,12 @@
 //! What the user should know about the picture that they see.
 
+use crate::channels::ChannelNotices;
 use crate::draw::{Drawing, Drawn, sentence, use_drawing};
 use crate::model::{Action, Panel, Workbench, use_bench};
 use crate::undo;
 use crate::widgets::{Button, Icon, hex, notice};
 use triptych_backend::ENDLESS_LOOP;
+use triptych_scene::{CHANNELS, TextureSource};
 use yew::prelude::*;
 
 /// A link to the source of what the GPU lacks.
@@ -16,11 +18,11 @@ pub fn refused_line(bench: &Workbench, drawing: &Drawing) -> Option<Html> {
 
 fn single_colour(bench: &Workbench, drawn: &Drawn, bare: bool) -> Option<Html> {
     let finding = match drawn.single_colour {
-        _ if bench.build.lowered().is_some_and(|lowered| lowered.outputs.is_empty()) => return None,
+        _ if bench.shown().lowered().is_some_and(|lowered| lowered.outputs.is_empty()) => return None,
         _ if drawn.all_discarded => "Every pixel is discarded. ".to_owned(),
         colour => format!("The picture is a single colour, {}. ", hex(&colour?.map(|byte| f64::from(byte) / 255.0))),
     };
-    let has_inputs = bench.module().is_some_and(|module| module.has_inputs);
+    let has_inputs = bench.shown().module.as_ref().is_some_and(|module| module.has_inputs);
     let inputs = Button::link("Check the inputs").on(bench.on(|_| Action::ShowPanel(Panel::Inputs)));
     Some(notice(Icon::Info, html!(<>{finding}{(has_inputs && !bare).then_some(inputs)}</>), None))
 }
@@ -28,12 +30,13 @@ fn single_colour(bench: &Workbench, drawn: &Drawn, bare: bool) -> Option<Html> {
 fn placeholders(bench: &Workbench) -> Option<Html> {
     let channels = bench
         .module()?
-        .channels
+        .textures
         .iter()
+        .filter(|name| CHANNELS.contains(&name.as_str()))
         .filter(|name| bench.pass().textures.get(*name).is_none_or(|texture| texture.source == Default::default()));
     let names = channels.map(String::as_str).collect::<Vec<_>>().join(", ");
     let message = format!(
-        "A placeholder stands in for {names}. Choose a texture under Inputs; Buffers A to D are not supported."
+        "A placeholder stands in for {names}. To choose another texture, click its thumbnail below the source."
     );
     (!names.is_empty()).then(|| notice(Icon::Info, html!(message), None))
 }
@@ -69,7 +72,7 @@ pub fn Notices(&Props { bare }: &Props) -> Html {
             Some(stop),
         ));
     }
-    if let Some(drawn) = drawing.drawn().filter(|_| !bench.build.is_broken()) {
+    if let Some(drawn) = drawing.drawn().filter(|_| !bench.is_picture_stale()) {
         if let Some(refusal) = &drawn.refusal {
             let message = format!("{} So it is drawn on the CPU, one frame at a time.", sentence(&refusal.message));
             notices.push(notice(Icon::Warning, html!(<>{message}{refused_line(bench, &drawing)}</>), None));
@@ -80,5 +83,7 @@ pub fn Notices(&Props { bare }: &Props) -> Html {
         notices.extend(single_colour(bench, drawn, bare));
         notices.extend(placeholders(bench).filter(|_| !bare));
     }
-    html!(<div class="notices" role="status" tabindex={(notices.len() > 1).then_some("0")}>{for notices}</div>)
+    let has_media =
+        bench.scene().sources().iter().any(|source| matches!(source, TextureSource::Stock(_) | TextureSource::Live(_)));
+    html!(<div class="notices" role="status" tabindex={(notices.len() > 1 || has_media).then_some("0")}>if !bare { <ChannelNotices /> }{for notices}</div>)
 }

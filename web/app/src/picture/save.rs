@@ -13,8 +13,8 @@ pub fn SaveButton() -> Html {
     let bench = use_bench();
     let drawing = use_drawing();
     let is_wanted = use_state_eq(|| false);
-    let has_picture = drawing.drawn().is_some() && !bench.build.is_broken();
-    let is_present = bench.build.compiled.fresh && drawing.settled;
+    let has_picture = drawing.drawn().is_some() && !bench.is_picture_stale();
+    let is_present = bench.is_compiled() && drawing.settled;
 
     let (name, setter) = (format!("{}.png", bench.stem()), is_wanted.setter());
     use_effect_with((*is_wanted, has_picture, is_present), move |&(is_wanted, ..)| {

@@ -2,7 +2,7 @@
 
 use super::Magnifier;
 use crate::browser::glue::{Subscription, watch_element};
-use crate::draw::{Drawing, Outcome, sentence, use_drawing};
+use crate::draw::{Drawing, Drawn, Outcome, sentence, use_drawing};
 use crate::model::{Action, Workbench, use_bench};
 use crate::widgets::{Icon, badge, empty, loading};
 use triptych_scene::Pointer;
@@ -16,8 +16,8 @@ const MOST_PIXELS_PER_POINT: f64 = 2.0;
 /// The canvas's `data-status`.
 fn status(bench: &Workbench, drawing: &Drawing) -> &'static str {
     match &drawing.outcome {
-        _ if !bench.build.compiled.fresh => "pending",
-        _ if bench.build.is_broken() => "failed",
+        _ if !bench.is_compiled() => "pending",
+        _ if bench.is_picture_stale() => "failed",
         Some(Outcome::Drawn(_)) if drawing.settled => "drawn",
         Some(Outcome::Failed(_)) if drawing.settled => "failed",
         _ => "pending",
@@ -27,7 +27,7 @@ fn status(bench: &Workbench, drawing: &Drawing) -> &'static str {
 /// Where the pointer is, in the picture's pixels. The canvas keeps its shape within its box.
 fn position(bench: &Workbench, event: &MouseEvent) -> Option<[f64; 2]> {
     let frame = bench.canvas.cast::<Element>()?.get_bounding_client_rect();
-    let [width, height] = bench.size().map(f64::from);
+    let [width, height] = bench.sheet().map(f64::from);
     let scale = (frame.width() / width).min(frame.height() / height);
     // The middle of the CSS pixel that the event names.
     let x = f64::from(event.client_x()) + 0.5 - frame.left() - frame.width() / 2.0;
@@ -36,13 +36,13 @@ fn position(bench: &Workbench, event: &MouseEvent) -> Option<[f64; 2]> {
 }
 
 fn pixel_at(bench: &Workbench, [x, y]: [f64; 2]) -> Option<[u32; 2]> {
-    let [width, height] = bench.size().map(f64::from);
+    let [width, height] = bench.sheet().map(f64::from);
     ((0.0..width).contains(&x) && (0.0..height).contains(&y)).then_some([x as u32, y as u32])
 }
 
 /// Whether the pointer goes to the shader. If not, it chooses the pixel to inspect.
 fn is_interactive(bench: &Workbench) -> bool {
-    bench.pixel().is_none() && bench.module().is_some_and(|module| module.reads_pointer)
+    bench.pixel().is_none() && bench.takes_clicks()
 }
 
 fn pointer_action(bench: &Workbench, event: &PointerEvent) -> Option<Action> {
@@ -79,7 +79,7 @@ fn key_action(bench: &Workbench, event: &KeyboardEvent) -> Option<Action> {
         "ArrowDown" => (0, 1),
         _ => return None,
     };
-    let (size, stride) = (bench.size(), if event.shift_key() { 10 } else { 1 });
+    let (size, stride) = (bench.sheet(), if event.shift_key() { 10 } else { 1 });
     let moved = |at: u32, by: i32, side: u32| at.saturating_add_signed(by * stride).min(side - 1);
     let pixel = bench.pixel().map(|[x, y]| [moved(x, across, size[0]), moved(y, down, size[1])]);
     Some(Action::Inspect(pixel.or(Some(size.map(|side| side / 2)))))
@@ -116,14 +116,26 @@ pub fn Stage() -> Html {
         }
     });
     let owner = bench.clone();
+    let takes_keys = bench.reads_keys() && !bench.scene().view.paused;
     let onkeydown = move |event: KeyboardEvent| {
-        if let Some(action) = key_action(&owner, &event).filter(|_| !event.alt_key()) {
+        if takes_keys {
+            owner.state.channels.keyboard.press(&event);
+        } else if let Some(action) = key_action(&owner, &event).filter(|_| !event.alt_key()) {
             event.prevent_default();
             owner.send(action);
         }
     };
+    let keyboard = bench.state.channels.keyboard.clone();
+    let onkeyup = move |event: KeyboardEvent| keyboard.release(&event);
+    let keyboard = bench.state.channels.keyboard.clone();
+    let onblur = move |_: FocusEvent| keyboard.release_all();
+    let label = if takes_keys {
+        "The shader's picture. It takes the keys, and Tab leaves it."
+    } else {
+        "The shader's picture. The arrow keys choose a pixel to inspect."
+    };
 
-    let stale = bench.build.is_broken();
+    let stale = bench.is_picture_stale();
     let class = classes!(
         "stage",
         stale.then_some("stale"),
@@ -134,12 +146,12 @@ pub fn Stage() -> Html {
     html! {
         <div ref={stage} {class}>
             <canvas ref={&bench.canvas} tabindex="0" role="application" data-frames="0"
-                aria-label="The shader's picture. The arrow keys choose a pixel to inspect."
+                aria-label={label}
                 data-status={status(bench, drawing)} data-backend={drawing.drawn().map(|drawn| drawn.backend.clone())}
                 onpointerdown={&on_pointer} onpointermove={&on_pointer} onpointerup={&on_pointer}
-                onpointercancel={&on_pointer} onpointerleave={&on_pointer} {onkeydown} />
-            if let Some(pixel) = bench.pixel() { {marker(pixel, bench.size())} }
-            if let Some(pixel) = lens { <Magnifier {pixel} left={pixel[0] > bench.size()[0] / 2} /> }
+                onpointercancel={&on_pointer} onpointerleave={&on_pointer} {onkeydown} {onkeyup} {onblur} />
+            if let Some(pixel) = bench.pixel() { {marker(pixel, bench.sheet())} }
+            if let Some(pixel) = lens { <Magnifier {pixel} left={pixel[0] > bench.sheet()[0] / 2} /> }
             {cover(bench, drawing)}
         </div>
     }
@@ -158,9 +170,9 @@ fn marker(pixel: [u32; 2], [width, height]: [u32; 2]) -> Html {
 
 /// What lies over the canvas.
 fn cover(bench: &Workbench, drawing: &Drawing) -> Html {
-    let broken = bench.build.is_broken();
+    let broken = bench.is_picture_stale();
     match &drawing.outcome {
-        _ if broken && bench.module().is_none() => {
+        _ if broken && !bench.has_modules() => {
             empty(Icon::Picture, html!("The picture appears once the source has no errors."))
         }
         None => loading("Preparing the picture"),
@@ -168,6 +180,7 @@ fn cover(bench: &Workbench, drawing: &Drawing) -> Html {
             empty(Icon::Picture, html!(<>{sentence(&refusal.message)}{super::notices::refused_line(bench, drawing)}</>))
         }
         Some(_) if broken => badge("warning", "Stale"),
+        Some(Outcome::Drawn(Drawn { replayed: Some(frame), .. })) => badge("", format!("Replaying: frame {frame}")),
         Some(Outcome::Drawn(drawn)) => {
             drawn.progress.map(|percent| badge("", format!("Drawing on the CPU: {percent}%"))).unwrap_or_default()
         }

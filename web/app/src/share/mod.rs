@@ -24,6 +24,8 @@ struct Forms {
     file_name: String,
     /// The images that only the file holds.
     left_out: String,
+    /// Whether its buffers hold what a replay from frame 0 does not give.
+    has_strayed: bool,
     /// `None` if no browser would open the link.
     linked: Option<Linked>,
 }
@@ -51,7 +53,8 @@ impl Forms {
             Linked {
                 markdown: markup::markdown_link(&light, &url).into(),
                 report: markup::bug_report(&light, Some(&url), &circumstances(bench, drawing)).into(),
-                check: bench.module().map(|module| CheckInputs {
+                // Among passes, an input that one lacks may be another's.
+                check: bench.module().filter(|_| light.passes.len() == 1).map(|module| CheckInputs {
                     words: module.words.clone(),
                     inputs: light.inputs(light.shown_pass()),
                 }),
@@ -60,7 +63,13 @@ impl Forms {
                 url: url.into(),
             }
         });
-        Forms { scene, file_name: format!("{}.triptych.json", bench.stem()), left_out, linked }
+        Forms {
+            scene,
+            file_name: format!("{}.triptych.json", bench.stem()),
+            left_out,
+            has_strayed: !drawing.is_replayable(),
+            linked,
+        }
     }
 }
 
@@ -151,6 +160,11 @@ fn Sheet(SheetProps { forms }: &SheetProps) -> Html {
                 {notice(Icon::Warning, html!(format!(
                     "Too large for a link, and left out of it: {}. Send the scene file instead.",
                     forms.left_out)), None)}
+            }
+            if forms.has_strayed {
+                {notice(Icon::Warning, html!(
+                    "The link replays from frame 0, so it will not show what you see: the shaders, their inputs, the \
+                     size or the pointer have changed since then. Rewind to see what it will show."), None)}
             }
             if is_long {
                 {copyable("Markdown link", markdown, 1,

@@ -2,10 +2,11 @@
 
 use crate::browser::glue::beside;
 use crate::browser::matches_media;
+use crate::channels::use_stand_ins;
 use crate::draw::{Job, use_canvas};
-use crate::model::{Dispatch, use_build};
+use crate::model::{Dispatch, Frame, use_builds};
 use crate::widgets::{Button, badge, spacer};
-use triptych_scene::{Scene, TextureSource};
+use triptych_scene::{Live, Moment, PassKind, Scene, Texture, TextureSource};
 use yew::prelude::*;
 
 /// It has no stage's suffix, so that whatever is pasted over an example is inferred afresh.
@@ -13,17 +14,39 @@ const MAIN_FILE: &str = "shader.glsl";
 
 const THUMBNAIL_SIZE: [u32; 2] = [256, 128];
 
-#[derive(PartialEq)]
+/// In seconds. A scene with buffers has little to show in its first frame.
+const THUMBNAIL_TIME: f64 = 0.5;
+
 struct Example {
     title: &'static str,
     dialect: &'static str,
     about: &'static str,
     text: &'static str,
+    /// Gives the scene of that text its other passes and its textures.
+    complete: fn(&mut Scene),
+}
+
+impl PartialEq for Example {
+    fn eq(&self, other: &Example) -> bool {
+        self.title == other.title
+    }
+}
+
+macro_rules! text {
+    ($($part:literal),*) => {
+        include_str!(concat!("../../../examples/", $($part),*))
+    };
 }
 
 macro_rules! examples {
-    ($($file:literal $dialect:literal $title:literal $about:literal;)*) => {
-        &[$(Example { title: $title, dialect: $dialect, about: $about, text: include_str!(concat!("../../../examples/", $file, ".frag")) },)*]
+    ($($file:literal $dialect:literal $title:literal $about:literal $($complete:ident)?;)*) => {
+        &[$(Example {
+            title: $title,
+            dialect: $dialect,
+            about: $about,
+            text: text!($file, ".frag"),
+            complete: |_scene| { $($complete(_scene))? },
+        },)*]
     };
 }
 
@@ -31,7 +54,10 @@ const EXAMPLES: &[Example] = examples! {
     "silk" "shadertoy" "Silk" "Functions, a loop and a palette: a first look at the three panes.";
     "raymarch" "shadertoy" "Ray marching" "A loop with two exits, and a camera that follows iMouse.";
     "nan" "shadertoy" "Hunt the NaN" "One side of the halo is broken. Find the instruction at fault.";
-    "tunnel" "shadertoy" "Tunnel" "A texture in iChannel0, with its filter and wrap.";
+    "tunnel" "shadertoy" "Tunnel" "A texture in iChannel0, with its filter and wrap." tunnel;
+    "reaction/image" "shadertoy" "Coral" "Reaction and diffusion, in two buffers that feed each other." reaction;
+    "paths/image" "shadertoy" "Path tracer" "A buffer that adds up light, frame after frame." paths;
+    "game/image" "shadertoy" "Bricks" "A game for the arrow keys, whose state is a few texels." game;
     "cells" "webgl" "Stained glass" "WebGL 1, with the uniforms of The Book of Shaders.";
     "integers" "webgl" "Unsigned integers" "Shifts, masks and constant folding in ESSL 300.";
     "parameters" "opengl" "Function parameters" "How in, out and inout are passed, and a discard.";
@@ -42,12 +68,43 @@ const EXAMPLES: &[Example] = examples! {
     "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
 };
 
+fn tunnel(scene: &mut Scene) {
+    scene.passes[0].bind("iChannel0", TextureSource::Clouds);
+}
+
+/// Adds Buffer A and so on, each with the pass that it reads. The image reads the last of them.
+fn add_buffers(scene: &mut Scene, buffers: &[(&str, &str, &str)]) {
+    let read = |name: &str| ("iChannel0".to_owned(), Texture::of(TextureSource::Pass(name.into())));
+    for &(name, text, source) in buffers {
+        let image = scene.final_pass();
+        scene.passes[image].textures = [read(name)].into();
+        if let Some(pass) = scene.add_pass(name, PassKind::Buffer, text) {
+            scene.passes[pass].textures = [read(source)].into();
+        }
+    }
+}
+
+fn reaction(scene: &mut Scene) {
+    let a = ("Buffer A", text!("reaction/buffer-a.frag"), "Buffer B");
+    let b = ("Buffer B", text!("reaction/buffer-b.frag"), "Buffer A");
+    add_buffers(scene, &[a, b]);
+    scene.set_common(text!("reaction/common.glsl").into());
+}
+
+fn paths(scene: &mut Scene) {
+    add_buffers(scene, &[("Buffer A", text!("paths/buffer-a.frag"), "Buffer A")]);
+}
+
+fn game(scene: &mut Scene) {
+    add_buffers(scene, &[("Buffer A", text!("game/buffer-a.frag"), "Buffer A")]);
+    scene.passes[0].bind("iChannel1", TextureSource::Live(Live::Keyboard));
+    scene.set_common(text!("game/common.glsl").into());
+}
+
 fn scene(example: &Example) -> Scene {
     let mut scene = Scene::new(MAIN_FILE, example.text);
     scene.view.paused = matches_media("(prefers-reduced-motion: reduce)");
-    if example.text.contains("iChannel0") {
-        scene.passes[0].bind("iChannel0", TextureSource::Clouds);
-    }
+    (example.complete)(&mut scene);
     scene
 }
 
@@ -65,12 +122,16 @@ struct ThumbnailProps {
     dispatch: Dispatch,
 }
 
-/// The example's first frame.
 #[component]
 fn Thumbnail(ThumbnailProps { example, dispatch }: &ThumbnailProps) -> Html {
-    let (scene, canvas) = (scene(example), use_node_ref());
-    let build = use_build(Some(&scene), None, 0);
-    let _ = use_canvas(&canvas, Job::new(&build, &scene.inputs(0), &scene.view, THUMBNAIL_SIZE), true, dispatch);
+    let (mut scene, canvas) = (scene(example), use_node_ref());
+    if scene.passes.len() > 1 {
+        scene.view.moment = Moment::at(THUMBNAIL_TIME);
+    }
+    let stand_ins = use_stand_ins();
+    let builds = use_builds(Some(&scene), None, 0, &stand_ins);
+    let _ =
+        use_canvas(&canvas, Frame::new(&scene, &builds, &scene.view, THUMBNAIL_SIZE).map(Job::still), true, dispatch);
     html!(<canvas ref={canvas} aria-hidden="true" />)
 }
 

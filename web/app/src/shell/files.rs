@@ -1,5 +1,6 @@
 //! Opening and saving files.
 
+use super::import;
 use crate::browser::download;
 use crate::model::{Action, Workbench};
 use gloo::events::{EventListener, EventListenerOptions};
@@ -25,8 +26,8 @@ fn scene_of_text(name: &str, text: String) -> Result<Scene, String> {
     Ok(scene)
 }
 
-/// The scene of a scene file, a module, or any text.
-pub async fn read(file: File) -> Result<Scene, String> {
+/// The scene of a scene file, a module, Shadertoy's JSON, or any text.
+pub async fn read(file: File, warnings: &mut Vec<String>) -> Result<Scene, String> {
     if file.size() > f64::from(MOST_GIB << 30) {
         return Err(format!("it is larger than {MOST_GIB} GiB"));
     }
@@ -41,7 +42,8 @@ pub async fn read(file: File) -> Result<Scene, String> {
         return Scene::from_json(&bytes).map_err(|error| error.to_string());
     }
     drop(bytes);
-    scene_of_text(&name, read_as_text(&file).await.map_err(|error| error.to_string())?)
+    let text = read_as_text(&file).await.map_err(|error| error.to_string())?;
+    if Scene::is_foreign_json(&text) { import::shadertoy(text, warnings).await } else { scene_of_text(&name, text) }
 }
 
 /// Whether Save gave this name to Common: `Common.glsl`, `Common.txt` in the first release, or `Common (1).glsl`.
@@ -51,11 +53,11 @@ fn is_common(name: &str) -> bool {
     copy.is_some_and(|copy| copy.chars().all(|letter| letter.is_ascii_digit() || " ()-".contains(letter)))
 }
 
-fn has_entry(scene: &Scene) -> bool {
-    ["main(", "main (", "mainImage"].iter().any(|name| scene.main_file().text.contains(name))
+pub fn has_entry(text: &str) -> bool {
+    ["main(", "main (", "mainImage"].iter().any(|name| text.contains(name))
 }
 
-/// The first source with an entry point is the shader. The others are Common, or are there to be included.
+/// The first source with an entry point is the shader, unless it is the channel of another. The others are Common, or are there to be included.
 /// Common alone joins the scene that is shown.
 fn opening(mut scenes: Vec<Scene>) -> Result<Action, String> {
     let is_source = |scene: &Scene| scene.main_file().module.is_none() && scene.files.len() == 1;
@@ -74,7 +76,14 @@ fn opening(mut scenes: Vec<Scene>) -> Result<Action, String> {
     if scenes.is_empty() {
         return Ok(Action::SetCommon(common.unwrap_or_default()));
     }
-    let mut shader = scenes.remove(scenes.iter().position(has_entry).unwrap_or(0));
+    let is_channel = |file: &triptych_scene::File| {
+        let others = scenes.iter().map(Scene::main_file).filter(|other| other.name != file.name);
+        others
+            .flat_map(|other| import::channel_lines(&other.text))
+            .any(|line| line.contains(&format!("/{}", file.name)))
+    };
+    let main = scenes.iter().map(Scene::main_file).position(|file| has_entry(&file.text) && !is_channel(file));
+    let mut shader = scenes.remove(main.unwrap_or(0));
     common.map(|text| shader.set_common(text));
     for other in scenes {
         shader.files.extend(other.files.into_iter().map(|file| triptych_scene::File { role: Role::Include, ..file }));
@@ -82,22 +91,35 @@ fn opening(mut scenes: Vec<Scene>) -> Result<Action, String> {
     Ok(Action::Open(Box::new(shader)))
 }
 
-async fn read_all(files: Vec<File>) -> Result<Action, String> {
+async fn read_all(files: Vec<File>, warnings: &mut Vec<String>) -> Result<Action, String> {
+    let has_source = !files.iter().all(import::is_media);
+    let (media, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| has_source && import::is_media(file));
     let mut scenes = Vec::new();
     for file in files {
         let name = file.name();
-        scenes.push(read(file).await.map_err(|reason| format!("{name} was not opened: {reason}"))?);
+        scenes.push(read(file, warnings).await.map_err(|reason| format!("{name} was not opened: {reason}"))?);
     }
-    opening(scenes).map_err(|reason| format!("Nothing was opened: {reason}"))
+    let refuse = |reason| format!("Nothing was opened: {reason}");
+    let binds_channels =
+        |scene: &Scene| scene.release.is_empty() && import::channel_lines(&scene.main_file().text).next().is_some();
+    match (opening(scenes).map_err(refuse)?, media.first().map(File::name)) {
+        (Action::Open(scene), _) if binds_channels(&scene) => {
+            Ok(Action::Open(Box::new(import::bind_channels(&scene, media, warnings).await.map_err(refuse)?)))
+        }
+        (_, Some(name)) => Err(refuse(format!("no #iChannel line names {name}"))),
+        (action, None) => Ok(action),
+    }
 }
 
-/// Takes one file or more. `complain` hears why they did not open, or `None` when they have.
+/// Takes one file or more. `complain` hears why they did not open or what they lost, or else `None`.
 pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback<Vec<File>> {
     let open = bench.on(|action| action);
     Callback::from(move |files| {
         let (open, complain) = (open.clone(), complain.clone());
         wasm_bindgen_futures::spawn_local(async move {
-            complain.emit(read_all(files).await.map(|action| open.emit(action)).err());
+            let mut warnings = Vec::new();
+            let failure = read_all(files, &mut warnings).await.map(|action| open.emit(action)).err();
+            complain.emit(failure.or((!warnings.is_empty()).then(|| warnings.join(". ") + ".")));
         });
     })
 }

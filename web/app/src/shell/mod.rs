@@ -3,6 +3,7 @@
 mod alerts;
 mod examples;
 mod files;
+mod import;
 mod keys;
 mod layout;
 mod release;
@@ -39,6 +40,7 @@ pub fn Playground(Props { kept }: &Props) -> Html {
     let setter = complaint.setter();
     let open_file = files::opener(&bench, Callback::from(move |message| setter.set(message)));
     let dropping = files::use_dropping(open_file.clone());
+    import::use_pasting(open_file.clone());
     let commands = keys::Commands {
         open: click_on(&picker),
         save: files::saver(&bench),
@@ -58,7 +60,7 @@ pub fn Playground(Props { kept }: &Props) -> Html {
                     <h1><span class="logo" />{"Triptych"}</h1>
                     {Button::worded(Icon::Examples, "Examples").on(set_on(&sheet, Some(Sheet::Examples)))}
                     <DraftsButton {kept} />
-                    {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing or a scene").on(commands.open.reform(drop))}
+                    {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing, a scene or Shadertoy's JSON").on(commands.open.reform(drop))}
                     {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
                     {file_input(&picker, None, open_file.reform(|file| vec![file]))}
                     {spacer()}

@@ -1,9 +1,14 @@
 //! The left pane: the scene's files, how they are compiled, and their problems.
 
+mod add;
+mod channels;
 mod files;
 mod guide;
+mod naming;
 mod options;
+mod passes;
 mod problems;
+mod tabs;
 
 use crate::code::{CodeHandle, CodeView, Guide, Language};
 use crate::draw::use_drawing;
@@ -37,7 +42,7 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
         <section class={classes!("pane", "source-pane", bench.build.is_broken().then_some("broken"))} aria-label="Source">
             if !bare || bench.scene().files.len() > 1 {
                 <div class="bar">
-                    <files::FileTabs fixed={bare || module.is_some()} />
+                    <tabs::SourceTabs fixed={bare || module.is_some()} />
                     {spacer()}
                     if module.is_none() {
                         {Button::icon(Icon::Search, "Search the source").on(handle.command("search"))}
@@ -50,8 +55,11 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
                 <SourceText {editable} {handle} />
             }
             {problems::list(bench)}
+            {problems::elsewhere(bench)}
+            if !bare { {problems::misplaced(bench)} }
             if !bare { {undo::offer(bench, Loss::is_of_source)} }
             if !bare { {options::reminder(bench)} }
+            if !bare { <channels::Channels /> }
             if is_listing && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a listing, and assembled"}</span></div>
             } else if module.is_none() && !bare {

@@ -1,9 +1,10 @@
 //! Errors and warnings, underlined and listed.
 
 use crate::code::Underline;
-use crate::model::{Action, Workbench};
-use crate::widgets::{Icon, count, notice};
+use crate::model::{Action, PassAction, Workbench};
+use crate::widgets::{Button, Icon, count, notice};
 use triptych_protocol::Problem;
+use triptych_scene::PassKind;
 use yew::prelude::*;
 
 /// Beyond these, more reports only slow the typing that would mend the first.
@@ -42,6 +43,32 @@ pub fn list(bench: &Workbench) -> Html {
             </ul>
         }
     }
+}
+
+/// Names the passes whose errors are not in the list, because the listed pass has none.
+pub fn elsewhere(bench: &Workbench) -> Html {
+    let broken = bench.builds.iter().enumerate().filter(|(_, build)| build.is_broken() && !bench.build.is_broken());
+    let link = |(index, _): (usize, _)| {
+        let open = bench.on(move |_| Action::Pass(PassAction::Open(index)));
+        html!(<>{" "}{Button::link(bench.scene().passes[index].name.clone()).on(open)}</>)
+    };
+    let links: Vec<Html> = broken.map(link).collect();
+    html!(if !links.is_empty() {
+        { notice(Icon::Error, html!(<>{"There are errors in"}{for links}</>), None) }
+    })
+}
+
+/// Pasted text lands in the image pass, whatever it was written for.
+pub fn misplaced(bench: &Workbench) -> Option<Html> {
+    let kind = bench.build.compiled.get()?.resolved?.kind;
+    let name = bench.scene().next_pass_name(kind).filter(|_| kind != bench.pass().kind)?;
+    let message = match kind {
+        PassKind::Sound => "This text makes sound, and the picture shows its samples as colours. ",
+        _ => "This text draws a cube, and the picture shows one face of it. ",
+    };
+    let convert =
+        Button::link(format!("Make it the pass {name}")).on(bench.on(move |_| Action::Pass(PassAction::Convert(kind))));
+    Some(notice(Icon::Info, html!(<>{message}{convert}</>), None))
 }
 
 fn item(bench: &Workbench, problem: &Problem) -> Html {

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub title: &'static str,
+    pub title: AttrValue,
     #[prop_or_default]
     pub wide: bool,
     pub onclose: Callback<()>,
@@ -33,9 +33,9 @@ pub fn Dialog(props: &Props) -> Html {
         }
     };
     html! {
-        <dialog ref={node} class={classes!("dialog", props.wide.then_some("wide"))} aria-label={props.title}
+        <dialog ref={node} class={classes!("dialog", props.wide.then_some("wide"))} aria-label={&props.title}
             onclose={props.onclose.reform(drop)} {onpointerdown}>
-            <div class="head"><h2>{props.title}</h2>{Button::icon(Icon::Close, "Close").on(props.onclose.reform(drop))}</div>
+            <div class="head"><h2>{&props.title}</h2>{Button::icon(Icon::Close, "Close").on(props.onclose.reform(drop))}</div>
             <div class="dialog-body">{props.children.clone()}</div>
         </dialog>
     }

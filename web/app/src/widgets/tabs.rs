@@ -3,8 +3,8 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 /// A strip of tabs, each with its name, whether it is selected, and what selects it. Arrow keys move along it.
-pub fn tabs(label: &'static str, tabs: Vec<(AttrValue, bool, Callback<MouseEvent>)>) -> Html {
-    let tab = |(name, selected, onclick): (AttrValue, bool, _)| {
+pub fn tabs(label: &'static str, tabs: Vec<(Html, bool, Callback<MouseEvent>)>) -> Html {
+    let tab = |(name, selected, onclick): (Html, bool, _)| {
         let (selected, tabindex) = if selected { ("true", "0") } else { ("false", "-1") };
         html!(<button type="button" role="tab" aria-selected={selected} {tabindex} {onclick}>{name}</button>)
     };

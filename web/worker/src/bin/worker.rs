@@ -12,7 +12,7 @@ pub fn answer(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
     triptych_worker::answer_essential(request)
 }
 
-#[wasm_bindgen(js_name = isAboutImages)]
-pub fn is_about_images(request: &[u8]) -> bool {
-    triptych_worker::is_about_images(request)
+#[wasm_bindgen(js_name = partFor)]
+pub fn part_for(request: &[u8]) -> String {
+    triptych_worker::part_for(request).into()
 }

@@ -1,14 +1,18 @@
-//! What draws the picture of `triptych render`.
+//! What draws the frames of a subcommand.
 
+mod cpu;
+mod gpu;
 mod process;
 
 pub use process::{GPU_PROCESS, serve};
 
-use super::input::Opened;
-use process::{GpuProcess, Request};
-use std::time::Duration;
-use triptych_backend::{ENDLESS_LOOP, Findings, Host, Refusal, Remedy, try_gpu};
-use triptych_lower::{Options, lower_specialized};
+use super::opened::Opened;
+use cpu::OnCpu;
+use gpu::OnGpu;
+use triptych_backend::{Refusal, Remedy};
+use triptych_frame::{Fault, Pass};
+use triptych_interp::Spirv;
+use triptych_scene::{Buffer, View};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Backend {
@@ -16,78 +20,72 @@ pub enum Backend {
     Cpu,
 }
 
-/// The picture as 8-bit RGBA, by rows from the top.
-pub fn draw(opened: &Opened, chosen: Option<Backend>) -> Result<Vec<u8>, String> {
-    if chosen == Some(Backend::Cpu) {
-        return on_cpu(opened);
-    }
-    let refusal = match pollster::block_on(on_gpu(opened, chosen.is_some())) {
-        Ok(rgba) => return Ok(rgba),
-        Err(refusal) => refusal,
-    };
-    let message = opened.at_instruction(refusal.instruction.map(|at| at as usize), &refusal.message);
-    if chosen.is_some() || refusal.remedy == Remedy::None {
-        return Err(message);
-    }
-    eprintln!("note: {message} The CPU takes over.");
-    on_cpu(opened)
+/// Why a job did not come to its end.
+pub enum Stop {
+    Refused(Fault<Refusal>),
+    /// No other back end would help, as when a file cannot be written.
+    Failed(String),
 }
 
-fn warn_of_budget(is_hit: bool) {
-    if is_hit {
-        eprintln!("warning: {ENDLESS_LOOP}");
+impl From<String> for Stop {
+    fn from(message: String) -> Stop {
+        Stop::Failed(message)
     }
 }
 
-fn on_cpu(opened: &Opened) -> Result<Vec<u8>, String> {
-    let (shader, frame) = opened.interpreter()?;
-    let picture = shader.paint(&frame, &opened.scene.view).map_err(|error| error.message)?;
-    warn_of_budget(picture.budget_hit);
-    Ok(picture.rgba)
+impl Stop {
+    fn in_pass(pass: impl Into<String>, refusal: impl Into<Refusal>) -> Stop {
+        Stop::Refused(Fault { pass: pass.into(), error: refusal.into() })
+    }
 }
 
-/// A user who `insists` on the GPU gets its frame however long that takes, and hears what its driver says.
-async fn on_gpu(opened: &Opened, insists: bool) -> Result<Vec<u8>, Refusal> {
-    let Opened { scene, inputs, words, size, .. } = opened;
-    let program = lower_specialized(words, &Options { show: scene.view.drawn_id }, inputs)?;
-    let has_output = !program.outputs.is_empty();
+/// The GPU or the CPU, with the buffers of the frames that it has drawn.
+pub trait Runner {
+    /// `view` is as those of the frames will be, but for its moment.
+    fn set_passes(&mut self, passes: Vec<Pass<Spirv>>, view: &View) -> Result<(), Stop>;
 
-    let request = Request { program, inputs: inputs.clone(), view: scene.view.clone(), size: *size, insists };
-    let mut attempt = Attempt { opened, process: GpuProcess::start(&request)?, rgba: Vec::new() };
-    let findings = if insists {
-        attempt.build_on_gpu(Duration::MAX).await.transpose()?;
-        attempt.draw_on_gpu().await?
-    } else {
-        try_gpu(&mut attempt).await?
-    };
+    /// Draws the frame after the last.
+    fn draw(&mut self, size: [u32; 2], view: &View) -> Result<(), Stop>;
 
-    warn_of_budget(findings.cut.is_some());
-    if !has_output {
-        eprintln!("note: The shader has no output.");
-    } else if findings.all_discarded {
-        eprintln!("note: Every pixel is discarded.");
-    }
-    Ok(attempt.rgba)
+    /// The shown pass as 8-bit RGBA, by rows from the top.
+    fn pixels(&mut self) -> Result<Vec<u8>, Stop>;
+
+    fn buffer(&mut self, pass: &str) -> Result<Option<Buffer>, Stop>;
+
+    fn buffers_read_by(&mut self, pass: &str) -> Result<Vec<Buffer>, Stop>;
+
+    /// The warnings and notes about what it has drawn.
+    fn remarks(&self) -> Vec<String>;
 }
 
-struct Attempt<'a> {
-    opened: &'a Opened,
-    process: GpuProcess,
-    rgba: Vec<u8>,
+type Job<'a, T> = &'a dyn Fn(&mut dyn Runner) -> Result<T, Stop>;
+
+/// Does a job on the chosen back end. Without a choice, a job that the GPU refuses at any frame is done again on the CPU,
+/// from its start, so that all of its frames come from one of the two.
+pub fn run<T>(opened: &Opened, chosen: Option<Backend>, job: Job<'_, T>) -> Result<T, String> {
+    if chosen != Some(Backend::Cpu) {
+        // A user who insists on the GPU gets its frame however long that takes, and hears what its driver says.
+        let insists = chosen.is_some();
+        match attempt(&mut OnGpu::new(opened, insists), opened, job) {
+            Err(Stop::Refused(fault)) if !insists && fault.error.remedy != Remedy::None => {
+                eprintln!("note: {} The CPU takes over.", describe(opened, Stop::Refused(fault)));
+            }
+            result => return result.map_err(|stop| describe(opened, stop)),
+        }
+    }
+    attempt(&mut OnCpu::new(opened), opened, job).map_err(|stop| describe(opened, stop))
 }
 
-impl Host for Attempt<'_> {
-    async fn build_on_gpu(&mut self, patience: Duration) -> Option<Result<(), Refusal>> {
-        self.process.built(patience)
-    }
+fn attempt<T>(runner: &mut dyn Runner, opened: &Opened, job: Job<'_, T>) -> Result<T, Stop> {
+    runner.set_passes(opened.passes.iter().map(|compiled| compiled.pass.clone()).collect(), &opened.scene.view)?;
+    let result = job(runner)?;
+    runner.remarks().iter().for_each(|remark| eprintln!("{remark}"));
+    Ok(result)
+}
 
-    async fn draw_on_gpu(&mut self) -> Result<Findings, Refusal> {
-        let (findings, rgba) = self.process.drawn()?;
-        self.rgba = rgba;
-        Ok(findings)
-    }
-
-    async fn finishes_on_cpu(&mut self, pixel: [u32; 2]) -> bool {
-        self.opened.interpreter().is_ok_and(|(shader, frame)| shader.finishes(&frame, pixel))
+fn describe(opened: &Opened, stop: Stop) -> String {
+    match stop {
+        Stop::Refused(Fault { pass, error }) => opened.locate(&pass, error.instruction, &error.message),
+        Stop::Failed(message) => message,
     }
 }

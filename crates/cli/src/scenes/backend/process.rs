@@ -1,5 +1,5 @@
 //! The GPU draws in a process of its own. A driver can crash, or compile for ever on a thread that nothing can stop,
-//! and the command must still finish its picture on the CPU.
+//! and the command must still finish its frames on the CPU.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -9,28 +9,51 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use triptych_backend::{Findings, Refusal};
+use triptych_frame::{Fault, Pass, Spot};
 use triptych_lower::Program;
 use triptych_render::{Error, Gpu, Picture};
-use triptych_scene::{Inputs, View};
+use triptych_scene::{Buffer, Bytes, Texels, View};
 
 /// The hidden subcommand that runs [`serve`].
 pub const GPU_PROCESS: &str = "gpu-process";
 
+/// Each gets one reply.
 #[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub program: Program,
-    pub inputs: Inputs,
-    pub view: View,
-    pub size: [u32; 2],
-    /// Whether a refusal is to quote the driver.
-    pub insists: bool,
+pub enum Order {
+    /// `insists` says whether a refusal is to quote the driver.
+    Build {
+        passes: Vec<Pass<Program>>,
+        insists: bool,
+    },
+    /// Advances, and draws the next frame.
+    Draw {
+        size: [u32; 2],
+        view: Box<View>,
+        live: Vec<Texels>,
+    },
+    Pixels,
+    Buffer(String),
+    BuffersReadBy(String),
 }
 
 #[derive(Serialize, Deserialize)]
-enum Reply {
+pub enum Reply {
     Built,
-    Drawn(Findings, Vec<u8>),
-    Refused(Refusal),
+    /// With where a loop was cut.
+    Drawn(Findings, Option<Spot>),
+    Pixels(Bytes),
+    Buffers(Vec<Buffer>),
+    Refused(Fault<Refusal>),
+}
+
+impl Reply {
+    /// For a reply that is not the one that was expected.
+    pub fn into_fault(self) -> Fault<Refusal> {
+        match self {
+            Reply::Refused(fault) => fault,
+            _ => Fault { pass: String::new(), error: crashed() },
+        }
+    }
 }
 
 /// Writes a message as its length and its postcard.
@@ -53,6 +76,8 @@ fn receive<T: DeserializeOwned>(pipe: &mut impl Read) -> io::Result<T> {
 pub struct GpuProcess {
     child: Child,
     replies: Receiver<Reply>,
+    /// An [`Order::Build`] that has not been sent. A later one takes its place.
+    queued: Option<Order>,
 }
 
 fn crashed() -> Refusal {
@@ -60,39 +85,43 @@ fn crashed() -> Refusal {
 }
 
 impl GpuProcess {
-    pub fn start(request: &Request) -> Result<GpuProcess, Refusal> {
+    pub fn start() -> Result<GpuProcess, Refusal> {
         let spawn =
             |program| Command::new(program).arg(GPU_PROCESS).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let child = std::env::current_exe().and_then(spawn);
         let child = child.map_err(|error| Refusal::of_gpu(format!("The GPU's process did not start: {error}.")))?;
         let (sender, replies) = mpsc::channel();
-        let mut process = GpuProcess { child, replies };
+        let mut process = GpuProcess { child, replies, queued: None };
 
         let mut output = process.child.stdout.take().ok_or_else(crashed)?;
         std::thread::spawn(move || {
             std::iter::from_fn(|| receive(&mut output).ok()).try_for_each(|reply| sender.send(reply)).ok();
         });
-        let input = process.child.stdin.as_mut().ok_or_else(crashed)?;
-        send(input, request).map_err(|_| crashed())?;
         Ok(process)
     }
 
-    /// `None` if the driver is still building after `patience`.
-    pub fn built(&self, patience: Duration) -> Option<Result<(), Refusal>> {
+    pub fn queue(&mut self, build: Order) {
+        self.queued = Some(build);
+    }
+
+    /// Sends what was queued. Gives `None` if the driver is still building after `patience`.
+    pub fn build(&mut self, patience: Duration) -> Result<Option<Reply>, Refusal> {
+        let Some(order) = self.queued.take() else { return Ok(Some(Reply::Built)) };
+        self.send(&order)?;
         match self.replies.recv_timeout(patience) {
-            Err(RecvTimeoutError::Timeout) => None,
-            Ok(Reply::Built) => Some(Ok(())),
-            Ok(Reply::Refused(refusal)) => Some(Err(refusal)),
-            _ => Some(Err(crashed())),
+            Ok(reply) => Ok(Some(reply)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(crashed()),
         }
     }
 
-    pub fn drawn(&self) -> Result<(Findings, Vec<u8>), Refusal> {
-        match self.replies.recv() {
-            Ok(Reply::Drawn(findings, rgba)) => Ok((findings, rgba)),
-            Ok(Reply::Refused(refusal)) => Err(refusal),
-            _ => Err(crashed()),
-        }
+    pub fn ask(&mut self, order: &Order) -> Result<Reply, Refusal> {
+        self.send(order)?;
+        self.replies.recv().map_err(|_| crashed())
+    }
+
+    fn send(&mut self, order: &Order) -> Result<(), Refusal> {
+        send(self.child.stdin.as_mut().ok_or_else(crashed)?, order).map_err(|_| crashed())
     }
 }
 
@@ -103,27 +132,50 @@ impl Drop for GpuProcess {
     }
 }
 
-/// The other end: reads one request, and replies when the shader is built and when it is drawn.
+/// The other end: replies to each order, until the command ends it.
 pub fn serve() -> Result<(), String> {
-    let Request { program, inputs, view, size, insists } =
-        receive(&mut io::stdin()).map_err(|error| error.to_string())?;
-    std::thread::spawn(|| {
+    let (sender, orders) = mpsc::channel::<Order>();
+    std::thread::spawn(move || {
+        std::iter::from_fn(|| receive(&mut io::stdin()).ok()).try_for_each(|order| sender.send(order)).ok();
         // The pipe closes only if the command was killed. An orderly exit would wait for a driver that may never end.
-        io::copy(&mut io::stdin(), &mut io::sink()).ok();
         std::process::abort();
     });
 
-    let draw = async {
-        let mut picture = Picture::new(Rc::new(Gpu::headless().await?), program, &inputs).await?;
-        send(&mut io::stdout(), &Reply::Built).ok();
-        let findings = picture.draw(size, &view).await?;
-        Ok(Reply::Drawn(findings, picture.pixels().await?.into_flattened()))
+    let mut picture = pollster::block_on(Gpu::headless()).map(|gpu| Picture::empty(Rc::new(gpu)));
+    let mut quotes_driver = false;
+    for order in orders {
+        quotes_driver |= matches!(order, Order::Build { insists: true, .. });
+        let reply = match &mut picture {
+            Ok(picture) => pollster::block_on(obey(picture, order)),
+            Err(error) => Err(in_no_pass(error.clone())),
+        };
+        let reply = reply.unwrap_or_else(|Fault { pass, error }| {
+            let message = match &error {
+                Error::Refused { detail } if quotes_driver => format!("{error} For a bug report, it said:\n{detail}"),
+                _ => error.to_string(),
+            };
+            Reply::Refused(Fault { pass, error: Refusal::of_gpu(message) })
+        });
+        send(&mut io::stdout(), &reply).map_err(|error| error.to_string())?;
+    }
+    Ok(())
+}
+
+fn in_no_pass(error: Error) -> Fault<Error> {
+    Fault { pass: String::new(), error }
+}
+
+async fn obey(picture: &mut Picture, order: Order) -> Result<Reply, Fault<Error>> {
+    let reply = match order {
+        Order::Build { passes, .. } => return picture.set_passes(passes).await.map(|()| Reply::Built),
+        Order::Draw { size, view, live } => {
+            picture.advance();
+            picture.refresh(&live);
+            picture.draw(size, &view).await.map(|findings| Reply::Drawn(findings, picture.cut()))
+        }
+        Order::Pixels => picture.pixels().await.map(|pixels| Reply::Pixels(pixels.into_flattened().into())),
+        Order::Buffer(pass) => picture.buffer(&pass).await.map(|buffer| Reply::Buffers(Vec::from_iter(buffer))),
+        Order::BuffersReadBy(pass) => picture.buffers_read_by(&pass).await.map(Reply::Buffers),
     };
-    let reply = pollster::block_on(draw).unwrap_or_else(|error: Error| {
-        Reply::Refused(Refusal::of_gpu(match &error {
-            Error::Refused { detail } if insists => format!("{error} For a bug report, it said:\n{detail}"),
-            _ => error.to_string(),
-        }))
-    });
-    send(&mut io::stdout(), &reply).map_err(|error| error.to_string())
+    reply.map_err(in_no_pass)
 }

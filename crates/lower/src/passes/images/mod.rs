@@ -28,13 +28,13 @@ pub use units::image_type;
 /// Fragment n is sample n.
 const FRAGMENT_MASK: u32 = 0x3210;
 
-pub fn run(Lowering { module, program, state, .. }: &mut Lowering<'_>) -> Result<()> {
+pub fn run(Lowering { module, program, state, inputs, .. }: &mut Lowering<'_>) -> Result<()> {
     let is_opaque = |global: &&Instruction| matches!(global.op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
     let opaque: Vec<Id> = module.globals().filter(is_opaque).filter_map(|global| global.result).collect();
     if opaque.is_empty() {
         return Ok(());
     }
-    let uses = units::assign(module, program)?;
+    let uses = units::assign(module, program, inputs)?;
     let descriptor = module.vector_type(Scalar::U32, 4);
     for id in opaque {
         module.set_global(Instruction::definition(Op::TypeStruct, id, operands![descriptor]));

@@ -1,8 +1,10 @@
 //! Gives each image that the shader uses a texture binding, or a place in storage.
 
 use rustc_hash::FxHashMap;
+use triptych_inputs::Plan;
 use triptych_ir::image::{Access, Action};
 use triptych_ir::{Id, Image, Module, operands};
+use triptych_scene::Inputs;
 use triptych_spirv::{Decoration, Dim, ImageFormat, Op, Scalar, StorageClass};
 
 use super::sources::{Sources, image_of};
@@ -10,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::passes::pointers::decorate;
 use crate::passes::state::named_variable;
 use crate::passes::tables;
-use crate::{ImageUse, Program, Shape, Unit, binding};
+use crate::{ImageId, ImageUse, Program, Shape, Unit, binding};
 
 /// What every WebGPU and WebGL 2 device gives a fragment shader.
 const MAX_TEXTURES: usize = 16;
@@ -34,7 +36,7 @@ pub fn shape(image: Image) -> Shape {
 }
 
 /// Fills in the program's images and units.
-pub fn assign(module: &Module, program: &mut Program) -> Result<FxHashMap<Id, Use>> {
+pub fn assign(module: &Module, program: &mut Program, inputs: &Inputs) -> Result<FxHashMap<Id, Use>> {
     let mut accesses = Vec::new();
     for instruction in module.code() {
         accesses.extend(Access::decode(instruction)?.map(|access| (instruction, access)));
@@ -43,6 +45,11 @@ pub fn assign(module: &Module, program: &mut Program) -> Result<FxHashMap<Id, Us
     let is_any_written = accesses.iter().any(|(_, access)| writes(access));
     // Large tables are a texture too.
     let most_units = MAX_TEXTURES - usize::from(!tables::large(module).is_empty());
+
+    // Inputs that are too large are refused when they are bound.
+    let shows_passes = inputs.textures.values().any(|texture| texture.source.pass().is_some());
+    let plan = shows_passes.then(|| Plan::new(&program.reflection, inputs).ok()).flatten();
+    let reading = |id: ImageId| plan.as_ref()?.texture(id.variable, id.offset as usize)?.reading();
 
     let sources = Sources::new(module, &program.reflection)?;
     let mut unit_of_leaf: FxHashMap<usize, Option<u32>> = FxHashMap::default();
@@ -62,13 +69,13 @@ pub fn assign(module: &Module, program: &mut Program) -> Result<FxHashMap<Id, Us
             let unit = unit_of_leaf.entry(index).or_insert_with(|| {
                 let id = sources.leaves[index].id;
                 let unit = (!is_in_storage).then_some(program.units.len() as u32);
-                program.units.extend(unit.map(|_| Unit { image: id, shape: shape(image) }));
+                program.units.extend(unit.map(|_| Unit { image: id, shape: shape(image), reading: reading(id) }));
                 program.images.push(ImageUse { image: id, unit, texel: image.texel });
                 unit
             });
             units.extend(*unit);
         }
-        if program.units.len() > most_units {
+        if program.units.len() + program.units.iter().filter(|unit| unit.has_buffer_levels()).count() > most_units {
             return Err(Error::lacks(format_args!("bindings for more than {most_units} textures")).at(instruction));
         }
         uses.insert(value, Use { image, units });

@@ -52,6 +52,7 @@ pub fn run(Lowering { module, entry, program, state, shown, shown_variable, .. }
     *entry = builder.function.id;
     builder.finish()?;
     set_entry_point(module, *entry);
+    program.may_discard |= mask.is_some();
     program.outputs = choices.into_iter().map(|choice| choice.output).collect();
     Ok(())
 }

@@ -32,7 +32,7 @@ pub fn run(lowering: &mut Lowering<'_>) -> Result<()> {
     if taken.iter().all(|bytes| *bytes <= ROOM) || taken.iter().sum::<u64>() > MAX_BYTES {
         return Ok(());
     }
-    program.wgsl_for_webgl = Some(wgsl::write(module, *entry)?);
+    program.wgsl_for_webgl = Some(wgsl::write(module, *entry, &program.units)?);
 
     let pinned = find_pinned(module);
     relieve_functions(module, &mut sizes, &pinned)?;

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::Writer;
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     include_str!("basic.wgsl"),
     include_str!("bits.wgsl"),
+    include_str!("buffers.wgsl"),
     include_str!("comparisons.wgsl"),
     include_str!("conversions.wgsl"),
     include_str!("floats.wgsl"),

@@ -1,13 +1,14 @@
 //! Questions to the worker.
 
+mod keyed;
 mod lane;
 mod schedule;
 
+pub use keyed::{Keyed, use_answers};
 pub use lane::on_death;
 
 use super::Task;
 use crate::model::Shared;
-use gloo::timers::future::TimeoutFuture;
 use triptych_protocol::{Question, Request, decode, encode};
 use yew::prelude::*;
 
@@ -34,6 +35,12 @@ impl<T> Clone for Answer<T> {
     }
 }
 
+impl<T> Default for Answer<T> {
+    fn default() -> Self {
+        Answer { value: None, fresh: false, failure: None }
+    }
+}
+
 impl<T> PartialEq for Answer<T> {
     fn eq(&self, other: &Self) -> bool {
         self.value == other.value && self.fresh == other.fresh && self.failure == other.failure
@@ -51,24 +58,12 @@ pub fn use_answer<Q>(question: Option<Q>) -> Answer<Q::Answer>
 where
     Q: Question,
 {
-    use_answer_after(question, 0)
-}
-
-/// Asks only once the question has stayed the same for a while.
-#[hook]
-pub fn use_answer_after<Q>(question: Option<Q>, delay_ms: u32) -> Answer<Q::Answer>
-where
-    Q: Question,
-{
     let question = Shared::from(use_memo(question, Clone::clone));
     let latest = use_state(|| None::<(Shared<Option<Q>>, Result<Shared<Q::Answer>, String>)>);
     let setter = latest.setter();
     use_effect_with(question.clone(), move |asked| {
         let asked = asked.clone();
         let task = Task::spawn(async move {
-            if delay_ms > 0 {
-                TimeoutFuture::new(delay_ms).await;
-            }
             let answer = match (*asked).clone() {
                 Some(question) => Some(ask(question).await.map(Shared::new)),
                 None => None,

@@ -1,4 +1,4 @@
-//! One shader, drawn frame after frame.
+//! One shader over one target, frame after frame, within a budget for its loops and a time for each submission.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use std::time::Duration;
 use triptych_backend::Findings;
 use triptych_inputs::Frame;
 use triptych_lower::{FrameHeader, Program};
-use triptych_scene::{Inputs, View};
+use triptych_scene::View;
 
 use crate::budget::{self, Budget, LEAST_WHEN_ENDLESS, PROBE_SIZE, Trial};
 use crate::error::{Error, Result};
@@ -15,20 +15,27 @@ use crate::flight::{Flight, Submitted};
 use crate::gpu::Gpu;
 use crate::pace::Band;
 use crate::readback::Readback;
-use crate::resolve::{COLOUR_FORMAT, Look, Shaded, Survey};
+use crate::resolve::{Look, Shaded, Source, Survey};
 use crate::shader::{Bound, Shader};
-use crate::target::Target;
+use crate::surface::{Drawn, Surface};
 
 /// How long a frame goes on although a newer one is wanted. Without it, a drag would never let a frame finish.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// It gives the GPU work only within its methods.
-pub struct Picture {
-    /// Asked between the bands of a slow frame, which ends in [`Error::Abandoned`] if the answer is yes.
-    pub is_superseded: Box<dyn Fn() -> bool>,
+/// Asked between the bands of a slow frame, which ends in [`Error::Abandoned`] if the answer is yes.
+type IsSuperseded<'a> = &'a dyn Fn() -> bool;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Plain,
+    /// An earlier frame was cut short, and a larger budget has put an end to that.
+    Mended,
+}
+
+pub struct Shading {
     gpu: Rc<Gpu>,
-    shader: Shader,
-    bound: Bound,
+    shader: Rc<Shader>,
+    pub bound: Bound,
     /// `None` until the present inputs have been probed.
     budget: Option<Budget>,
     /// Whether the budget was found for the last frame, and not for an earlier one.
@@ -44,59 +51,62 @@ struct Drawing {
     frame: Frame,
     output: usize,
     look: Look,
+    /// Those of [`Bound::buffers`].
+    surfaces: Vec<Rc<Surface>>,
 }
 
-impl Picture {
-    /// Ends when the driver has built the shader, which can take very long.
-    pub async fn new(gpu: Rc<Gpu>, program: Program, inputs: &Inputs) -> Result<Picture> {
-        let shader = Shader::new(&gpu, program).await?;
-        let bound = shader.bind(&gpu, inputs).await?;
-        let picture = Picture {
-            is_superseded: Box::new(|| false),
-            gpu,
-            shader,
-            bound,
-            budget: None,
-            is_budget_fresh: false,
-            flight: Flight::new(),
-            last: None,
-        };
-        // Many drivers compile a shader only when it first draws. That time must not be taken for the shader's own.
-        let first = picture.drawing([1, 1], &View::default()).await?;
-        picture.trial(&first, 0).await?;
-        Ok(picture)
+impl Shading {
+    pub fn new(gpu: Rc<Gpu>, shader: Rc<Shader>, bound: Bound) -> Shading {
+        Shading { gpu, shader, bound, budget: None, is_budget_fresh: false, flight: Flight::new(), last: None }
     }
 
-    /// Builds no new pipeline.
-    pub async fn set_inputs(&mut self, inputs: &Inputs) -> Result<()> {
-        self.bound = self.shader.bind(&self.gpu, inputs).await?;
+    /// Many drivers compile a shader only when it first draws. That time must not be taken for the shader's own.
+    pub async fn warm_up(&self) -> Result<()> {
+        let mut surfaces = Vec::new();
+        for blank in self.bound.buffers() {
+            surfaces.push(Rc::new(Surface::new(&self.gpu, blank.shape, [1, 1]).await?));
+        }
+        let view = View::default();
+        let first = self.drawing(Frame { size: [1, 1], moment: view.moment }, &view, surfaces).await?;
+        self.trial(&first, 0).await.map(drop)
+    }
+
+    /// For new inputs, under which the loops may be of any other length.
+    pub fn forget_budget(&mut self) {
         self.budget = None;
-        Ok(())
     }
 
-    /// Runs the shader and waits for it. The view's moment, output, range and alpha apply.
-    pub async fn draw(&mut self, size: [u32; 2], view: &View) -> Result<Findings> {
-        self.start(size, view).await?;
-        self.finish().await?;
-        Ok(self.findings())
-    }
-
-    /// As [`Self::draw`], but ends as soon as the frame can be presented. It waits if too many frames are under way.
-    pub async fn start(&mut self, size: [u32; 2], view: &View) -> Result<()> {
+    /// Ends as soon as the frame has been submitted. It waits if too many frames are under way.
+    pub async fn start(
+        &mut self,
+        frame: Frame,
+        view: &View,
+        surfaces: Vec<Rc<Surface>>,
+        is_superseded: IsSuperseded<'_>,
+    ) -> Result<Start> {
         self.flight.make_room(&self.gpu).await?;
-        let drawing = self.drawing(size, view).await?;
+        let drawing = self.drawing(frame, view, surfaces).await?;
         self.last = Some(drawing.clone());
         self.is_budget_fresh = false;
         let cut = self.cut();
         match self.budget {
-            None => self.probe_and_shade(&drawing, None).await,
-            Some(budget) if budget.is_final == cut.is_some() => self.shade(&drawing, budget.iterations).await,
+            None => self.probe_and_shade(&drawing, None, is_superseded).await?,
+            Some(budget) if budget.is_final == cut.is_some() => {
+                self.shade(&drawing, budget.iterations, is_superseded).await?;
+            }
             // A loop has begun to run out of budget, or an endless one has ended.
-            Some(_) => self.probe_and_shade(&drawing, cut).await,
+            Some(before) => {
+                self.probe_and_shade(&drawing, cut, is_superseded).await?;
+                let has_grown = |budget: Budget| !budget.is_final && budget.iterations > before.iterations;
+                if cut.is_some() && self.budget.is_some_and(has_grown) {
+                    return Ok(Start::Mended);
+                }
+            }
         }
+        Ok(Start::Plain)
     }
 
-    /// Ends when the GPU has done the last frame. It does not borrow the picture, so newer frames need not wait for it.
+    /// Ends when the GPU has done the last frame. It borrows nothing.
     pub fn arrival(&self) -> impl Future<Output = Result<()>> + use<> {
         let arrival = self.flight.newest().map(Readback::arrival);
         async move {
@@ -108,11 +118,11 @@ impl Picture {
     }
 
     /// Waits for the last frame. If a larger budget may mend it, it is drawn again, and the result is `true`.
-    pub async fn finish(&mut self) -> Result<bool> {
+    pub async fn finish(&mut self, may_redraw: bool, is_superseded: IsSuperseded<'_>) -> Result<bool> {
         self.flight.drain(&self.gpu).await?;
-        let is_hopeless = self.is_budget_fresh && self.budget.is_some_and(|budget| budget.is_final);
+        let is_hopeless = !may_redraw || self.is_budget_fresh && self.budget.is_some_and(|budget| budget.is_final);
         let Some((drawing, cut)) = self.last.clone().zip(self.cut()).filter(|_| !is_hopeless) else { return Ok(false) };
-        self.probe_and_shade(&drawing, Some(cut)).await?;
+        self.probe_and_shade(&drawing, Some(cut), is_superseded).await?;
         Ok(true)
     }
 
@@ -130,27 +140,27 @@ impl Picture {
         Ok(Rc::new(Shaded::new(&self.gpu, size, self.shader.program.reflection.per_sample()).await?))
     }
 
-    async fn drawing(&self, size: [u32; 2], view: &View) -> Result<Drawing> {
+    async fn drawing(&self, frame: Frame, view: &View, surfaces: Vec<Rc<Surface>>) -> Result<Drawing> {
         let Program { outputs, reflection, .. } = &self.shader.program;
         let output = outputs.iter().position(|output| Some(&output.name) == view.output.as_ref()).unwrap_or(0);
         let look = Look::new(reflection, outputs.get(output), view);
-        let shaded = match self.last.as_ref().filter(|last| last.shaded.size == size) {
+        let shaded = match self.last.as_ref().filter(|last| last.shaded.source.size == frame.size) {
             Some(last) => last.shaded.clone(),
-            None => self.targets(size).await?,
+            None => self.targets(frame.size).await?,
         };
-        Ok(Drawing { shaded, frame: Frame { size, moment: view.moment }, output, look })
+        Ok(Drawing { shaded, frame, output, look, surfaces })
     }
 
     /// Targets that are smaller than the picture take pixels from all over it.
     async fn submit(&self, drawing: &Drawing, budget: u32, rows: Range<u32>) -> Result<Readback> {
-        let Drawing { shaded, frame, output, look } = drawing;
-        let stride = [0, 1].map(|axis| frame.size[axis] / shaded.size[axis]);
-        let header = FrameHeader { size: frame.size, stride, tile: shaded.tile, budget, output: *output as u32 };
+        let Drawing { shaded, frame, output, look, surfaces } = drawing;
+        let stride = [0, 1].map(|axis| frame.size[axis] / shaded.source.size[axis]);
+        let header = FrameHeader { size: frame.size, stride, tile: shaded.source.tile, budget, output: *output as u32 };
         let shade = || {
             if rows.start == 0 {
                 self.shader.begin_frame(&self.gpu, &self.bound, frame, header);
             }
-            self.shader.run(&self.gpu, &self.bound, shaded, rows);
+            self.shader.run(&self.gpu, &self.bound, surfaces, shaded, rows);
         };
         shaded.survey(&self.gpu, *look, shade).await
     }
@@ -163,7 +173,7 @@ impl Picture {
     }
 
     /// Submits a whole frame. It waits for each band but the last, which joins the flight.
-    async fn shade(&mut self, drawing: &Drawing, budget: u32) -> Result<()> {
+    async fn shade(&mut self, drawing: &Drawing, budget: u32, is_superseded: IsSuperseded<'_>) -> Result<()> {
         let [width, height] = drawing.shaded.extent();
         let mut top = 0_u32;
         let mut earlier = Duration::ZERO;
@@ -176,7 +186,7 @@ impl Picture {
                 return Ok(());
             }
             earlier = self.flight.wait_for(&self.gpu, band).await?.took;
-            if earlier > GRACE && (self.is_superseded)() {
+            if earlier > GRACE && is_superseded() {
                 return Err(Error::Abandoned);
             }
             top = bottom;
@@ -184,10 +194,17 @@ impl Picture {
     }
 
     /// Draws the whole frame with rising budgets. Only the time beyond `usual` is put down to the budget.
-    async fn climb(&mut self, drawing: &Drawing, first: u32, most: u32, usual: Duration) -> Result<Budget> {
+    async fn climb(
+        &mut self,
+        drawing: &Drawing,
+        first: u32,
+        most: u32,
+        usual: Duration,
+        is_superseded: IsSuperseded<'_>,
+    ) -> Result<Budget> {
         let draw = async |iterations| {
             self.flight.band = Band::first(iterations);
-            self.shade(drawing, iterations).await?;
+            self.shade(drawing, iterations, is_superseded).await?;
             let Survey { cut, took, .. } = self.flight.drain(&self.gpu).await?;
             Ok(Trial { cut, took: took.saturating_sub(usual) })
         };
@@ -195,9 +212,14 @@ impl Picture {
     }
 
     /// Finds a budget and draws with it. `cut` is the survey of a frame that ran out of the present one.
-    async fn probe_and_shade(&mut self, drawing: &Drawing, cut: Option<Survey>) -> Result<()> {
+    async fn probe_and_shade(
+        &mut self,
+        drawing: &Drawing,
+        cut: Option<Survey>,
+        is_superseded: IsSuperseded<'_>,
+    ) -> Result<()> {
         if !self.shader.program.has_loops {
-            return self.shade(drawing, 0).await;
+            return self.shade(drawing, 0, is_superseded).await;
         }
         // Frames that are under way would be timed with the probe, and their surveys are of the old budget.
         self.flight.drain(&self.gpu).await?;
@@ -212,15 +234,17 @@ impl Picture {
 
         let budget = if needed.is_final {
             // Endless pixels spend all that they are given, so they get no margin, and less if the frame is slow.
-            self.climb(drawing, LEAST_WHEN_ENDLESS, needed.iterations, Duration::ZERO).await?
+            self.climb(drawing, LEAST_WHEN_ENDLESS, needed.iterations, Duration::ZERO, is_superseded).await?
         } else if let Some(survey) = cut {
             // The time may have moved on since the last probe, or the probe may miss the pixels that were cut.
             let allowed = budget::allowed(survey.cut, most).max(ample);
-            let reached = self.climb(drawing, budget::widened(tried, most).max(ample), allowed, survey.took).await?;
+            let reached = self
+                .climb(drawing, budget::widened(tried, most).max(ample), allowed, survey.took, is_superseded)
+                .await?;
             if reached.is_final { Budget { iterations: ample, ..reached } } else { reached }
         } else {
             self.flight.band = Band::first(needed.iterations);
-            self.shade(drawing, ample).await?;
+            self.shade(drawing, ample, is_superseded).await?;
             Budget { iterations: ample, is_final: false }
         };
         self.budget = Some(budget);
@@ -228,29 +252,15 @@ impl Picture {
         Ok(())
     }
 
-    /// Writes the last frame, with premultiplied alpha, to a texture of its size and of [`COLOUR_FORMAT`].
-    pub fn present(&self, into: &wgpu::TextureView) {
-        if let Some(Drawing { shaded, look, .. }) = &self.last {
-            shaded.colours(&self.gpu, look.premultiplied(), into);
-        }
+    /// The last frame, to be resolved.
+    pub fn source(&self) -> Option<(&Source, Look)> {
+        self.last.as_ref().map(|last| (&last.shaded.source, last.look))
     }
 
-    /// The last frame, by rows from the top.
-    pub async fn pixels(&self) -> Result<Vec<[u8; 4]>> {
-        let (gpu, Some(Drawing { shaded, look, .. })) = (&self.gpu, &self.last) else { return Ok(Vec::new()) };
-        let target = gpu.checked(|| Target::new(gpu, shaded.size, COLOUR_FORMAT)).await?;
-        target.read(gpu, || shaded.colours(gpu, *look, &target.view)).await
-    }
-
-    /// The output at a pixel of the last frame, as the mean of the samples that were not discarded, if there are any.
-    pub async fn value(&self, pixel: [u32; 2]) -> Result<Option<Vec<f64>>> {
-        let is_inside = |last: &&Drawing| pixel[0] < last.shaded.size[0] && pixel[1] < last.shaded.size[1];
-        let Some(last) = self.last.as_ref().filter(is_inside) else { return Ok(None) };
-        let Some(output) = self.shader.program.outputs.get(last.output) else { return Ok(None) };
-        let samples = Vec::from_iter(last.shaded.values(&self.gpu, last.look, pixel).await?.into_iter().flatten());
-        let mean = |component: usize| {
-            samples.iter().map(|bits| output.scalar.to_f64(bits[component].into())).sum::<f64>() / samples.len() as f64
-        };
-        Ok((!samples.is_empty()).then(|| (0..output.components as usize).map(mean).collect()))
+    /// The last frame, to be stored.
+    pub fn drawn(&self) -> Option<Drawn<'_>> {
+        let Program { outputs, reflection, .. } = &self.shader.program;
+        let last = self.last.as_ref()?;
+        Some(Drawn { shaded: &last.shaded, output: outputs.get(last.output), origin: reflection.entry_point.origin })
     }
 }

@@ -1,10 +1,12 @@
 //! Filtering, by the formulas of the Vulkan specification, of the texels that the GPU is given too.
 
+mod blame;
+
 use std::array::from_fn;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use triptych_inputs::{Level, Plan, Texture};
+use triptych_inputs::{Level, LevelTexels, Plan, Reading, Texture, mix};
 use triptych_ir::Image;
 use triptych_scene::{Filter, Wrap};
 use triptych_spirv::{Dim, ScalarKind};
@@ -31,11 +33,12 @@ const FACES: [[(usize, f32); 3]; 6] = [
 type Entry = (Texture, OnceLock<Vec<Level>>);
 
 /// The plan's textures, by handle. Equal ones share their texels.
+#[derive(Default)]
 pub struct Textures(Vec<Arc<Entry>>);
 
 impl Textures {
-    pub fn new(plan: &Plan) -> Textures {
-        let mut distinct = HashMap::new();
+    pub fn new(plan: &Plan, earlier: &Textures) -> Textures {
+        let mut distinct: HashMap<_, _> = earlier.0.iter().map(|entry| (&entry.0, Arc::clone(entry))).collect();
         let textures = plan.textures().iter().map(|slot| &slot.texture);
         let share = |texture| {
             Arc::clone(distinct.entry(texture).or_insert_with(|| Arc::new((Texture::clone(texture), OnceLock::new()))))
@@ -54,13 +57,17 @@ impl Textures {
 
     /// What a texel pointer points to, before any write.
     pub fn channel(&self, pointer: u64) -> u64 {
-        let byte = || {
-            let level =
-                self.get((pointer & (FLOAT - 1)) >> HANDLE_SHIFT)?.1.get((pointer >> LEVEL_SHIFT & 31) as usize)?;
-            level.texels.as_flattened().get(pointer as u32 as usize).copied()
+        let levels = self.get((pointer & (FLOAT - 1)) >> HANDLE_SHIFT).map_or(&[][..], |(_, levels)| levels);
+        let index = pointer as u32 as usize;
+        let bits = match levels.get((pointer >> LEVEL_SHIFT & 31) as usize).map(|level| &level.texels) {
+            Some(LevelTexels::Floats(texels)) => texels.as_flattened().get(index).map(|channel| channel.to_bits()),
+            Some(LevelTexels::Bytes(texels)) if pointer & FLOAT != 0 => {
+                texels.as_flattened().get(index).map(|byte| (f32::from(*byte) / 255.0).to_bits())
+            }
+            Some(LevelTexels::Bytes(texels)) => texels.as_flattened().get(index).map(|byte| u32::from(*byte)),
+            None => None,
         };
-        let byte = byte().unwrap_or(0);
-        if pointer & FLOAT != 0 { (f32::from(byte) / 255.0).to_bits().into() } else { byte.into() }
+        bits.unwrap_or(0).into()
     }
 }
 
@@ -185,26 +192,41 @@ impl Bound<'_> {
         0.5 * libm::log2f(x.max(y)) + lookup.lod
     }
 
-    /// A texel at any coordinates: those outside wrap, or lead onto the next face of a cube.
-    fn texel(&self, level: &Level, place: &Place, at: [i64; 3]) -> [f32; 4] {
-        let (face, inside) = if self.is_cube() {
+    /// The face and the texel at any coordinates: those outside wrap, or lead onto the next face of a cube.
+    fn wrapped(&self, level: &Level, place: &Place, at: [i64; 3]) -> (usize, [u32; 3]) {
+        if self.is_cube() {
             cube_texel(level, place, at)
         } else {
             (place.face, from_fn(|axis| wrap(self.texture.wrap, at[axis], level.size[axis])))
-        };
-        let bytes = level.texel(self.texture.slice(place.layer, face as u32, 0), inside).unwrap_or_default();
-        bytes.map(|byte| f32::from(byte) / if self.image.texel.kind == ScalarKind::Float { 255.0 } else { 1.0 })
+        }
+    }
+
+    fn texel(&self, level: &Level, place: &Place, at: [i64; 3]) -> [f32; 4] {
+        let (face, inside) = self.wrapped(level, place, at);
+        let full = if self.image.texel.kind == ScalarKind::Float { 255.0 } else { 1.0 };
+        level.value(self.texture.slice(place.layer, face as u32, 0), inside, full).unwrap_or_default()
+    }
+
+    /// A buffer is filtered in the steps that the lowered shader uses.
+    fn stepped(&self, value: f32) -> f32 {
+        if self.texture.buffer().is_some() { (value * Reading::STEPS + 0.5).floor() / Reading::STEPS } else { value }
+    }
+
+    /// The level, with the weight of the next as its fraction.
+    fn level_used(&self, lookup: &Lookup, reference: Option<f32>) -> f32 {
+        let last = if self.texture.filter == Filter::Mipmap && reference.is_none() { self.levels.len() - 1 } else { 0 };
+        self.stepped(self.level_of_detail(lookup).max(lookup.min_lod).max(0.0).min(last as f32))
     }
 
     /// The lowest of the texels around a place, and how far beyond its centre the place lies.
-    fn footprint(level: &Level, place: &Place, offset: [i32; 3]) -> ([i64; 3], [f32; 3]) {
-        let at: [f32; 3] = from_fn(|axis| place.at[axis] * level.size[axis] as f32 - 0.5);
+    fn footprint(&self, level: &Level, place: &Place, offset: [i32; 3]) -> ([i64; 3], [f32; 3]) {
+        let at: [f32; 3] = from_fn(|axis| self.stepped(place.at[axis] * level.size[axis] as f32 - 0.5));
         let fraction = at.map(|at| if at.is_finite() { at - at.floor() } else { 0.0 });
         (from_fn(|axis| i64::from(at[axis].floor() as i32) + i64::from(offset[axis])), fraction)
     }
 
     fn filter(&self, level: &Level, place: &Place, lookup: &Lookup, reference: Option<f32>) -> [f32; 4] {
-        let (lowest, fraction) = Self::footprint(level, place, lookup.offset);
+        let (lowest, fraction) = self.footprint(level, place, lookup.offset);
         let texel = |step: [bool; 3]| {
             compare(reference, self.texel(level, place, from_fn(|axis| lowest[axis] + i64::from(step[axis]))))
         };
@@ -219,8 +241,7 @@ impl Bound<'_> {
     /// the comparisons with its largest level.
     pub fn sample(&self, lookup: &Lookup) -> [f32; 4] {
         let (before, after) = if self.is_cube() { (None, lookup.reference) } else { (lookup.reference, None) };
-        let last = if self.texture.filter == Filter::Mipmap && before.is_none() { self.levels.len() - 1 } else { 0 };
-        let lod = self.level_of_detail(lookup).max(lookup.min_lod).max(0.0).min(last as f32);
+        let lod = self.level_used(lookup, before);
         let place = self.place(lookup);
         let level = |smaller| self.filter(&self.levels[lod as usize + usize::from(smaller)], &place, lookup, before);
         compare(after, mix(level, lod.fract()))
@@ -229,20 +250,10 @@ impl Bound<'_> {
     /// `offsets` moves each of the four texels on its own.
     pub fn gather(&self, lookup: &Lookup, channel: usize, offsets: Option<[u32; 8]>) -> [f32; 4] {
         let (level, place) = (&self.levels[0], self.place(lookup));
-        let ([x, y, z], _) = Self::footprint(level, &place, lookup.offset);
+        let ([x, y, z], _) = self.footprint(level, &place, lookup.offset);
         let steps = offsets.unwrap_or([0, 1, 1, 1, 1, 0, 0, 0]).map(|step| i64::from(step.cast_signed()));
         from_fn(|at| {
             compare(lookup.reference, self.texel(level, &place, [x + steps[at * 2], y + steps[at * 2 + 1], z]))[channel]
         })
     }
-}
-
-/// Does not ask for the second value when it has no weight.
-fn mix(value: impl Fn(bool) -> [f32; 4], weight: f32) -> [f32; 4] {
-    let first = value(false);
-    if weight == 0.0 {
-        return first;
-    }
-    let second = value(true);
-    from_fn(|channel| first[channel] + (second[channel] - first[channel]) * weight)
 }

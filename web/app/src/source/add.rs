@@ -1,0 +1,37 @@
+//! Adding a file or a pass.
+
+use super::files::ADVICE;
+use super::naming::{DialogProps, NameForm};
+use crate::model::{Action, PassAction, use_bench};
+use crate::widgets::{Dialog, field};
+use triptych_scene::{COMMON, PassKind};
+use yew::prelude::*;
+
+const KINDS: [(PassKind, &str); 3] = [
+    (PassKind::Buffer, "Floats for each pixel, which other passes and the next frame can read."),
+    (PassKind::Cube, "The six faces of a cube texture."),
+    (PassKind::Sound, "Stereo samples, from mainSound."),
+];
+
+#[component]
+pub fn AddDialog(props: &DialogProps) -> Html {
+    let bench = &use_bench();
+    let scene = bench.scene();
+    let finish = props.finish(bench);
+    let initial = if scene.common().is_none() { COMMON } else { "" };
+    let taken: Vec<_> = scene.files.iter().map(|file| file.name.clone()).collect();
+    let offer = |(kind, about): (PassKind, &'static str)| {
+        let name = scene.next_pass_name(kind)?;
+        let onclick = finish.reform(move |_| Action::Pass(PassAction::Add(kind)));
+        Some(html!(<li><button type="button" {onclick}><b>{name}</b><span class="muted">{about}</span></button></li>))
+    };
+    let offers: Vec<_> = KINDS.into_iter().filter_map(offer).collect();
+    html! {
+        <Dialog title="Add a file or a pass" onclose={&props.onclose}>
+            <NameForm {initial} placeholder="noise.glsl" {taken} advice={ADVICE} verb="Add" onsubmit={finish.reform(Action::AddFile)} />
+            if !offers.is_empty() {
+                {field("Or add a pass", html!(<ul class="gallery single">{for offers}</ul>))}
+            }
+        </Dialog>
+    }
+}

@@ -1,0 +1,80 @@
+//! The scene's passes and other files, as tabs.
+
+use super::{add::AddDialog, files::FileDialog, passes::PassDialog};
+use crate::model::{Action, PassAction, Workbench, use_bench};
+use crate::widgets::{Button, Icon, set_on, tabs};
+use triptych_scene::{PassKind, Role};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Whether files and passes cannot be added or changed.
+    pub fixed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sheet {
+    Add,
+    File,
+    Pass,
+}
+
+/// The only pass goes by the name of its file, so that someone who pastes a shader meets no passes.
+fn pass_tabs(bench: &Workbench) -> impl Iterator<Item = (Html, bool, Callback<MouseEvent>)> {
+    let scene = bench.scene();
+    scene.passes.iter().enumerate().map(move |(index, pass)| {
+        let file = pass.shader().file;
+        let name = if scene.passes.len() > 1 { &pass.name } else { &scene.files[file as usize].name };
+        let is_open = index == bench.state.pass && file == scene.view.file;
+        let has_errors = bench.builds[index].has_errors_in(file, true);
+        (label(bench, name, has_errors), is_open, bench.on(move |_| Action::Pass(PassAction::Open(index))))
+    })
+}
+
+fn file_tabs(bench: &Workbench) -> impl Iterator<Item = (Html, bool, Callback<MouseEvent>)> {
+    let scene = bench.scene();
+    (0..).zip(&scene.files).filter(|(_, file)| file.role != Role::Shader).map(move |(index, file)| {
+        let has_errors = bench.builds.iter().any(|build| build.has_errors_in(index, false));
+        (label(bench, &file.name, has_errors), index == scene.view.file, bench.on(move |_| Action::ShowFile(index)))
+    })
+}
+
+fn label(bench: &Workbench, name: &str, has_errors: bool) -> Html {
+    html! {
+        <>
+            {if name.is_empty() { "Source" } else { name }}
+            if has_errors && bench.scene().files.len() > 1 {
+                <span class="tab-error" title="It has errors">{Icon::Error.view()}</span>
+            }
+        </>
+    }
+}
+
+#[component]
+pub fn SourceTabs(Props { fixed }: &Props) -> Html {
+    let bench = &use_bench();
+    let sheet = use_state(|| None::<Sheet>);
+    let onclose = set_on(&sheet, None);
+    let settings = match bench.file().role {
+        Role::Shader if bench.pass().kind == PassKind::Image => None,
+        Role::Shader => Some(("Rename, move or remove this pass", Sheet::Pass)),
+        Role::Common | Role::Include => Some(("Rename or remove this file", Sheet::File)),
+    };
+    html! {
+        <>
+            {tabs("Files", pass_tabs(bench).chain(file_tabs(bench)).collect())}
+            if !fixed {
+                {Button::icon(Icon::Plus, "Add a file or a pass").on(set_on(&sheet, Some(Sheet::Add)))}
+                if let Some((label, opened)) = settings {
+                    {Button::icon(Icon::Edit, label).on(set_on(&sheet, Some(opened)))}
+                }
+            }
+            {match *sheet {
+                Some(Sheet::Add) => html!(<AddDialog {onclose} />),
+                Some(Sheet::File) => html!(<FileDialog {onclose} />),
+                Some(Sheet::Pass) => html!(<PassDialog {onclose} />),
+                None => html!(),
+            }}
+        </>
+    }
+}
