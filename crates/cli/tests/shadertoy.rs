@@ -129,3 +129,19 @@ fn a_link_keeps_the_credit_and_messages_name_their_cause() {
     let error = folder.write("cut.json", &json[..90]).run("inspect cut.json --pixel 0,0").unwrap_err();
     assert!(error.contains("cut.json: its JSON is cut short"), "{error}");
 }
+
+#[test]
+fn a_shader_of_the_vs_code_extension_runs_as_it_is() {
+    let source = "#iChannel0 \"file://dot.hdr\"
+#iUniform float gain = 2.0 in { 0.0, 5.0 } // A slider.
+#iUniform color3 ink = color3(1.0, 2.0, 3.0)
+void mainImage(out vec4 color, vec2 at) { color = vec4(texture2D(iChannel0, vec2(0)).rgb * ink * gain / 255. + iTime, 1); }";
+    let folder = Folder::new("vs_code");
+    folder
+        .write("a.glsl", source)
+        .write("dot.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\xA0\xA0\xA0\x84");
+    assert_eq!(folder.colour("a.glsl"), [20, 40, 60]);
+    assert_eq!(folder.colour("a.glsl --set gain=3"), [30, 60, 90]);
+    let error = folder.run("render a.glsl --dialect webgl -o a.png").unwrap_err();
+    assert!(error.contains("a.glsl:2:2: error: '#iUniform' needs the shadertoy dialect"), "{error}");
+}
