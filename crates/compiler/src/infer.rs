@@ -64,7 +64,7 @@ fn is_loose_uniform(declaration: &Declaration, tree: &Tree) -> bool {
     let is_uniform = |qualifier: &Qualifier| matches!(qualifier.kind, QualifierKind::Word(QualifierWord::Uniform));
     let is_data = match tree[variables.ty].kind {
         TypeKind::BuiltIn(name) => matches!(name, TypeName::Numeric { .. } | TypeName::AtomicUint),
-        kind => !matches!(kind, TypeKind::Error),
+        kind => !matches!(kind, TypeKind::Error | TypeKind::Parametric(..)),
     };
     is_data && tree[variables.qualifiers].iter().any(is_uniform)
 }

@@ -66,6 +66,10 @@ impl Place {
         let usable = |extension: &Extension| {
             let suits = match extension {
                 Extension::EXT_mesh_shader => self.version >= 450 || self.version == 320,
+                // These change what the rest of a shader means, so only their own built-ins are tried with them.
+                Extension::NV_ray_tracing
+                | Extension::NV_compute_shader_derivatives
+                | Extension::EXT_spirv_intrinsics => extensions != Extension::ALL,
                 Extension::KHR_compute_shader_derivatives => self.stage == Stage::Compute && self.version >= 450,
                 _ => true,
             };

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 use spirv::{AddressingModel, ExecutionModel, MemoryModel, Op, StorageClass};
+use triptych_glsl::hir::OperandForm;
 use triptych_glsl::tokens::Span;
 
 use super::code::Function;
@@ -64,7 +65,7 @@ impl Builder {
         for annotation in &self.annotations {
             let definition = &self.definitions[annotation.target as usize];
             if !definition.is_dropped(&visits) {
-                annotation.write(definition.origin, &mut out);
+                annotation.write(&self.further_operands, definition.origin, &mut out);
             }
         }
         out.append(&self.globals);
@@ -93,8 +94,8 @@ impl Builder {
         for extension in &self.extensions {
             out.push_text(Op::Extension, &[], extension, NOWHERE);
         }
-        for &(name, id) in &self.instruction_sets {
-            out.push_text(Op::ExtInstImport, &[id], name, NOWHERE);
+        for (name, id) in &self.instruction_sets {
+            out.push_text(Op::ExtInstImport, &[*id], name, NOWHERE);
         }
         out.push(Op::MemoryModel, &[header.addressing as u32, header.memory as u32], &[], NOWHERE);
         let head = [header.model as u32, header.entry_point].into_iter().chain(string_words(header.name));
@@ -147,11 +148,17 @@ impl Definition {
 }
 
 impl Annotation {
-    fn write(&self, origin: Span, out: &mut Section) {
-        let operand = self.operand.as_slice();
-        match self.member {
-            None => out.push(Op::Decorate, &[self.target, self.decoration], operand, origin),
-            Some(member) => out.push(Op::MemberDecorate, &[self.target, member, self.decoration], operand, origin),
-        }
+    fn write(&self, further_operands: &[u32], origin: Span, out: &mut Section) {
+        let op = match (self.form, self.member) {
+            (OperandForm::Literal, None) => Op::Decorate,
+            (OperandForm::Literal, Some(_)) => Op::MemberDecorate,
+            (OperandForm::Id, None) => Op::DecorateId,
+            (OperandForm::Id, Some(_)) => Op::MemberDecorateIdEXT,
+            (OperandForm::String, None) => Op::DecorateString,
+            (OperandForm::String, Some(_)) => Op::MemberDecorateString,
+        };
+        let head: SmallVec<[u32; 4]> =
+            [Some(self.target), self.member, Some(self.decoration), self.operand].into_iter().flatten().collect();
+        out.push(op, &head, &further_operands[self.further.0 as usize..self.further.1 as usize], origin);
     }
 }

@@ -253,6 +253,17 @@ impl Builder {
         self.op_with(Op::ExtInst, ty, &operands, 0)
     }
 
+    /// An instruction that the source spells out. It has no result if `ty` is zero, and `values` are among its operands.
+    pub fn spelt_op(&mut self, opcode: u32, ty: Id, operands: &[u32], values: &[Id]) -> Id {
+        if self.narrow.is_present {
+            self.note_narrow_use(Op::Nop, ty, values);
+        }
+        let id = if ty == 0 { 0 } else { self.define(Op::Nop, ty, Home::Block(self.block)) };
+        self.write_line();
+        self.code.push_opcode(opcode, &[ty, id][..if ty == 0 { 0 } else { 2 }], operands, self.origin);
+        id
+    }
+
     pub fn load(&mut self, pointer: Id) -> Id {
         self.runtime_op(Op::Load, self.pointee(pointer), &[pointer])
     }

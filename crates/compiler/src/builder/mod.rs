@@ -11,8 +11,11 @@ mod sampled;
 mod section;
 mod types;
 
+use std::borrow::Cow;
+
 use hashbrown::HashTable;
 use spirv::{Capability, Decoration, Op, StorageClass};
+use triptych_glsl::hir::OperandForm;
 use triptych_glsl::tokens::Span;
 
 pub use self::assemble::{Assembled, Header};
@@ -45,9 +48,12 @@ enum Home {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Annotation {
     target: Id,
+    form: OperandForm,
     member: Option<u32>,
     decoration: u32,
     operand: Option<u32>,
+    /// Where the operands after the first are, among the builder's `further_operands`.
+    further: (u32, u32),
 }
 
 pub struct Builder {
@@ -64,11 +70,12 @@ pub struct Builder {
     pub sources: Section,
     definitions: Vec<Definition>,
     capabilities: Vec<u32>,
-    extensions: Vec<&'static str>,
-    instruction_sets: Vec<(&'static str, Id)>,
+    extensions: Vec<Cow<'static, str>>,
+    instruction_sets: Vec<(String, Id)>,
     strings: Section,
     names: Section,
     annotations: Vec<Annotation>,
+    further_operands: Vec<u32>,
     globals: Section,
     /// The types and constants that are declared only once.
     shared: HashTable<Id>,
@@ -106,6 +113,7 @@ impl Builder {
             strings: section(0),
             names: section(128 + size / 2),
             annotations: Vec::with_capacity(32),
+            further_operands: Vec::new(),
             globals: section(256 + size / 2),
             shared: HashTable::with_capacity(56 + size / 16),
             small_integers: Default::default(),
@@ -165,7 +173,8 @@ impl Builder {
         self.capabilities.contains(&(capability as u32))
     }
 
-    pub fn extend(&mut self, extension: &'static str) {
+    pub fn extend(&mut self, extension: impl Into<Cow<'static, str>>) {
+        let extension = extension.into();
         if !self.extensions.contains(&extension) {
             self.extensions.push(extension);
         }
@@ -178,12 +187,12 @@ impl Builder {
         }
     }
 
-    pub fn instruction_set(&mut self, name: &'static str) -> Id {
+    pub fn instruction_set(&mut self, name: &str) -> Id {
         if let Some(&(_, id)) = self.instruction_sets.iter().find(|set| set.0 == name) {
             return id;
         }
         let id = self.fresh_id();
-        self.instruction_sets.push((name, id));
+        self.instruction_sets.push((name.into(), id));
         id
     }
 
@@ -202,7 +211,35 @@ impl Builder {
     }
 
     pub fn annotate(&mut self, target: Id, member: Option<u32>, decoration: u32, operand: Option<u32>) {
-        self.annotations.push(Annotation { target, member, decoration, operand });
+        self.annotations.push(Annotation {
+            target,
+            form: OperandForm::Literal,
+            member,
+            decoration,
+            operand,
+            further: (0, 0),
+        });
+    }
+
+    /// As [`Self::annotate`], with any operands.
+    pub fn annotate_fully(
+        &mut self,
+        target: Id,
+        member: Option<u32>,
+        (form, decoration): (OperandForm, u32),
+        operands: &[u32],
+    ) {
+        let start = self.further_operands.len() as u32;
+        self.further_operands.extend(operands.iter().skip(1));
+        let further = if operands.len() > 1 { (start, self.further_operands.len() as u32) } else { (0, 0) };
+        self.annotations.push(Annotation {
+            target,
+            form,
+            member,
+            decoration,
+            operand: operands.first().copied(),
+            further,
+        });
     }
 
     pub fn decorate(&mut self, target: Id, decoration: Decoration) {

@@ -52,12 +52,17 @@ impl Builder {
         use StorageClass::*;
         for index in 0..=operands.len() {
             let ty = operands.get(index).map_or(result, |&operand| self.type_of(operand));
+
             let inner = self.innermost(ty);
             let moves = matches!(op, Op::Load | Op::Store);
             if moves && self.op_of(inner) == Op::TypeStruct && self.op_of(ty) != Op::TypePointer {
                 self.require_arithmetic(inner);
             }
-            let Some(capability) = self.arithmetic_capability(inner) else { continue };
+            // glslang takes an 8-bit float that is loaded or stored for an integer.
+            let is_float8 = moves && self.op_of(inner) == Op::TypeFloat && self.width(inner) == 8;
+            let Some(capability) = self.arithmetic_capability(inner).or(is_float8.then_some(Capability::Int8)) else {
+                continue;
+            };
             let is_excused = match op {
                 _ if moves => match self.storage_class(operands[0]) {
                     PhysicalStorageBuffer | Uniform | StorageBuffer | PushConstant => true,

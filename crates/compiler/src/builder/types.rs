@@ -3,10 +3,10 @@
 use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
-use spirv::{Capability, Op, StorageClass};
+use spirv::{Capability, FPEncoding, Op, StorageClass};
 use triptych_glsl::tokens::Span;
 
-use super::{Builder, Definition, Home, Id, Section};
+use super::{Builder, Definition, Home, Id, Section, joined};
 
 fn operands<'a>(definition: &Definition, globals: &'a Section) -> &'a [u32] {
     let Home::Globals(at) = definition.home else { return &[] };
@@ -29,10 +29,10 @@ impl Builder {
         id
     }
 
-    /// For a constant whose instruction is newer than the `spirv` crate.
+    /// For a type or constant that the builder need not look into, such as one that is newer than the `spirv` crate.
     pub fn declare_opcode(&mut self, opcode: u32, ty: Id, operands: &[u32]) -> Id {
         let id = self.define(Op::Nop, ty, Home::Nowhere);
-        self.globals.push_opcode(opcode, &[ty, id], operands, self.origin);
+        self.globals.push_opcode(opcode, &[ty, id][usize::from(ty == 0)..], operands, self.origin);
         id
     }
 
@@ -96,6 +96,40 @@ impl Builder {
         self.share(Op::TypeFloat, 0, &[bits])
     }
 
+    pub fn encoded_float_type(&mut self, bits: u32, encoding: FPEncoding) -> Id {
+        self.narrow.is_present = true;
+        self.share(Op::TypeFloat, 0, &[bits, encoding as u32])
+    }
+
+    /// A scalar, vector or cooperative matrix type, with another component.
+    pub fn with_component(&mut self, ty: Id, component: Id) -> Id {
+        match self.op_of(ty) {
+            op @ (Op::TypeVector | Op::TypeCooperativeMatrixKHR) => {
+                self.share(op, 0, &joined(&[component], &self.operands(ty)[1..]))
+            }
+            _ => component,
+        }
+    }
+
+    /// A type that the source spells out. The builder follows the operands of composite types, and cannot trust these.
+    pub fn spelt_type(&mut self, opcode: u32, operands: &[u32]) -> Id {
+        use Op::*;
+        match Op::from_u32(opcode) {
+            Some(
+                op @ (TypeVector
+                | TypeMatrix
+                | TypeArray
+                | TypeRuntimeArray
+                | TypeStruct
+                | TypePointer
+                | TypeSampledImage
+                | TypeCooperativeMatrixKHR),
+            ) => self.find(op, 0, operands).unwrap_or_else(|| self.declare_opcode(opcode, 0, operands)),
+            Some(op) => self.share(op, 0, operands),
+            None => self.declare_opcode(opcode, 0, operands),
+        }
+    }
+
     fn note_width(&mut self, bits: u32, wide: Capability) {
         self.narrow.is_present |= bits < 32;
         if bits == 64 {
@@ -155,7 +189,7 @@ impl Builder {
         match self.definitions[ty as usize] {
             Definition { op: TypePointer, home: Home::Globals(at), .. } => self.globals.words[at as usize + 3],
             Definition {
-                op: TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray | TypeSampledImage,
+                op: TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray | TypeSampledImage | TypeCooperativeMatrixKHR,
                 home: Home::Globals(at),
                 ..
             } => self.globals.words[at as usize + 2],

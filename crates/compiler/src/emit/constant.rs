@@ -19,7 +19,7 @@ impl Emitter<'_> {
     pub(super) fn constant(&mut self, values: &mut &[Value], ty: Ty) -> Id {
         let (id, types) = (self.ty(ty), &self.program.types);
         if let Some(scalar) = ty.component().filter(|_| ty.is_scalar()) {
-            if scalar.bits() < 32 {
+            if scalar.bits() < 32 && !scalar.is_encoded() {
                 self.module.require_arithmetic(id);
             }
             let value = values.split_off_first().copied().unwrap_or(Value::zero(scalar));
@@ -32,7 +32,9 @@ impl Emitter<'_> {
         let mut parts = Values::new();
         match types.element(ty) {
             Some(element) => {
-                (0..types.element_count(ty).unwrap_or(0)).for_each(|_| parts.push(self.constant(values, element)))
+                // A cooperative matrix has no count, and one part for all its components.
+                (0..types.element_count(ty).unwrap_or(matches!(ty, Ty::Parametric(_)).into()))
+                    .for_each(|_| parts.push(self.constant(values, element)))
             }
             None => types.members(ty).iter().for_each(|member| parts.push(self.constant(values, member.ty))),
         }
@@ -63,7 +65,9 @@ impl Emitter<'_> {
             }
             (Some(&[value]), Some(scalar)) if qualifiers.layout.has(Slot::ConstantId) => {
                 let ty = self.ty(variable.ty);
-                self.module.require_arithmetic(ty);
+                if !scalar.is_encoded() {
+                    self.module.require_arithmetic(ty);
+                }
                 self.module.scalar_constant(ty, value.bits(scalar), true)
             }
             _ => self.specializing(true, |this| this.value(value)),

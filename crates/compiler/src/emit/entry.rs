@@ -5,7 +5,9 @@ use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, ExecutionMod
 use triptych_glsl::builtins::Need::{self, Capability as Can, Extension};
 use triptych_glsl::builtins::Stages;
 use triptych_glsl::config::Stage;
-use triptych_glsl::extension::Extension::{EXT_ray_cull_mask, EXT_ray_tracing_position_fetch};
+use triptych_glsl::extension::Extension::{
+    EXT_ray_cull_mask, EXT_ray_tracing_position_fetch, KHR_compute_shader_derivatives, NV_ray_tracing,
+};
 use triptych_glsl::hir::{Choice, Count, Features, LOCAL_SIZE_ID};
 use triptych_glsl::tokens::Span;
 
@@ -16,6 +18,7 @@ use crate::builder::{Assembled, Header, Id};
 const SHADER: &[Need] = &[Can(Capability::Shader)];
 const TESSELLATION: &[Need] = &[Can(Capability::Tessellation)];
 const RAYS: &[Need] = &[Can(Capability::RayTracingKHR), Extension("SPV_KHR_ray_tracing")];
+const NV_RAYS: &[Need] = &[Can(Capability::RayTracingNV), Extension("SPV_NV_ray_tracing")];
 const MESH: &[Need] = &[Can(Capability::MeshShadingEXT), Extension("SPV_EXT_mesh_shader")];
 
 /// In the order of [`Stage`].
@@ -57,7 +60,7 @@ fn needs_of(mode: ExecutionMode) -> &'static [Need] {
     use {Capability as C, ExecutionMode::*};
     const INTERLOCK: Need = Extension("SPV_EXT_fragment_shader_interlock");
     const QUADS: Need = Extension("SPV_KHR_quad_control");
-    const DERIVATIVES: Need = Extension("SPV_KHR_compute_shader_derivatives");
+
     match mode {
         Xfb => &[Can(C::TransformFeedback)],
         QuadDerivativesKHR | RequireFullQuadsKHR => &[Can(C::QuadControlKHR), QUADS],
@@ -72,8 +75,8 @@ fn needs_of(mode: ExecutionMode) -> &'static [Need] {
         ShadingRateInterlockOrderedEXT | ShadingRateInterlockUnorderedEXT => {
             &[Can(C::FragmentShaderShadingRateInterlockEXT), INTERLOCK]
         }
-        DerivativeGroupQuadsKHR => &[Can(C::ComputeDerivativeGroupQuadsKHR), DERIVATIVES],
-        DerivativeGroupLinearKHR => &[Can(C::ComputeDerivativeGroupLinearKHR), DERIVATIVES],
+        DerivativeGroupQuadsKHR => &[Can(C::ComputeDerivativeGroupQuadsKHR)],
+        DerivativeGroupLinearKHR => &[Can(C::ComputeDerivativeGroupLinearKHR)],
         _ => &[],
     }
 }
@@ -138,7 +141,9 @@ impl Emitter<'_> {
         self.enter_unit(program.units.first().map(|unit| unit.0).unwrap_or_default());
         let processes = self.describe_source(name);
         self.glsl_set = self.module.instruction_set("GLSL.std.450");
-        self.satisfy(needs);
+        let has_nv_rays =
+            Stages::RAY_TRACING.contains(self.input.config.stage) && program.extensions.contains(NV_ray_tracing);
+        self.satisfy(if has_nv_rays { NV_RAYS } else { needs });
         for (feature, needs) in FEATURES {
             if self.has(feature) {
                 self.satisfy(needs);
@@ -149,6 +154,7 @@ impl Emitter<'_> {
         }
         let entry_point = self.declare_entry_point(name);
         self.execution_modes(entry_point);
+        self.declare_intrinsics(entry_point);
         self.define_functions();
         self.declare_unused_globals();
 
@@ -185,6 +191,14 @@ impl Emitter<'_> {
 
     fn execution_mode(&mut self, entry_point: Id, mode: ExecutionMode, operands: &[u32]) {
         self.satisfy(needs_of(mode));
+        if matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR) {
+            let is_khr = self.program.extensions.contains(KHR_compute_shader_derivatives);
+            self.module.extend(if is_khr {
+                "SPV_KHR_compute_shader_derivatives"
+            } else {
+                "SPV_NV_compute_shader_derivatives"
+            });
+        }
         let op = if mode == ExecutionMode::LocalSizeId { Op::ExecutionModeId } else { Op::ExecutionMode };
         self.module.execution_modes.push(op, &[entry_point, mode as u32], operands, Span::default());
     }

@@ -10,7 +10,7 @@ use super::place::Place;
 use crate::builder::{FunctionIndex, Id};
 
 impl Emitter<'_> {
-    fn index_of(&self, function: FunctionId) -> FunctionIndex {
+    pub(super) fn index_of(&self, function: FunctionId) -> FunctionIndex {
         self.functions[self.program.merged_function(function).into_raw().into_u32() as usize]
     }
 
@@ -154,6 +154,9 @@ impl Emitter<'_> {
     pub(super) fn call(&mut self, call: &Expr, callee: FunctionId, arguments: &[ExprId]) -> Id {
         let (program, index) = (self.program, self.index_of(callee));
         let function = &program.functions[program.merged_function(callee)];
+        if let Some(instruction) = program.spirv_instruction(&function.result_qualifiers) {
+            return self.spelt_instruction(call, function, instruction, arguments);
+        }
         let pairs = || {
             function.parameters.iter().map(|&parameter| &program.variables[parameter]).zip(arguments.iter().copied())
         };

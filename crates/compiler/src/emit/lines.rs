@@ -3,7 +3,7 @@
 use spirv::Op;
 use triptych_glsl::builtins::Form;
 use triptych_glsl::extension::Extension;
-use triptych_glsl::hir::{Expr, ExprKind, Features};
+use triptych_glsl::hir::{Expr, ExprKind, Features, VariableId};
 use triptych_glsl::tokens::Span;
 
 use super::Emitter;
@@ -59,8 +59,18 @@ impl Emitter<'_> {
             Some(name) => format!("source-entrypoint {name}"),
             None => format!("entry-point {entry_point}"),
         });
+        // glslang records the memory model again at each declaration of a cooperative matrix.
+        steps.extend((1..self.declared_matrices()).map(|_| PRAGMAS[0].1.into()));
         steps.extend(PRAGMAS.iter().filter(|pragma| self.has(pragma.0)).map(|pragma| pragma.1.into()));
         steps
+    }
+
+    fn declared_matrices(&self) -> usize {
+        let (program, types) = (self.program, &self.program.types);
+        let is_matrix =
+            |variable: &VariableId| types.cooperative_matrix(types.base(program.variables[*variable].ty)).is_some();
+        let parameters = program.functions.values().flat_map(|function| function.parameters.iter().copied());
+        program.variables.iter().map(|(id, _)| id).filter(is_matrix).count() - parameters.filter(is_matrix).count()
     }
 
     fn embed_sources(&mut self, entry_point: &str) -> Vec<String> {

@@ -159,7 +159,12 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn describe_memory(&mut self, place: &Place, coherence: MemoryAccess, operands: &mut SmallVec<[u32; 4]>) {
+    pub(super) fn describe_memory(
+        &mut self,
+        place: &Place,
+        coherence: MemoryAccess,
+        operands: &mut SmallVec<[u32; 4]>,
+    ) {
         use StorageClass::*;
         let (class, flags) = (self.module.storage_class(place.base), place.flags);
         let has_model = self.has(Features::VULKAN_MEMORY_MODEL) && class != UniformConstant;

@@ -3,15 +3,16 @@
 use std::fmt::Write;
 
 use triptych_glsl::hir::{ExprKind, Function};
-use triptych_glsl::types::{ArraySize, Dim, Image, ImageClass, Scalar, Ty};
+use triptych_glsl::types::{ArraySize, Dim, Family, Image, ImageClass, Parametric, Scalar, Ty, TypeArgument};
 
 use super::Emitter;
 
 /// In the order of [`Scalar`].
-const SCALARS: [&str; 12] = ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "f", "d"];
+const SCALARS: [&str; Scalar::ALL.len()] =
+    ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "f", "d", "bf16", "fe5m2", "fe4m3"];
 
 /// glslang prints the first digits of an internal number here, which are the same for every global.
-const SPECIALIZED_SIZE: &str = "[s216172782]";
+const SPECIALIZED_SIZE: &str = "s216172782";
 
 impl Emitter<'_> {
     pub(super) fn mangled_name(&self, function: &Function) -> String {
@@ -26,7 +27,7 @@ impl Emitter<'_> {
 
     fn mangle(&self, ty: Ty, out: &mut String) {
         let types = &self.program.types;
-        let mut rows = 1;
+        let (mut rows, mut arguments) = (1, &[][..]);
         match types.base(ty) {
             Ty::Numeric(numeric) => {
                 out.extend([(numeric.is_matrix(), 'm'), (numeric.is_vector(), 'v')].into_iter().filter_map(marked));
@@ -39,6 +40,19 @@ impl Emitter<'_> {
             Ty::AtomicCounter => out.push_str("au"),
             Ty::AccelerationStructure => out.push_str("as"),
             Ty::RayQuery => out.push_str("rq"),
+            Ty::Tensor { element, .. } => out.extend(["T", SCALARS[element as usize]]),
+            Ty::HitObject(_) => out.push_str("ho"),
+            Ty::Parametric(id) => {
+                let Parametric { family, arguments: all } = &types.parametrics[id];
+                let (name, shown) = match (family, types.scalar_of(Ty::Parametric(id))) {
+                    (_, Some(scalar)) => (SCALARS[scalar as usize], &all[1..]),
+                    (Family::TensorLayout, _) => ("tl", &all[..]),
+                    (Family::TensorView, _) => ("tv", &all[..]),
+                    _ => ("spv-t", &[][..]),
+                };
+                out.push_str(name);
+                arguments = shown;
+            }
             Ty::Struct(id) => {
                 let id = types.structs[id].stands_for.unwrap_or(id);
                 out.push_str("struct-");
@@ -54,10 +68,20 @@ impl Emitter<'_> {
             _ => {}
         }
         out.push(char::from(b'0' + rows));
+        if let Ty::Tensor { rank, .. } = types.base(ty) {
+            _ = write!(out, "<{rank}>");
+        }
+        for argument in arguments {
+            match argument {
+                TypeArgument::Number(number) => _ = write!(out, "<{number}>"),
+                TypeArgument::Named(_) => out.extend(["<", SPECIALIZED_SIZE, ">"]),
+                _ => out.push_str("<1>"),
+            }
+        }
         for size in types.dimensions(ty) {
             match size {
                 ArraySize::Specialized(size, _) if matches!(self.program.exprs[size].kind, ExprKind::Variable(_)) => {
-                    out.push_str(SPECIALIZED_SIZE);
+                    out.extend(["[", SPECIALIZED_SIZE, "]"]);
                 }
                 _ => _ = write!(out, "[{}]", types.known_size(size).unwrap_or(0)),
             }

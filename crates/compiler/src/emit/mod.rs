@@ -8,9 +8,11 @@ mod constant;
 mod entry;
 mod expression;
 mod function;
+mod intrinsics;
 mod lines;
 mod load;
 mod mangle;
+mod parametric;
 mod place;
 mod statement;
 mod store;
@@ -28,7 +30,7 @@ use triptych_glsl::name::Names;
 use triptych_glsl::rules::Rule;
 use triptych_glsl::source::Sources;
 use triptych_glsl::tokens::{Span, Tokens};
-use triptych_glsl::types::{StructId, Ty};
+use triptych_glsl::types::{ParametricId, Scalar, StructId, Ty};
 
 use self::lines::Lines;
 use self::structs::StructKey;
@@ -57,6 +59,7 @@ pub fn emit(input: Input<'_>) -> Assembled {
         unit: Unit(0),
         first_token: 0,
         numeric_types: Default::default(),
+        parametric_types: FxHashMap::default(),
         structs: FxHashMap::default(),
         references: FxHashMap::default(),
         layout_bits: FxHashMap::default(),
@@ -85,7 +88,8 @@ struct Emitter<'a> {
     /// How many tokens the units before this one have.
     first_token: u32,
     /// By scalar, columns and rows. Zero until declared.
-    numeric_types: [[[Id; 4]; 4]; 12],
+    numeric_types: [[[Id; 4]; 4]; Scalar::ALL.len()],
+    parametric_types: FxHashMap<ParametricId, Id>,
     structs: FxHashMap<StructKey, Id>,
     references: FxHashMap<StructId, Id>,
     /// The offsets and strides of the parts of types, joined bitwise, from which alignments follow.

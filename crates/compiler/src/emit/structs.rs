@@ -109,6 +109,7 @@ impl<'a> Emitter<'a> {
                 _ => Flags::INVARIANT,
             };
             self.decorate_flags(target, qualifiers.flags & meaningful);
+            self.decorate_as_spelt(target, &member.qualifiers);
             if member.qualifiers.has(Flags::NON_UNIFORM) {
                 self.require_non_uniform();
                 self.mark(target, Decoration::NonUniform);

@@ -1,8 +1,11 @@
 //! Types. One GLSL type becomes several in SPIR-V, one for each layout that it has in memory.
 
-use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
+use spirv::{Capability, Decoration, FPEncoding, ImageFormat, Op, StorageClass};
+use triptych_glsl::builtins::Need;
+use triptych_glsl::hir::ExprId;
 use triptych_glsl::types::{
-    ArraySize, Dim, Flags, Image, ImageClass, Numeric, Packing, Qualifiers, Scalar, ScalarKind, Storage, StructId, Ty,
+    ArraySize, Dim, Edition, Flags, Image, ImageClass, Numeric, Packing, Qualifiers, Scalar, ScalarKind, Storage,
+    StructId, Ty,
 };
 
 use super::Emitter;
@@ -76,6 +79,16 @@ impl Emitter<'_> {
                 self.require_ray_queries();
                 self.module.share(Op::TypeRayQueryKHR, 0, &[])
             }
+            Ty::HitObject(edition) => {
+                self.satisfy(Need::reordering(edition));
+                self.module.share(
+                    if edition == Edition::Nv { Op::TypeHitObjectNV } else { Op::TypeHitObjectEXT },
+                    0,
+                    &[],
+                )
+            }
+            Ty::Tensor { element, rank } => self.tensor_resource_type(element, rank),
+            Ty::Parametric(id) => self.parametric_type(id),
             Ty::Array(_) => self.array_type(ty, setting),
             Ty::Struct(id) => self.struct_type(id, setting),
             Ty::Reference(block) => self.reference_type(block, setting.role == Role::Member),
@@ -99,12 +112,32 @@ impl Emitter<'_> {
     fn declare_numeric_type(&mut self, Numeric { scalar, columns, rows }: Numeric) -> Id {
         let component = match scalar.kind() {
             ScalarKind::Bool => self.module.bool_type(),
+            ScalarKind::Float if scalar.is_encoded() => self.encoded_type(scalar),
             ScalarKind::Float => self.module.float_type(scalar.bits()),
             kind => self.module.int_type(scalar.bits(), kind == ScalarKind::Signed),
         };
         let column = self.module.vector_type(component, rows.into());
         let id = if columns == 1 { column } else { self.module.share(Op::TypeMatrix, 0, &[column, columns.into()]) };
         self.numeric_types[scalar as usize][usize::from(columns - 1)][usize::from(rows - 1)] = id;
+        id
+    }
+
+    fn encoded_type(&mut self, scalar: Scalar) -> Id {
+        let (encoding, capability, extension) = match scalar {
+            Scalar::BF16 => (FPEncoding::BFloat16KHR, Capability::BFloat16TypeKHR, "SPV_KHR_bfloat16"),
+            Scalar::E5M2 => (FPEncoding::Float8E5M2EXT, Capability::Float8EXT, "SPV_EXT_float8"),
+            _ => (FPEncoding::Float8E4M3EXT, Capability::Float8EXT, "SPV_EXT_float8"),
+        };
+        self.module.require(capability);
+        self.module.extend(extension);
+        self.module.encoded_float_type(scalar.bits(), encoding)
+    }
+
+    /// A specialisation constant that a type depends on.
+    pub(super) fn size(&mut self, size: ExprId) -> Id {
+        let outer = std::mem::replace(&mut self.sizing, true);
+        let id = self.specializing(true, |this| this.value(size));
+        self.sizing = outer;
         id
     }
 
@@ -116,12 +149,7 @@ impl Emitter<'_> {
         let packing = setting.packing.filter(|_| !types.is_block(ty));
         let stride = packing.map(|packing| types.extent(ty, packing, setting.qualifiers.layout.matrix).stride);
         let length = match array.size {
-            ArraySize::Specialized(size, _) => {
-                let outer = std::mem::replace(&mut self.sizing, true);
-                let length = self.specializing(true, |this| this.value(size));
-                self.sizing = outer;
-                Some(length)
-            }
+            ArraySize::Specialized(size, _) => Some(self.size(size)),
             size => types.known_size(size).map(|size| self.module.uint(size)),
         };
         let id = match (length, stride) {

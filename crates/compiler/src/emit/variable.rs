@@ -3,6 +3,7 @@
 use spirv::{BuiltIn, Capability, Decoration, StorageClass};
 use triptych_glsl::builtins::variables::BuiltinVariable;
 use triptych_glsl::builtins::{Need, Stages};
+use triptych_glsl::extension::Extension;
 use triptych_glsl::hir::{Features, FunctionId, StmtId, Variable, VariableId};
 use triptych_glsl::rules::Rule;
 use triptych_glsl::types::{Contents, Flags, Image, Layout, Precision, Qualifiers, Slot, Storage, Ty};
@@ -28,8 +29,7 @@ const FLAGS: [(Flags, Decoration, &[Need]); 14] = [
     (Flags::FLAT, Decoration::Flat, &[]),
     (Flags::NO_PERSPECTIVE, Decoration::NoPerspective, &[]),
     (Flags::EXPLICIT_INTERPOLATION, Decoration::ExplicitInterpAMD, &[Need::Extension("SPV_AMD_shader_explicit_vertex_parameter")]),
-    (Flags::PER_VERTEX, Decoration::PerVertexKHR,
-        &[Need::Capability(Capability::FragmentBarycentricKHR), Need::Extension("SPV_KHR_fragment_shader_barycentric")]),
+    (Flags::PER_VERTEX, Decoration::PerVertexKHR, &[Need::Capability(Capability::FragmentBarycentricKHR)]),
     (Flags::CENTROID, Decoration::Centroid, &[]),
     (Flags::SAMPLE, Decoration::Sample, &[Need::Capability(Capability::SampleRateShading)]),
     (Flags::PATCH, Decoration::Patch, &[]),
@@ -115,7 +115,10 @@ impl Emitter<'_> {
 
     /// Ray tracing has several names for some built-ins, which share a variable.
     fn declared_synonym(&self, variable: &Variable) -> Option<VariableId> {
-        let built_in = |variable: &Variable| variable.qualifiers.built_in?.row().decoration;
+        let built_in = |variable: &Variable| {
+            let row = variable.qualifiers.built_in?.row();
+            Some((row.decoration?, row.name.ends_with("NV")))
+        };
         let wanted = built_in(variable).filter(|_| Stages::RAY_TRACING.contains(self.input.config.stage))?;
         let declared = self.program.variables.iter().zip(&self.variables).filter(|(_, id)| **id != 0);
         declared.map(|(other, _)| other).find(|other| built_in(other.1) == Some(wanted)).map(|other| other.0)
@@ -155,9 +158,19 @@ impl Emitter<'_> {
             _ => None,
         };
         let id = self.module.variable(class, ty, initializer);
-        let name = match qualifiers.built_in.and_then(|id| id.row().decoration) {
-            // `gl_HitTEXT` is only another spelling.
-            Some(BuiltIn::RayTmaxKHR) => "gl_RayTmaxEXT",
+        if qualifiers.has(Flags::HIT_OBJECT_RECORD) {
+            let is_nv = qualifiers.has(Flags::NV_SPELLING);
+            let decoration = if is_nv {
+                Decoration::HitObjectShaderRecordBufferNV
+            } else {
+                Decoration::HitObjectShaderRecordBufferEXT
+            };
+            self.module.decorate(self.module.innermost(ty), decoration);
+        }
+        let name = match qualifiers.built_in.map(|id| id.row().name) {
+            // These are only other spellings.
+            Some("gl_HitTEXT") => "gl_RayTmaxEXT",
+            Some("gl_HitTNV") => "gl_RayTmaxNV",
             _ => variable.name.map_or("", |name| self.input.names.text(name)),
         };
         self.module.name(id, name);
@@ -177,7 +190,13 @@ impl Emitter<'_> {
     pub(super) fn storage_class(&mut self, ty: Ty, qualifiers: &Qualifiers) -> StorageClass {
         let types = &self.program.types;
         match (qualifiers.storage, types.base(ty)) {
-            (_, Ty::RayQuery) => StorageClass::Private,
+            (Storage::Spirv, _)
+                if let Some(class) =
+                    self.program.spirv_qualifiers(qualifiers).and_then(|spelt| spelt.storage_class) =>
+            {
+                class
+            }
+            (_, Ty::RayQuery | Ty::HitObject(_)) => StorageClass::Private,
             (Storage::In, _) => StorageClass::Input,
             (Storage::Out, _) => StorageClass::Output,
             (_, Ty::AtomicCounter) => StorageClass::AtomicCounter,
@@ -203,6 +222,8 @@ impl Emitter<'_> {
             (Storage::HitAttribute, _) => StorageClass::HitAttributeKHR,
             (Storage::CallableData, _) => StorageClass::CallableDataKHR,
             (Storage::IncomingCallableData, _) => StorageClass::IncomingCallableDataKHR,
+            (Storage::HitObjectAttributeNv, _) => StorageClass::HitObjectAttributeNV,
+            (Storage::HitObjectAttributeExt, _) => StorageClass::HitObjectAttributeEXT,
             (Storage::TaskPayload, _) => StorageClass::TaskPayloadWorkgroupEXT,
             _ => StorageClass::Function,
         }
@@ -245,6 +266,7 @@ impl Emitter<'_> {
         let (qualifiers, types) = (&variable.qualifiers, &self.program.types);
         let (target, layout, base) = (Target::from(id), &qualifiers.layout, types.base(variable.ty));
         self.module.relax(id, qualifiers.precision.is_relaxed());
+        self.decorate_as_spelt(target, qualifiers);
         let is_local = matches!(variable.storage(), Storage::Local | Storage::ReadOnly);
         if base.is_reference() || is_local && types.contains(base, Contents::REFERENCE) {
             self.decorate_aliasing(id, qualifiers, true);
@@ -270,8 +292,10 @@ impl Emitter<'_> {
         }
         use Slot::*;
         self.decorate_slots(target, layout, &[Component, Index, Set, Binding, Attachment, ConstantId]);
-        let is_ray_data = variable.storage().is_payload() || variable.storage().is_callable_data();
-        if !is_ray_data || !Stages::RAY_TRACING.contains(self.input.config.stage) {
+        // Only NVIDIA's first instructions name the data by its location.
+        let is_named_by_id =
+            variable.storage().is_ray_data() && self.program.extensions.contains(Extension::EXT_ray_tracing);
+        if !is_named_by_id || !Stages::RAY_TRACING.contains(self.input.config.stage) {
             self.decorate_slots(target, layout, &[Location]);
         }
         if base == Ty::AtomicCounter {
@@ -320,7 +344,7 @@ impl Emitter<'_> {
     fn default_binding(&mut self, id: Id, variable: &Variable) {
         let (qualifiers, base) = (&variable.qualifiers, self.program.types.base(variable.ty));
         let is_bound = match base {
-            Ty::Image(_) | Ty::Sampler { .. } | Ty::AccelerationStructure => true,
+            Ty::Image(_) | Ty::Sampler { .. } | Ty::Tensor { .. } | Ty::AccelerationStructure => true,
             _ => self.program.types.is_block(base) && !qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD),
         };
         for slot in [Slot::Set, Slot::Binding] {
@@ -349,6 +373,14 @@ impl Emitter<'_> {
         // Vulkan's memory model says these at each access.
         if self.has(Features::VULKAN_MEMORY_MODEL) {
             flags -= Flags::COHERENT | Flags::VOLATILE;
+        }
+        if flags.contains(Flags::PER_VERTEX) {
+            let is_nv = flags.contains(Flags::NV_SPELLING);
+            self.module.extend(if is_nv {
+                "SPV_NV_fragment_shader_barycentric"
+            } else {
+                "SPV_KHR_fragment_shader_barycentric"
+            });
         }
         for &(flag, decoration, needs) in FLAGS.iter().take_while(|_| !flags.is_empty()) {
             if flags.intersects(flag) {

@@ -2,14 +2,17 @@
 
 mod accidents;
 mod code;
+mod cooperative;
 mod driver;
 mod folding;
 mod inference;
 mod interface;
+mod intrinsics;
 mod lines;
 mod rules;
 mod source_map;
 mod stages;
+mod vendors;
 mod web;
 
 use std::io::Write;
@@ -81,6 +84,29 @@ fn agrees_in(opengl: bool, vulkans: &[u8], stage: Stage, text: &str) {
         });
         ours.iter().zip(&theirs).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "ours is left, under {client}"));
         assert_eq!(ours.len(), theirs.len());
+    }
+}
+
+/// The text after `#version 460` and a line for each of these extensions, which are named without their `GL_`.
+fn requiring(extensions: &str, text: &str) -> String {
+    let lines: String = extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n")).collect();
+    format!("#version 460\n{lines}{text}")
+}
+
+/// Each line is put in place of the `@` in a compute shader, whose first error must then hold the words beside it.
+#[track_caller]
+fn refuses(frame: &str, lines: &[(&str, &str)]) {
+    let mut options = Options::default();
+    (options.dialect, options.target) = (Some(Dialect::Vulkan), Some(Target::vulkan(3)));
+    let errors = |line| {
+        let text = frame.replace('@', line);
+        let output = compile(&[Source::new("shader", &text).with_stage(Stage::Compute)], &options, &mut |_| None);
+        output.modules.is_err().then(|| output.diagnostics[0].message.clone())
+    };
+    assert_eq!(errors(""), None);
+    for &(line, words) in lines {
+        let error = errors(line);
+        assert!(error.as_ref().is_some_and(|error| error.contains(words)), "{line}: {error:?}");
     }
 }
 

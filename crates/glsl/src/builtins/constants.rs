@@ -43,6 +43,7 @@ const fn uint(name: &'static str, values: &'static [i32], availability: &'static
 
 const SCOPES: &Availability =
     &extension(310, 420, &[KHR_memory_scope_semantics]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE);
+const MATRICES: &Availability = &since(NEVER, 450);
 const RAYS: &Availability = &since(NEVER, 460);
 const CULLING: &Availability = &extension(NEVER, 460, &[EXT_ray_flags_primitive_culling]);
 const CAPTURE: &Availability = &since(NEVER, 440).or(NEVER, 430, &[ARB_enhanced_layouts]);
@@ -179,4 +180,35 @@ static ROWS: &[Constant] = &[
     uint("gl_RayQueryCommittedIntersectionGeneratedEXT", &[2], RAYS),
     uint("gl_RayQueryCandidateIntersectionTriangleEXT", &[0], RAYS),
     uint("gl_RayQueryCandidateIntersectionAABBEXT", &[1], RAYS),
+
+    int("gl_MatrixUseA", &[0], MATRICES),
+    int("gl_MatrixUseB", &[1], MATRICES),
+    int("gl_MatrixUseAccumulator", &[2], MATRICES),
+    int("gl_MatrixOperandsSaturatingAccumulation", &[16], MATRICES),
+    int("gl_CooperativeMatrixLayoutRowMajor", &[0], MATRICES),
+    int("gl_CooperativeMatrixLayoutColumnMajor", &[1], MATRICES),
+    int("gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", &[4202], MATRICES),
+    int("gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", &[4203], MATRICES),
+    int("gl_CooperativeMatrixClampModeUndefinedNV", &[0], MATRICES),
+    int("gl_CooperativeMatrixClampModeConstantNV", &[1], MATRICES),
+    int("gl_CooperativeMatrixClampModeClampToEdgeNV", &[2], MATRICES),
+    int("gl_CooperativeMatrixClampModeRepeatNV", &[3], MATRICES),
+    int("gl_CooperativeMatrixClampModeMirrorRepeatNV", &[4], MATRICES),
+    int("gl_CooperativeMatrixReduceRowNV", &[1], MATRICES),
+    int("gl_CooperativeMatrixReduceColumnNV", &[2], MATRICES),
+    int("gl_CooperativeMatrixReduceRowAndColumnNV", &[3], MATRICES),
+    int("gl_CooperativeMatrixReduce2x2NV", &[4], MATRICES),
+    uint("gl_RayFlagsNoneNV", &[0], RAYS),
+    uint("gl_RayFlagsOpaqueNV", &[1], RAYS),
+    uint("gl_RayFlagsNoOpaqueNV", &[2], RAYS),
+    uint("gl_RayFlagsTerminateOnFirstHitNV", &[4], RAYS),
+    uint("gl_RayFlagsSkipClosestHitShaderNV", &[8], RAYS),
+    uint("gl_RayFlagsCullBackFacingTrianglesNV", &[16], RAYS),
+    uint("gl_RayFlagsCullFrontFacingTrianglesNV", &[32], RAYS),
+    uint("gl_RayFlagsCullOpaqueNV", &[64], RAYS),
+    uint("gl_RayFlagsCullNoOpaqueNV", &[128], RAYS),
+    uint("gl_RayFlagsSkipBuiltinPrimitivesNV", &[256], RAYS),
+    int("gl_ClusterIDNoneNV", &[-1], RAYS),
+    uint("gl_TensorOperandsNonTemporalARM", &[1], &since(NEVER, 450)),
+    uint("gl_TensorOperandsOutOfBoundsValueARM", &[2], &since(NEVER, 450)),
 ];

@@ -2,7 +2,7 @@
 
 use spirv::{Capability, GlslStd450Op, GroupOperation, MemorySemantics, Op, Scope};
 
-use crate::types::ScalarKind;
+use crate::types::{Edition, Family, ScalarKind, Storage};
 
 /// One choice for each kind of first operand: float, signed, unsigned, bool.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,35 @@ pub enum Instruction {
     /// Its operands follow from the row's form.
     Image,
     Special(Special),
+    Cooperative(Cooperative),
+}
+
+/// The functions of parametric types, which no generic signature describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cooperative {
+    Load,
+    Store,
+    LoadTensor,
+    StoreTensor,
+    MultiplyAdd,
+    Reduce,
+    PerElement,
+    Transpose,
+    SaturatedConvert,
+    ReadTensor,
+    WriteTensor,
+    TensorSize,
+    /// Its arguments are those of the type.
+    Create(Family),
+    /// Gives a changed copy of a layout or view.
+    Set(Op, Family, Numbers),
+}
+
+/// How many numbers a change of a layout or view takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    Fixed(u8),
+    PerDimension(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +102,7 @@ pub enum Special {
     DebugPrintf,
     Dot,
     EmitMeshTasks,
-    ExecuteCallable,
+
     Frexp,
     IntegerDot {
         packed: bool,
@@ -83,7 +112,34 @@ pub enum Special {
     /// A ray query whose second argument chooses the candidate or the committed intersection.
     RayQueryGet(Op),
     Select,
-    TraceRay,
+    /// Its last argument takes the instruction's result.
+    Into(Op),
+    /// Its constant argument is the location of a variable, which the instruction takes in its place.
+    Located(Op, RayData),
+}
+
+/// What a function of ray tracing names by its location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RayData {
+    Payload,
+    /// A payload that follows a hint and its bits in GLSL, and precedes them in SPIR-V.
+    PayloadAfterHint,
+    Callable,
+    Attributes,
+}
+
+impl RayData {
+    pub fn is_held_by(self, storage: Storage) -> bool {
+        match self {
+            RayData::Payload | RayData::PayloadAfterHint => storage.is_payload(),
+            RayData::Callable => storage.is_callable_data(),
+            RayData::Attributes => storage.is_hit_object_attribute(),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["payload", "payload", "callable data", "hit object attribute"][self as usize]
+    }
 }
 
 /// What a module must declare in order to use something.
@@ -95,4 +151,34 @@ pub enum Need {
     Renamed(u8, Capability, Capability),
     /// An extension that became core in SPIR-V 1.n.
     ExtensionBefore(u8, &'static str),
+}
+
+/// What both functions and variables need.
+impl Need {
+    pub const MOTION_BLUR: &[Need] =
+        &[Need::Capability(Capability::RayTracingMotionBlurNV), Need::Extension("SPV_NV_ray_tracing_motion_blur")];
+    pub const CLUSTERS: &[Need] = &[
+        Need::Capability(Capability::RayTracingClusterAccelerationStructureNV),
+        Need::Extension("SPV_NV_cluster_acceleration_structure"),
+    ];
+    pub const SPHERES: &[Need] =
+        &[Need::Capability(Capability::RayTracingSpheresGeometryNV), Need::Extension("SPV_NV_linear_swept_spheres")];
+    pub const SWEPT_SPHERES: &[Need] = &[
+        Need::Capability(Capability::RayTracingLinearSweptSpheresGeometryNV),
+        Need::Extension("SPV_NV_linear_swept_spheres"),
+    ];
+
+    /// What hit objects and the reordering of invocations need.
+    pub const fn reordering(edition: Edition) -> &'static [Need] {
+        match edition {
+            Edition::Nv => &[
+                Need::Capability(Capability::ShaderInvocationReorderNV),
+                Need::Extension("SPV_NV_shader_invocation_reorder"),
+            ],
+            Edition::Ext => &[
+                Need::Capability(Capability::ShaderInvocationReorderEXT),
+                Need::Extension("SPV_EXT_shader_invocation_reorder"),
+            ],
+        }
+    }
 }

@@ -8,12 +8,12 @@
 //! | `S`, `U` | the signed or unsigned integer as wide as `T` | `v` | a vector of any size |
 //! | `b i u f d h` | `bool int uint float double float16_t` | `2 3 4` | a vector of that size |
 //! | `i8` … `u64` | that integer | `m`, `t`, `q` | any matrix, its transpose, a square one |
-//! | `counter query structure void` | those types | `c`, `r` | a column or a row of `m` |
+//! | `counter query structure hitNV hitEXT void` | those types | `c`, `r` | a column or a row of `m` |
 
 use smallvec::SmallVec;
 
 use super::index::same;
-use crate::types::{ArraySize, Numeric, Precision, Scalar, Ty, Types};
+use crate::types::{ArraySize, Edition, Numeric, Precision, Scalar, Ty, Types};
 
 /// How an argument is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,7 @@ enum Base {
     Fixed(Scalar),
     Counter,
     Query,
+    HitObject(Edition),
     Structure,
     Void,
 }
@@ -87,7 +88,11 @@ enum Shape {
     Column,
     Row,
     Affine,
-    Triangle,
+    /// So many vectors of this size.
+    Array {
+        length: u8,
+        rows: u8,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +103,7 @@ struct Pattern {
     precision: Precision,
 }
 
-const MOST_PATTERNS: usize = 12;
+const MOST_PATTERNS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Generic {
@@ -121,6 +126,7 @@ const BASES: &[(&str, Base)] = {
         ("b", Fixed(Bool)), ("i", Fixed(I32)), ("u", Fixed(U32)), ("f", Fixed(F32)), ("d", Fixed(F64)), ("h", Fixed(F16)),
         ("i8", Fixed(I8)), ("u8", Fixed(U8)), ("i16", Fixed(I16)), ("u16", Fixed(U16)), ("i64", Fixed(I64)), ("u64", Fixed(U64)),
         ("counter", Counter), ("query", Query), ("structure", Structure), ("void", Void),
+        ("hitNV", HitObject(Edition::Nv)), ("hitEXT", HitObject(Edition::Ext)),
     ]
 };
 
@@ -129,7 +135,8 @@ const SHAPES: &[(&str, Shape)] = {
     use Shape::*;
     &[
         ("2", Vector(2)), ("3", Vector(3)), ("4", Vector(4)), ("n", Any), ("v", AnyVector),
-        ("m", Matrix), ("q", Square), ("t", Transposed), ("c", Column), ("r", Row), ("4x3", Affine), ("3[3]", Triangle),
+        ("m", Matrix), ("q", Square), ("t", Transposed), ("c", Column), ("r", Row), ("4x3", Affine),
+        ("3[3]", Array { length: 3, rows: 3 }), ("3[2]", Array { length: 2, rows: 3 }), ("1[2]", Array { length: 2, rows: 1 }),
     ]
 };
 
@@ -253,7 +260,7 @@ impl Pattern {
             Shape::Matrix | Shape::Square => Ty::matrix(scalar, columns, rows),
             Shape::Transposed => Ty::matrix(scalar, rows, columns),
             Shape::Affine => Ty::matrix(scalar, 4, 3),
-            Shape::Triangle => types.array(Ty::vector(scalar, 3), ArraySize::Fixed(3)),
+            Shape::Array { length, rows } => types.array(Ty::vector(scalar, rows), ArraySize::Fixed(length.into())),
         };
         let ty = match self.base {
             Base::Generic => shaped(scalar),
@@ -262,6 +269,7 @@ impl Pattern {
             Base::Fixed(scalar) => shaped(scalar),
             Base::Counter => Ty::AtomicCounter,
             Base::Query => Ty::RayQuery,
+            Base::HitObject(edition) => Ty::HitObject(edition),
             Base::Structure => Ty::AccelerationStructure,
             Base::Void => Ty::Void,
         };

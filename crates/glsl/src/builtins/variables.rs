@@ -199,6 +199,24 @@ const RAYS: Availability = extension(NEVER, 460, &[EXT_ray_tracing]).only(Stages
 const IN_FLIGHT: Availability = RAYS.only(Stages::HIT.and(&[Intersection, Miss]));
 const AT_OBJECT: Availability = RAYS.only(Stages::HIT.and(&[Intersection]));
 
+const EITHER_AT_OBJECT: Availability = AT_OBJECT.or(NEVER, 460, &[EXT_ray_tracing, NV_ray_tracing]);
+const NV_RAYS: Availability = RAYS.or(NEVER, 460, &[NV_ray_tracing]);
+const NV_IN_FLIGHT: Availability = NV_RAYS.only(IN_FLIGHT.stages);
+const NV_AT_OBJECT: Availability = NV_RAYS.only(AT_OBJECT.stages);
+const SPHERES: Availability = extension(NEVER, 460, &[NV_linear_swept_spheres]).only(Stages::HIT);
+const MICROMAPS: Availability = extension(NEVER, 460, &[NV_displacement_micromap]).only(Stages::HIT);
+const PROCESSORS: Availability = extension(310, 140, &[NV_shader_sm_builtins]);
+const CORES: Availability = extension(310, 140, &[ARM_shader_core_builtins]);
+const NV_BARYCENTRIC: Availability = fragment(extension(320, 450, &[NV_fragment_shader_barycentric]));
+const NV_RATE: Availability = fragment(extension(320, 450, &[NV_shading_rate_image]));
+
+const MICROMAP_NEEDS: &[Need] =
+    &[Capability(Cap::RayTracingDisplacementMicromapNV), Extension("SPV_NV_displacement_micromap")];
+const PROCESSOR_NEEDS: &[Need] = &[Capability(Cap::ShaderSMBuiltinsNV), Extension("SPV_NV_shader_sm_builtins")];
+const CORE_NEEDS: &[Need] = &[Capability(Cap::CoreBuiltinsARM), Extension("SPV_ARM_core_builtins")];
+const NV_BARYCENTRIC_NEEDS: &[Need] =
+    &[Capability(Cap::FragmentBarycentricKHR), Extension("SPV_NV_fragment_shader_barycentric")];
+const NV_RATE_NEEDS: &[Need] = &[Capability(Cap::FragmentDensityEXT), Extension("SPV_NV_shading_rate")];
 const LAYER_EXTENSION: Need = ExtensionBefore(5, "SPV_EXT_shader_viewport_index_layer");
 const DRAW_NEEDS: &[Need] = &[Capability(Cap::DrawParameters), ExtensionBefore(3, "SPV_KHR_shader_draw_parameters")];
 const VIEW_NEEDS: &[Need] = &[Capability(Cap::MultiView), ExtensionBefore(3, "SPV_KHR_multiview")];
@@ -233,7 +251,7 @@ static ROWS: &[BuiltinVariable] = &[
     output("gl_PrimitiveID", INT, PrimitiveId, MESH).per_primitive(),
     output("gl_PrimitiveID", INT, PrimitiveId, stages(&[Geometry])),
     input("gl_PrimitiveID", INT, PrimitiveId, ALWAYS.only(Stages::TESSELLATION)),
-    input("gl_PrimitiveID", INT, PrimitiveId, AT_OBJECT),
+    input("gl_PrimitiveID", INT, PrimitiveId, EITHER_AT_OBJECT),
     input("gl_PrimitiveID", INT, PrimitiveId, fragment(since(320, 150).or(310, 150, GEOMETRY_EXTENSIONS))).flat().needs(&[Capability(Cap::Geometry)]),
     output("gl_Layer", INT, Layer, MESH).per_primitive(),
     output("gl_Layer", INT, Layer, stages(&[Geometry])),
@@ -253,7 +271,7 @@ static ROWS: &[BuiltinVariable] = &[
 
     input("gl_VertexID", INT, VertexId, since(300, 130).only(Stages::VERTEX).api(Api::OpenGl)),
     input("gl_InstanceID", INT, InstanceId, since(300, 140).only(Stages::VERTEX).api(Api::OpenGl)),
-    input("gl_InstanceID", INT, InstanceId, AT_OBJECT),
+    input("gl_InstanceID", INT, InstanceId, EITHER_AT_OBJECT),
     input("gl_VertexIndex", INT, VertexIndex, stages(&[Vertex]).api(Api::Vulkan)),
     input("gl_InstanceIndex", INT, InstanceIndex, stages(&[Vertex]).api(Api::Vulkan)),
     input("gl_BaseVertex", INT, BaseVertex, DRAW).needs(DRAW_NEEDS),
@@ -381,6 +399,49 @@ static ROWS: &[BuiltinVariable] = &[
     input("gl_HitKindEXT", UINT, HitKindKHR, RAYS.only(Stages::HIT)),
     input("gl_HitTriangleVertexPositionsEXT", VEC3, HitTriangleVertexPositionsKHR, extension(NEVER, 460, &[EXT_ray_tracing_position_fetch]).only(Stages::HIT))
         .array(3).needs(&[Capability(Cap::RayTracingPositionFetchKHR), Extension("SPV_KHR_ray_tracing_position_fetch")]),
+
+    input("gl_LaunchIDNV", UVEC3, LaunchIdKHR, NV_RAYS),
+    input("gl_LaunchSizeNV", UVEC3, LaunchSizeKHR, NV_RAYS),
+    input("gl_WorldRayOriginNV", VEC3, WorldRayOriginKHR, NV_IN_FLIGHT),
+    input("gl_WorldRayDirectionNV", VEC3, WorldRayDirectionKHR, NV_IN_FLIGHT),
+    input("gl_ObjectRayOriginNV", VEC3, ObjectRayOriginKHR, NV_IN_FLIGHT),
+    input("gl_ObjectRayDirectionNV", VEC3, ObjectRayDirectionKHR, NV_IN_FLIGHT),
+    input("gl_RayTminNV", FLOAT, RayTminKHR, NV_IN_FLIGHT),
+    input("gl_RayTmaxNV", FLOAT, RayTmaxKHR, NV_IN_FLIGHT),
+    input("gl_IncomingRayFlagsNV", UINT, IncomingRayFlagsKHR, NV_IN_FLIGHT),
+    input("gl_InstanceCustomIndexNV", INT, InstanceCustomIndexKHR, NV_AT_OBJECT),
+    input("gl_ObjectToWorldNV", Ty::matrix(F32, 4, 3), ObjectToWorldKHR, NV_AT_OBJECT),
+    input("gl_WorldToObjectNV", Ty::matrix(F32, 4, 3), WorldToObjectKHR, NV_AT_OBJECT),
+    input("gl_HitTNV", FLOAT, RayTmaxKHR, NV_RAYS.only(Stages::HIT)),
+    input("gl_HitKindNV", UINT, HitKindKHR, NV_RAYS.only(Stages::HIT)),
+    input("gl_CurrentRayTimeNV", FLOAT, CurrentRayTimeNV, IN_FLIGHT.or(NEVER, 460, &[NV_ray_tracing_motion_blur])).needs(Need::MOTION_BLUR),
+    input("gl_ClusterIDNV", INT, ClusterIDNV, extension(NEVER, 460, &[NV_cluster_acceleration_structure]).only(Stages::HIT)).needs(Need::CLUSTERS),
+    input("gl_HitIsSphereNV", BOOL, HitIsSphereNV, SPHERES).needs(Need::SPHERES),
+    input("gl_HitSpherePositionNV", VEC3, HitSpherePositionNV, SPHERES).needs(Need::SPHERES),
+    input("gl_HitSphereRadiusNV", FLOAT, HitSphereRadiusNV, SPHERES).needs(Need::SPHERES),
+    input("gl_HitIsLSSNV", BOOL, HitIsLSSNV, SPHERES).needs(Need::SWEPT_SPHERES),
+    input("gl_HitLSSPositionsNV", VEC3, HitLSSPositionsNV, SPHERES).array(2).needs(Need::SWEPT_SPHERES),
+    input("gl_HitLSSRadiiNV", FLOAT, HitLSSRadiiNV, SPHERES).array(2).needs(Need::SWEPT_SPHERES),
+    input("gl_HitMicroTriangleVertexPositionsNV", VEC3, HitMicroTriangleVertexPositionsNV, MICROMAPS).array(3).needs(MICROMAP_NEEDS),
+    input("gl_HitMicroTriangleVertexBarycentricsNV", VEC2, HitMicroTriangleVertexBarycentricsNV, MICROMAPS).array(3).needs(MICROMAP_NEEDS),
+    input("gl_HitKindFrontFacingMicroTriangleNV", UINT, HitKindFrontFacingMicroTriangleNV, MICROMAPS.only(Stages::RAY_TRACING)).needs(MICROMAP_NEEDS),
+    input("gl_HitKindBackFacingMicroTriangleNV", UINT, HitKindBackFacingMicroTriangleNV, MICROMAPS.only(Stages::RAY_TRACING)).needs(MICROMAP_NEEDS),
+
+    input("gl_WarpsPerSMNV", UINT, WarpsPerSMNV, PROCESSORS).highp().flat().needs(PROCESSOR_NEEDS),
+    input("gl_SMCountNV", UINT, SMCountNV, PROCESSORS).highp().flat().needs(PROCESSOR_NEEDS),
+    subgroup("gl_WarpIDNV", UINT, WarpIDNV, PROCESSORS).highp().needs(PROCESSOR_NEEDS),
+    subgroup("gl_SMIDNV", UINT, SMIDNV, PROCESSORS).highp().needs(PROCESSOR_NEEDS),
+    input("gl_CoreIDARM", UINT, CoreIDARM, CORES).highp().flat().needs(CORE_NEEDS),
+    input("gl_CoreCountARM", UINT, CoreCountARM, CORES).highp().flat().needs(CORE_NEEDS),
+    input("gl_CoreMaxIDARM", UINT, CoreMaxIDARM, CORES).highp().flat().needs(CORE_NEEDS),
+    input("gl_WarpIDARM", UINT, WarpIDARM, CORES).highp().flat().needs(CORE_NEEDS),
+    input("gl_WarpMaxIDARM", UINT, WarpMaxIDARM, CORES).highp().flat().needs(CORE_NEEDS),
+    input("gl_BaryCoordNV", VEC3, BaryCoordKHR, NV_BARYCENTRIC).es(Precision::None).needs(NV_BARYCENTRIC_NEEDS),
+    input("gl_BaryCoordNoPerspNV", VEC3, BaryCoordNoPerspKHR, NV_BARYCENTRIC).es(Precision::None).needs(NV_BARYCENTRIC_NEEDS),
+    input("gl_FragmentSizeNV", Ty::vector(I32, 2), FragSizeEXT, NV_RATE).es(Precision::None).flat().needs(NV_RATE_NEEDS),
+    input("gl_InvocationsPerPixelNV", INT, FragInvocationCountEXT, NV_RATE).es(Precision::None).flat().needs(NV_RATE_NEEDS),
+    input("gl_FragFullyCoveredNV", BOOL, FullyCoveredEXT, fragment(extension(NEVER, 430, &[NV_conservative_raster_underestimation])))
+        .needs(&[Capability(Cap::FragmentFullyCoveredEXT), Extension("SPV_EXT_fragment_fully_covered")]),
 ];
 
 /// An input or output of the fixed functions. An output has the location of the input that it feeds.

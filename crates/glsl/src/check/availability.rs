@@ -19,6 +19,11 @@ impl Checker<'_> {
         self.tokens.extensions_at(at.start).enabled.contains_any(extensions)
     }
 
+    /// With intrinsics a source declares what the language otherwise would, so reserved names are its own to take.
+    pub(super) fn has_intrinsics(&self, at: Span) -> bool {
+        self.has(&[EXT_spirv_intrinsics], at)
+    }
+
     pub(super) fn allows(&self, availability: &Availability, at: Span) -> bool {
         availability.is_known(self.config, self.version)
             && (availability.core.reached_by(self.version) || self.has(availability.extensions, at))

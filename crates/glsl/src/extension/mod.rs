@@ -67,7 +67,9 @@ impl Extension {
             | KHR_shader_subgroup_quad
             | KHR_shader_subgroup_shuffle
             | KHR_shader_subgroup_shuffle_relative
-            | KHR_shader_subgroup_vote => &[KHR_shader_subgroup_basic],
+            | KHR_shader_subgroup_vote
+            | NV_shader_subgroup_partitioned => &[KHR_shader_subgroup_basic],
+            NV_cooperative_matrix2 => &[KHR_cooperative_matrix],
             EXT_buffer_reference2 | EXT_buffer_reference_uvec2 => &[EXT_buffer_reference],
             EXT_shader_subgroup_extended_types_int8 => &[EXT_shader_explicit_arithmetic_types_int8],
             EXT_shader_subgroup_extended_types_int16 => &[EXT_shader_explicit_arithmetic_types_int16],
@@ -96,7 +98,8 @@ impl Extension {
     /// The minor version of SPIR-V that its directive needs.
     pub fn minimum_spirv(self) -> u8 {
         match self {
-            EXT_ray_tracing | EXT_mesh_shader => 4,
+            EXT_ray_tracing | EXT_mesh_shader | NV_ray_tracing_motion_blur => 4,
+            NV_cooperative_matrix2 | NV_cooperative_matrix_decode_vector => 6,
             _ => 0,
         }
     }

@@ -71,7 +71,10 @@ impl Value {
     pub fn bits(self, scalar: Scalar) -> u64 {
         match (self, scalar) {
             (Value::Float(float), Scalar::F64) => float.to_bits(),
-            (Value::Float(float), Scalar::F16) => half_bits(float as f32).into(),
+            (Value::Float(float), Scalar::F16) => narrow_bits(float as f32, 5, 10),
+            (Value::Float(float), Scalar::BF16) => ((float as f32).to_bits() >> 16).into(),
+            (Value::Float(float), Scalar::E5M2) => narrow_bits(float as f32, 5, 2),
+            (Value::Float(float), Scalar::E4M3) => narrow_bits(float as f32, 4, 3),
             (Value::Float(float), _) => (float as f32).to_bits().into(),
             _ if scalar.bits() == 64 => self.int() as u64,
             _ => (self.int() as u32).into(),
@@ -99,15 +102,19 @@ fn truncate(float: f64, to: Scalar) -> i64 {
 }
 
 /// Rounds towards zero, as glslang does, where libraries round to nearest.
-fn half_bits(float: f32) -> u16 {
+fn narrow_bits(float: f32, exponent_bits: u32, fraction_bits: u32) -> u64 {
     let bits = float.to_bits();
-    let (exponent, fraction) = ((bits >> 23 & 0xff) as i32 - 127, bits & 0x7f_ffff);
+    let (bias, dropped) = ((1 << (exponent_bits - 1)) - 1, 23 - fraction_bits);
+    let (exponent, fraction) = ((bits >> 23 & 0xff) as i32 - 127 + bias, bits & 0x7f_ffff);
+    let (top, sign) = ((1 << exponent_bits) - 1, 1 << (exponent_bits + fraction_bits));
+    // E4M3 has numbers where the others have infinity, and one NaN, which also stands for what is too large.
+    let has_infinity = exponent_bits > 4;
     let magnitude = match exponent {
-        128 if fraction != 0 => 0x7c00 | (fraction >> 13).max(1),
-        16.. => 0x7c00,
-        -14.. => ((exponent + 15) as u32) << 10 | fraction >> 13,
-        -24.. => (0x80_0000 | fraction) >> (-1 - exponent),
-        _ => 0,
+        _ if !has_infinity && exponent > top => sign - 1,
+        _ if float.is_nan() => (top as u32) << fraction_bits | (fraction >> dropped).max(1),
+        _ if has_infinity && exponent >= top => (top as u32) << fraction_bits,
+        1.. => (exponent as u32) << fraction_bits | fraction >> dropped,
+        _ => (0x80_0000 | fraction).checked_shr(dropped + (1 - exponent) as u32).unwrap_or(0),
     };
-    (bits >> 16 & 0x8000 | magnitude) as u16
+    (if float.is_sign_negative() { sign | magnitude } else { magnitude }).into()
 }

@@ -49,6 +49,8 @@ pub enum ExprKind {
     /// An index into the program's strings.
     String(u32),
     Variable(VariableId),
+    /// A function that a built-in is given to call.
+    Function(FunctionId),
     /// A member of a struct, of a block, or of the block behind a reference.
     Member(ExprId, u32),
     Index(ExprId, ExprId),
@@ -72,7 +74,7 @@ pub enum ExprKind {
     Construct(List<ExprId>),
     Call(FunctionId, List<ExprId>),
     Builtin(BuiltinId, List<ExprId>),
-    /// The length of an array that is sized at run time.
+    /// The length of an array that is sized at run time, or of one invocation's share of a cooperative matrix.
     Length(ExprId),
 }
 

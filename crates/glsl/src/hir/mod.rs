@@ -1,6 +1,8 @@
 //! The checked program: typed, folded, with every name resolved and every conversion explicit.
 
+mod effects;
 mod expr;
+mod intrinsics;
 mod modes;
 mod query;
 mod stmt;
@@ -11,6 +13,7 @@ use std::ops::Range;
 use la_arena::{Arena, Idx};
 
 pub use self::expr::*;
+pub use self::intrinsics::*;
 pub use self::modes::*;
 pub use self::stmt::*;
 use crate::extension::ExtensionSet;
@@ -56,6 +59,7 @@ pub struct Program {
     pub version: Option<Version>,
     /// The extensions that the source asked for.
     pub extensions: ExtensionSet,
+    pub intrinsics: Intrinsics,
 }
 
 impl Program {

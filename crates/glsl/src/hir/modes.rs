@@ -37,6 +37,7 @@ pub enum Count {
     LocalSizeIdY,
     LocalSizeIdZ,
     Invocations,
+    Views,
     Vertices,
     Primitives,
 }

@@ -132,7 +132,7 @@ impl Program {
     pub fn operands(&self, expr: ExprId) -> SmallVec<[ExprId; 4]> {
         use ExprKind::*;
         match self.exprs[expr].kind {
-            Error | Zero | Constant(_) | String(_) | Variable(_) => SmallVec::new(),
+            Error | Zero | Constant(_) | String(_) | Variable(_) | Function(_) => SmallVec::new(),
             Member(a, _)
             | Swizzle(a, _)
             | Unary(_, a)

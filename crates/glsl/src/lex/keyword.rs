@@ -5,7 +5,7 @@ use crate::config::Dialect;
 use crate::extension::Extension::{self, *};
 use crate::extension::ExtensionSet;
 use crate::rules;
-use crate::syntax::{Dim, Opaque, OpaqueClass, QualifierWord, Scalar, TypeName};
+use crate::syntax::{Dim, Edition, Family, Opaque, OpaqueClass, QualifierWord, Scalar, SpirvWord, TypeName};
 use crate::version::{NEVER, Version};
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +86,10 @@ const GLSL_130: &Rule = rule!(from(130), from(300));
 const VULKAN: &Rule = rule!(ALWAYS, ALWAYS; vulkan_only: true);
 const MEMORY: &Rule = rule!(from(420), (300, 310), ARB_shader_image_load_store);
 const SCOPED_MEMORY: &Rule = rule!(from(420), from(310), ARB_shader_image_load_store);
+const NV_RAY_TRACING: &Rule = rule!(FREE, FREE, NV_ray_tracing);
+const NV_REORDER: &Rule = rule!(FREE, FREE, NV_shader_invocation_reorder);
+const EXT_REORDER: &Rule = rule!(FREE, FREE, EXT_shader_invocation_reorder);
+const INTRINSICS: &Rule = rule!(FREE, FREE, EXT_spirv_intrinsics);
 const RAY_TRACING: &Rule = rule!(FREE, FREE, EXT_ray_tracing);
 
 pub(crate) fn classify(word: &str) -> Option<Keyword> {
@@ -156,6 +160,14 @@ fn fixed_word(word: &str) -> Option<(TokenKind, &'static Rule)> {
         "hitAttributeEXT" => (Qualifier(Q::HitAttribute), RAY_TRACING),
         "callableDataEXT" => (Qualifier(Q::CallableData), RAY_TRACING),
         "callableDataInEXT" => (Qualifier(Q::CallableDataIn), RAY_TRACING),
+        "rayPayloadNV" => (Qualifier(Q::RayPayload), NV_RAY_TRACING),
+        "rayPayloadInNV" => (Qualifier(Q::RayPayloadIn), NV_RAY_TRACING),
+        "hitAttributeNV" => (Qualifier(Q::HitAttribute), NV_RAY_TRACING),
+        "callableDataNV" => (Qualifier(Q::CallableData), NV_RAY_TRACING),
+        "callableDataInNV" => (Qualifier(Q::CallableDataIn), NV_RAY_TRACING),
+        "hitObjectAttributeNV" => (Qualifier(Q::HitObjectAttributeNv), NV_REORDER),
+        "hitObjectAttributeEXT" => (Qualifier(Q::HitObjectAttributeExt), EXT_REORDER),
+        "pervertexNV" => (Qualifier(Q::PerVertexNv), rule!(FREE, FREE, NV_fragment_shader_barycentric)),
         "invariant" => (Qualifier(Q::Invariant), rule!(from(120), ALWAYS)),
         "precise" => {
             (Qualifier(Q::Precise), rule!(from(400), (310, 320), ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5))
@@ -176,6 +188,16 @@ fn fixed_word(word: &str) -> Option<(TokenKind, &'static Rule)> {
         "writeonly" => (Qualifier(Q::WriteOnly), MEMORY),
         "volatile" => (Qualifier(Q::Volatile), rule!((0, 420), (0, 310), ARB_shader_image_load_store)),
         "nontemporal" => (Qualifier(Q::NonTemporal), rule!(FREE, FREE, EXT_nontemporal_keyword)),
+
+        "spirv_instruction" => (Qualifier(Q::Spirv(SpirvWord::Instruction)), INTRINSICS),
+        "spirv_execution_mode" => (Qualifier(Q::Spirv(SpirvWord::ExecutionMode)), INTRINSICS),
+        "spirv_execution_mode_id" => (Qualifier(Q::Spirv(SpirvWord::ExecutionModeId)), INTRINSICS),
+        "spirv_decorate" => (Qualifier(Q::Spirv(SpirvWord::Decorate)), INTRINSICS),
+        "spirv_decorate_id" => (Qualifier(Q::Spirv(SpirvWord::DecorateId)), INTRINSICS),
+        "spirv_decorate_string" => (Qualifier(Q::Spirv(SpirvWord::DecorateString)), INTRINSICS),
+        "spirv_storage_class" => (Qualifier(Q::Spirv(SpirvWord::StorageClass)), INTRINSICS),
+        "spirv_by_reference" => (Qualifier(Q::Spirv(SpirvWord::ByReference)), INTRINSICS),
+        "spirv_literal" => (Qualifier(Q::Spirv(SpirvWord::Literal)), INTRINSICS),
 
         "asm" | "cast" | "class" | "enum" | "extern" | "external" | "fixed" | "fvec2" | "fvec3" | "fvec4" | "goto"
         | "half" | "hvec2" | "hvec3" | "hvec4" | "inline" | "input" | "interface" | "long" | "namespace"
@@ -198,8 +220,15 @@ fn type_rule(type_name: TypeName, word: &str) -> &'static Rule {
         TypeName::Opaque(opaque) => opaque_rule(opaque),
         TypeName::Sampler { .. } => VULKAN,
         TypeName::AtomicUint => rule!(from(420), (300, 310), ARB_shader_atomic_counters),
-        TypeName::AccelerationStructure => rule!(FREE, FREE, EXT_ray_tracing, EXT_ray_query),
+        TypeName::AccelerationStructure if word.ends_with("NV") => NV_RAY_TRACING,
+        TypeName::AccelerationStructure => rule!(FREE, FREE, EXT_ray_tracing, EXT_ray_query, NV_displacement_micromap),
+        TypeName::HitObject(Edition::Nv) => NV_REORDER,
+        TypeName::HitObject(Edition::Ext) => EXT_REORDER,
         TypeName::RayQuery => rule!(FREE, FREE, EXT_ray_query),
+        TypeName::Parametric(Family::CooperativeMatrix) => rule!(FREE, FREE, KHR_cooperative_matrix),
+        TypeName::Parametric(Family::TensorLayout | Family::TensorView) => rule!(FREE, FREE, NV_cooperative_matrix2),
+        TypeName::Parametric(Family::Tensor) => rule!(FREE, FREE, ARM_tensors),
+        TypeName::Parametric(Family::Spirv) => INTRINSICS,
     }
 }
 
@@ -212,6 +241,9 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
         Scalar::F32 if word.contains('x') => rule!(from(120), from(300)),
         Scalar::Bool | Scalar::I32 | Scalar::F32 => CORE,
         Scalar::U32 => GLSL_130,
+        Scalar::BF16 => rule!(FREE, FREE, EXT_bfloat16),
+        Scalar::E5M2 => rule!(FREE, FREE, EXT_float_e5m2),
+        Scalar::E4M3 => rule!(FREE, FREE, EXT_float_e4m3),
         Scalar::F64 if matrix => rule!(from(400), (310, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::I8 | Scalar::U8 => {

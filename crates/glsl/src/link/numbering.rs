@@ -42,7 +42,7 @@ pub(super) fn assign(config: &Config, program: &mut Program) {
 
 fn is_descriptor(program: &Program, resource: VariableId) -> bool {
     let base = program.types.base(program.variables[resource].ty);
-    program.types.is_block(base) || base.is_opaque() && base != Ty::AtomicCounter
+    program.types.is_block(base) || matches!(base, Ty::Parametric(_)) || base.is_opaque() && base != Ty::AtomicCounter
 }
 
 /// glslang also gives a binding to a loose uniform that is a struct.
@@ -77,7 +77,7 @@ fn number_varyings(config: &Config, program: &mut Program, variables: &[Variable
     let mut next = [0u32; 2];
     for &id in variables {
         let Variable { ty, qualifiers, .. } = &mut program.variables[id];
-        if !qualifiers.storage.is_varying() || qualifiers.layout.has(Slot::Location) {
+        if !qualifiers.storage.is_varying() || qualifiers.layout.has(Slot::Location) || qualifiers.spirv.is_some() {
             continue;
         }
         let ty = program.types.element(*ty).filter(|_| qualifiers.is_arrayed_io(config.stage)).unwrap_or(*ty);
@@ -94,7 +94,7 @@ fn locate_uniforms(config: &Config, program: &mut Program, resources: &[Variable
         let Variable { ty, qualifiers, .. } = &mut program.variables[id];
         let types = &program.types;
         let is_bound = types.is_block(*ty)
-            || types.base(*ty) == Ty::AtomicCounter
+            || matches!(types.base(*ty), Ty::AtomicCounter | Ty::Parametric(_))
             || config.dialect.is_vulkan() && types.contains(*ty, Contents::OPAQUE);
         if !is_bound && !qualifiers.layout.has(Slot::Location) {
             qualifiers.layout.set(Slot::Location, next);

@@ -83,7 +83,10 @@ impl Preprocessor<'_, '_> {
         let fixed = matches!(text, "__LINE__" | "__FILE__" | "__VERSION__") && self.output.version.is_es();
         let undoes_nothing =
             self.text(directive) == "undef" && self.words[name.name.index()].definition == Definition::None;
-        if text.starts_with("GL_") && !(undoes_nothing && self.allows(Offence::UndefOfReservedName)) {
+        // Intrinsics let a header define an extension, with its macro.
+        let has_intrinsics = self.extensions.enabled.contains(Extension::EXT_spirv_intrinsics);
+        if text.starts_with("GL_") && !has_intrinsics && !(undoes_nothing && self.allows(Offence::UndefOfReservedName))
+        {
             self.error(name, format!("'{text}': macros whose names start with 'GL_' are reserved"));
         } else if text == "defined" || fixed {
             self.error(name, format!("'{text}' cannot be defined or undefined"));

@@ -213,7 +213,10 @@ impl Parser<'_> {
             T::Type => {
                 let type_name = self.type_name();
                 self.bump();
-                TypeKind::BuiltIn(type_name)
+                match type_name {
+                    TypeName::Parametric(family) => TypeKind::Parametric(family, self.type_arguments(family)),
+                    _ => TypeKind::BuiltIn(type_name),
+                }
             }
             T::Identifier => TypeKind::Named(self.word()),
             T::Struct => {
@@ -252,6 +255,10 @@ impl Parser<'_> {
         while let word @ (T::Qualifier(_) | T::Layout | T::Subroutine) = self.next {
             let start = self.bump();
             let kind = match word {
+                T::Qualifier(QualifierWord::Spirv(word @ (SpirvWord::ByReference | SpirvWord::Literal))) => {
+                    QualifierKind::Spirv(word, List::EMPTY)
+                }
+                T::Qualifier(QualifierWord::Spirv(word)) => QualifierKind::Spirv(word, self.spirv_arguments()),
                 T::Qualifier(word) => QualifierKind::Word(word),
                 T::Layout => QualifierKind::Layout(self.parenthesized(Self::layout_id)),
                 _ if self.next == T::LeftParen => QualifierKind::Subroutine(self.parenthesized(Self::ident)),
@@ -262,7 +269,7 @@ impl Parser<'_> {
         self.tree.add_list(&qualifiers)
     }
 
-    fn parenthesized<N: Node>(&mut self, item: fn(&mut Self) -> N) -> List<N> {
+    pub(super) fn parenthesized<N: Node>(&mut self, item: fn(&mut Self) -> N) -> List<N> {
         self.expect(T::LeftParen);
         let items = self.separated(item);
         if !self.eat(T::RightParen) {

@@ -1,7 +1,9 @@
 //! Expressions, by precedence climbing.
 
 use super::parser::{Gathered, LEVEL, Parser};
-use super::{BinaryOp, Expr, ExprId, ExprKind, List, QualifierWord, TypeName, UnaryOp};
+use super::{
+    ArgumentValue, BinaryOp, Expr, ExprId, ExprKind, Id, List, QualifierWord, TypeKind, TypeName, TypeSpec, UnaryOp,
+};
 use crate::lex::TokenKind::{self, *};
 use crate::limits;
 
@@ -87,11 +89,20 @@ impl Parser<'_> {
             Conditional { condition, then, otherwise, .. } => of(condition).max(of(then)).max(of(otherwise)),
             Method { base, arguments, .. } => of(base).max(of_all(arguments)),
             Call { arguments, .. } | NonUniform(arguments) | InitializerList(arguments) => of_all(arguments),
-            Construct { ty, arguments } => {
-                let sizes = self.tree[self.tree[ty].sizes].iter().filter_map(|brackets| brackets.size);
-                sizes.fold(of_all(arguments), |height, size| of(size).max(height))
-            }
+            Construct { ty, arguments } => self.type_height(ty, &of).max(of_all(arguments)),
         }
+    }
+
+    /// The height of the highest expression within a type.
+    fn type_height(&self, ty: Id<TypeSpec>, of: &dyn Fn(ExprId) -> usize) -> usize {
+        let TypeSpec { kind, sizes, .. } = self.tree[ty];
+        let arguments = if let TypeKind::Parametric(_, arguments) = kind { arguments } else { List::EMPTY };
+        let in_arguments = self.tree[arguments].iter().map(|argument| match argument.value {
+            ArgumentValue::Expr(value) => of(value),
+            ArgumentValue::List(items) => self.tree[items].iter().copied().map(of).max().unwrap_or(0),
+            ArgumentValue::Type(inner) => self.type_height(inner, of),
+        });
+        self.tree[sizes].iter().filter_map(|brackets| brackets.size).map(of).chain(in_arguments).max().unwrap_or(0)
     }
 
     pub(super) fn expression(&mut self) -> ExprId {
@@ -140,7 +151,7 @@ impl Parser<'_> {
         left
     }
 
-    fn unary(&mut self) -> ExprId {
+    pub(super) fn unary(&mut self) -> ExprId {
         let op = match self.next {
             Plus => UnaryOp::Plus,
             Minus => UnaryOp::Negate,

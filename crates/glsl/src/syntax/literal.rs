@@ -59,7 +59,12 @@ impl Parser<'_> {
 
     pub(super) fn string(&mut self) -> ExprKind {
         let spelling = self.word();
-        self.tokens.require(&[EXT_debug_printf, EXT_abort], "a string", spelling.span(), self.diagnostics);
+        self.tokens.require(
+            &[EXT_debug_printf, EXT_abort, EXT_spirv_intrinsics],
+            "a string",
+            spelling.span(),
+            self.diagnostics,
+        );
         let mut characters = self.names.text(spelling.name).chars().peekable();
         while characters.any(|character| character == '\\') {
             let is_valid = match characters.next() {

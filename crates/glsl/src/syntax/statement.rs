@@ -130,10 +130,9 @@ impl Parser<'_> {
     }
 
     fn starts_declaration(&self) -> bool {
-        let after_type = || self.kind_at(self.after_brackets(self.at + 1));
         match self.next {
-            Identifier => after_type() == Identifier,
-            Type | Qualifier(QualifierWord::NonUniform) => after_type() != LeftParen,
+            Identifier => self.kind_after_type() == Identifier,
+            Type | Qualifier(QualifierWord::NonUniform) => self.kind_after_type() != LeftParen,
             Qualifier(_) | Layout | Subroutine | Precision | Struct => true,
             _ => false,
         }

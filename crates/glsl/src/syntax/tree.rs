@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Index;
 
-use super::{Scalar, TypeName};
+use super::{Family, Scalar, TypeName};
 use crate::name::Name;
 use crate::tokens::Span;
 
@@ -292,6 +292,7 @@ pub enum TypeKind {
     /// Already reported.
     Error,
     BuiltIn(TypeName),
+    Parametric(Family, List<Argument>),
     Named(Ident),
     Struct {
         name: Option<Ident>,
@@ -333,6 +334,37 @@ pub enum QualifierKind {
     Word(QualifierWord),
     Layout(List<LayoutId>),
     Subroutine(List<Ident>),
+    Spirv(SpirvWord, List<Argument>),
+}
+
+/// What a parametric type or a `spirv_` qualifier is given: `16`, `float` or `capabilities = [5, 6]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Argument {
+    pub name: Option<Ident>,
+    pub value: ArgumentValue,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ArgumentValue {
+    /// This may also be the name of a struct.
+    Expr(ExprId),
+    List(List<ExprId>),
+    Type(Id<TypeSpec>),
+}
+
+/// The qualifiers of `GL_EXT_spirv_intrinsics`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SpirvWord {
+    Instruction,
+    ExecutionMode,
+    ExecutionModeId,
+    Decorate,
+    DecorateId,
+    DecorateString,
+    StorageClass,
+    ByReference,
+    Literal,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -357,6 +389,8 @@ pub enum QualifierWord {
     HitAttribute,
     CallableData,
     CallableDataIn,
+    HitObjectAttributeNv,
+    HitObjectAttributeExt,
     TaskPayloadShared,
     Centroid,
     Patch,
@@ -366,6 +400,7 @@ pub enum QualifierWord {
     NoPerspective,
     ExplicitInterp,
     PerVertex,
+    PerVertexNv,
     PerPrimitive,
     Invariant,
     Precise,
@@ -385,6 +420,7 @@ pub enum QualifierWord {
     Restrict,
     ReadOnly,
     WriteOnly,
+    Spirv(SpirvWord),
 }
 
 /// The handle of one node.
@@ -492,6 +528,7 @@ tree! {
     qualifiers: Qualifier, one_in 32;
     layout_ids: LayoutId, one_in 64;
     idents: Ident;
+    arguments: Argument;
 }
 
 impl Tree {

@@ -14,21 +14,29 @@ pub enum Scalar {
     F16,
     F32,
     F64,
+    BF16,
+    E5M2,
+    E4M3,
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 12] = {
+    pub const ALL: [Scalar; 15] = {
         use Scalar::*;
-        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64]
+        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, E5M2, E4M3]
     };
 
     /// The width. A `bool` takes 32 bits where it takes any.
     pub const fn bits(self) -> u32 {
-        [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64][self as usize]
+        [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8][self as usize]
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Scalar::F16 | Scalar::F32 | Scalar::F64)
+        self as u8 >= Scalar::F16 as u8
+    }
+
+    /// Whether it is a float in an encoding other than IEEE 754's. Those are converted, and have no operators.
+    pub const fn is_encoded(self) -> bool {
+        self as u8 >= Scalar::BF16 as u8
     }
 
     pub const fn is_integer(self) -> bool {
@@ -51,8 +59,8 @@ impl Scalar {
     }
 }
 
-/// Names and prefixes. The first twelve are in the order of [`Scalar`]; the rest are other spellings.
-const SCALAR_NAMES: [(&str, &str, Scalar); 16] = [
+/// Names and prefixes. The first fifteen are in the order of [`Scalar`]; the rest are other spellings.
+const SCALAR_NAMES: [(&str, &str, Scalar); 19] = [
     ("bool", "b", Scalar::Bool),
     ("int8_t", "i8", Scalar::I8),
     ("uint8_t", "u8", Scalar::U8),
@@ -65,6 +73,9 @@ const SCALAR_NAMES: [(&str, &str, Scalar); 16] = [
     ("float16_t", "f16", Scalar::F16),
     ("float", "", Scalar::F32),
     ("double", "d", Scalar::F64),
+    ("bfloat16_t", "bf16", Scalar::BF16),
+    ("floate5m2_t", "fe5m2", Scalar::E5M2),
+    ("floate4m3_t", "fe4m3", Scalar::E4M3),
     ("int32_t", "i32", Scalar::I32),
     ("uint32_t", "u32", Scalar::U32),
     ("float32_t", "f32", Scalar::F32),
@@ -121,13 +132,46 @@ pub enum TypeName {
     AtomicUint,
     AccelerationStructure,
     RayQuery,
+    HitObject(Edition),
+    Parametric(Family),
+}
+
+/// Which of two extensions a thing is of, where the later one repeats the earlier under other names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edition {
+    Nv,
+    Ext,
+}
+
+/// A word that names a type only together with arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    /// Takes the component type, the scope, the rows, the columns and the use.
+    CooperativeMatrix,
+    /// Takes the dimensions and the clamp mode.
+    TensorLayout,
+    /// Takes the dimensions, whether it has sizes of its own, and a permutation.
+    TensorView,
+    /// Takes the element type and the rank.
+    Tensor,
+    /// Takes an opcode and its operands.
+    Spirv,
+}
+
+impl Family {
+    const ALL: [Family; 5] =
+        [Family::CooperativeMatrix, Family::TensorLayout, Family::TensorView, Family::Tensor, Family::Spirv];
+
+    pub const fn name(self) -> &'static str {
+        ["coopmat", "tensorLayoutNV", "tensorViewNV", "tensorARM", "spirv_type"][self as usize]
+    }
 }
 
 impl TypeName {
     /// The type that `word` names in any version, with any extension.
     pub fn parse(word: &str) -> Option<TypeName> {
         // Most words are the user's own, and this turns them away early.
-        if word.len() < 3 || !b"abdfimrstuv".contains(&word.as_bytes()[0]) {
+        if word.len() < 3 || !b"abcdfhimrstuv".contains(&word.as_bytes()[0]) {
             return None;
         }
         Some(match word {
@@ -135,8 +179,13 @@ impl TypeName {
             "sampler" => TypeName::Sampler { shadow: false },
             "samplerShadow" => TypeName::Sampler { shadow: true },
             "atomic_uint" => TypeName::AtomicUint,
-            "accelerationStructureEXT" => TypeName::AccelerationStructure,
+            "hitObjectNV" => TypeName::HitObject(Edition::Nv),
+            "hitObjectEXT" => TypeName::HitObject(Edition::Ext),
+            "accelerationStructureEXT" | "accelerationStructureNV" => TypeName::AccelerationStructure,
             "rayQueryEXT" => TypeName::RayQuery,
+            _ if let Some(family) = Family::ALL.into_iter().find(|family| family.name() == word) => {
+                TypeName::Parametric(family)
+            }
             _ => return parse_numeric(word).or_else(|| parse_opaque(word).map(TypeName::Opaque)),
         })
     }
@@ -154,7 +203,7 @@ fn parse_numeric(word: &str) -> Option<TypeName> {
     };
     let &(_, _, scalar) = SCALAR_NAMES.iter().find(|row| row.1.as_bytes() == prefix)?;
     let (columns, rows) = (columns - b'0', rows - b'0');
-    (columns == 1 || scalar.is_float()).then_some(TypeName::Numeric { scalar, columns, rows })
+    (columns == 1 || scalar.is_float() && !scalar.is_encoded()).then_some(TypeName::Numeric { scalar, columns, rows })
 }
 
 const CLASSES: [(&str, OpaqueClass); 4] = [

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Dim, Image, ImageClass, Numeric, Ty, Types};
+use super::{Dim, Edition, Family, Image, ImageClass, Numeric, Parametric, Ty, TypeArgument, Types};
 use crate::name::Names;
 
 impl Types {
@@ -17,6 +17,10 @@ impl Types {
             Ty::AtomicCounter => "atomic_uint".into(),
             Ty::AccelerationStructure => "accelerationStructureEXT".into(),
             Ty::RayQuery => "rayQueryEXT".into(),
+            Ty::Tensor { element, rank } => format!("tensorARM<{}, {rank}>", element.name()),
+            Ty::HitObject(Edition::Nv) => "hitObjectNV".into(),
+            Ty::HitObject(Edition::Ext) => "hitObjectEXT".into(),
+            Ty::Parametric(id) => self.spell_parametric(&self.parametrics[id], names),
             Ty::Struct(id) | Ty::Reference(id) => {
                 self.structs[id].name.map_or("struct", |name| names.text(name)).into()
             }
@@ -28,6 +32,19 @@ impl Types {
             };
         }
         text
+    }
+
+    fn spell_parametric(&self, Parametric { family, arguments }: &Parametric, names: &Names) -> String {
+        let spell = |argument: &TypeArgument| match *argument {
+            TypeArgument::Number(number) => number.to_string(),
+            TypeArgument::Type(ty) if *family != Family::Spirv => self.spell(ty, names),
+            _ => "…".into(),
+        };
+        let arguments = arguments.iter().map(spell).collect::<Vec<_>>().join(", ");
+        match family {
+            Family::Spirv => format!("spirv_type(id = {arguments})"),
+            _ => format!("{}<{arguments}>", family.name()),
+        }
     }
 }
 

@@ -2,17 +2,19 @@
 
 mod display;
 pub mod layout;
+mod parametric;
 mod qualifiers;
 mod scalar;
 
 use la_arena::{Arena, Idx};
 use rustc_hash::FxHashMap;
 
+pub use self::parametric::*;
 pub use self::qualifiers::*;
 pub use self::scalar::ScalarKind;
 use crate::hir::ExprId;
 use crate::name::Name;
-pub use crate::syntax::{Dim, Opaque as Image, OpaqueClass as ImageClass, Scalar};
+pub use crate::syntax::{Dim, Edition, Family, Opaque as Image, OpaqueClass as ImageClass, Scalar};
 use crate::tokens::Span;
 
 pub type ArrayId = Idx<Array>;
@@ -32,11 +34,18 @@ pub enum Ty {
     AtomicCounter,
     AccelerationStructure,
     RayQuery,
+    HitObject(Edition),
+    /// `tensorARM`, a resource like an image.
+    Tensor {
+        element: Scalar,
+        rank: u32,
+    },
     Array(ArrayId),
     /// A struct or an interface block.
     Struct(StructId),
     /// A pointer to a `buffer_reference` block.
     Reference(StructId),
+    Parametric(ParametricId),
 }
 
 const _: () = assert!(size_of::<Ty>() == 8);
@@ -154,9 +163,11 @@ bitflags::bitflags! {
         const FLOAT16 = 1 << Scalar::F16 as u32;
         const FLOAT32 = 1 << Scalar::F32 as u32;
         const FLOAT64 = 1 << Scalar::F64 as u32;
+        const ENCODED = 1 << Scalar::BF16 as u32 | 1 << Scalar::E5M2 as u32 | 1 << Scalar::E4M3 as u32;
         const SAMPLER = 1 << 16;
         const ATOMIC_COUNTER = 1 << 17;
         const ACCELERATION_STRUCTURE = 1 << 18;
+        /// A ray query or a hit object: what is opaque, yet a shader's own.
         const RAY_QUERY = 1 << 19;
         const REFERENCE = 1 << 20;
         const ARRAY = 1 << 21;
@@ -164,6 +175,9 @@ bitflags::bitflags! {
         const OPEN_ARRAY = 1 << 23;
         const STRUCT = 1 << 24;
         const MATRIX = 1 << 25;
+        /// A cooperative matrix, or the layout or view of a tensor.
+        const COOPERATIVE = 1 << 26;
+        const SPIRV_TYPE = 1 << 27;
 
         const INTEGER = Self::INT8.bits() | Self::INT16.bits() | Self::INT32.bits() | Self::INT64.bits();
         const BITS16 = Self::INT16.bits() | Self::FLOAT16.bits();
@@ -241,7 +255,16 @@ impl Ty {
     }
 
     pub fn is_opaque(self) -> bool {
-        matches!(self, Ty::Image(_) | Ty::Sampler { .. } | Ty::AtomicCounter | Ty::AccelerationStructure | Ty::RayQuery)
+        matches!(
+            self,
+            Ty::Image(_)
+                | Ty::Sampler { .. }
+                | Ty::AtomicCounter
+                | Ty::AccelerationStructure
+                | Ty::RayQuery
+                | Ty::HitObject(_)
+                | Ty::Tensor { .. }
+        )
     }
 }
 
@@ -249,6 +272,8 @@ impl Ty {
 pub struct Types {
     arrays: Arena<Array>,
     interned: FxHashMap<Array, ArrayId>,
+    pub parametrics: Arena<Parametric>,
+    interned_parametrics: FxHashMap<Parametric, ParametricId>,
     pub structs: Arena<Struct>,
     pub open_sizes: Arena<OpenSize>,
 }
@@ -383,6 +408,7 @@ impl Types {
             Ty::Array(id) => Some(self.arrays[id].element),
             Ty::Numeric(numeric) if numeric.is_matrix() => Some(Ty::vector(numeric.scalar, numeric.rows)),
             Ty::Numeric(numeric) if numeric.is_vector() => Some(Ty::scalar(numeric.scalar)),
+            Ty::Parametric(_) => self.scalar_of(ty).map(Ty::scalar),
             _ => None,
         }
     }
@@ -412,11 +438,15 @@ impl Types {
                 let shape = if numeric.is_matrix() { Contents::MATRIX } else { Contents::empty() };
                 Contents::from_bits_retain(1 << numeric.scalar as u32) | shape
             }
-            Ty::Image(_) | Ty::Sampler { .. } => Contents::SAMPLER,
+            Ty::Image(_) | Ty::Sampler { .. } | Ty::Tensor { .. } => Contents::SAMPLER,
             Ty::AtomicCounter => Contents::ATOMIC_COUNTER,
             Ty::AccelerationStructure => Contents::ACCELERATION_STRUCTURE,
-            Ty::RayQuery => Contents::RAY_QUERY,
+            Ty::RayQuery | Ty::HitObject(_) => Contents::RAY_QUERY,
             Ty::Reference(_) => Contents::REFERENCE,
+            Ty::Parametric(id) if self.parametrics[id].family == Family::Spirv => Contents::SPIRV_TYPE,
+            Ty::Parametric(_) => {
+                Contents::COOPERATIVE | self.element(ty).map_or(Contents::empty(), |component| self.contents(component))
+            }
             Ty::Struct(id) => self.structs[id].contents | Contents::STRUCT,
             Ty::Array(id) => {
                 let Array { element, size } = self.arrays[id];

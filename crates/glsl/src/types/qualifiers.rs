@@ -3,6 +3,7 @@
 use spirv::ImageFormat;
 
 use crate::builtins::variables::BuiltinVariableId;
+use crate::hir::SpirvQualifiersId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Qualifiers {
@@ -11,6 +12,7 @@ pub struct Qualifiers {
     pub flags: Flags,
     pub layout: Layout,
     pub built_in: Option<BuiltinVariableId>,
+    pub spirv: Option<SpirvQualifiersId>,
 }
 
 impl Qualifiers {
@@ -46,7 +48,11 @@ pub enum Storage {
     HitAttribute,
     CallableData,
     IncomingCallableData,
+    HitObjectAttributeNv,
+    HitObjectAttributeExt,
     TaskPayload,
+    /// The class that `spirv_storage_class` names.
+    Spirv,
 }
 
 impl Storage {
@@ -67,7 +73,10 @@ impl Storage {
             HitAttribute => "hitAttributeEXT",
             CallableData => "callableDataEXT",
             IncomingCallableData => "callableDataInEXT",
+            HitObjectAttributeNv => "hitObjectAttributeNV",
+            HitObjectAttributeExt => "hitObjectAttributeEXT",
             TaskPayload => "taskPayloadSharedEXT",
+            Spirv => "spirv_storage_class",
         }
     }
 
@@ -86,6 +95,15 @@ impl Storage {
 
     pub fn is_callable_data(self) -> bool {
         matches!(self, Storage::CallableData | Storage::IncomingCallableData)
+    }
+
+    pub fn is_hit_object_attribute(self) -> bool {
+        matches!(self, Storage::HitObjectAttributeNv | Storage::HitObjectAttributeExt)
+    }
+
+    /// Whether the functions of ray tracing name it by its location.
+    pub fn is_ray_data(self) -> bool {
+        self.is_payload() || self.is_callable_data() || self.is_hit_object_attribute()
     }
 
     /// Whether a parameter takes its argument's value.
@@ -124,7 +142,7 @@ impl Precision {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Flags: u32 {
+    pub struct Flags: u64 {
         const SMOOTH = 1 << 0;
         const FLAT = 1 << 1;
         const NO_PERSPECTIVE = 1 << 2;
@@ -162,6 +180,9 @@ bitflags::bitflags! {
         const STATES_PACKING = 1 << 30;
         /// A global whose last qualifier is neither a storage nor a precision.
         const UNPLACED = 1 << 31;
+        const HIT_OBJECT_RECORD = 1 << 32;
+        /// `PER_VERTEX` or `HIT_OBJECT_RECORD` is written as NVIDIA's extension has it.
+        const NV_SPELLING = 1 << 33;
 
         const INTERPOLATION =
             Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits() | Self::EXPLICIT_INTERPOLATION.bits();

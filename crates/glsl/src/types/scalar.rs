@@ -22,7 +22,7 @@ impl Scalar {
             Bool => ScalarKind::Bool,
             I8 | I16 | I32 | I64 => ScalarKind::Signed,
             U8 | U16 | U32 | U64 => ScalarKind::Unsigned,
-            F16 | F32 | F64 => ScalarKind::Float,
+            F16 | F32 | F64 | BF16 | E5M2 | E4M3 => ScalarKind::Float,
         }
     }
 

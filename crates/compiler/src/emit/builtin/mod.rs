@@ -1,6 +1,7 @@
 //! Calls of built-in functions, by the instruction that their row names.
 
 mod atomic;
+mod cooperative;
 mod group;
 mod image;
 mod report;
@@ -53,8 +54,9 @@ impl Emitter<'_> {
         let generic = match (&row.form, row.instruction) {
             (Form::Image(form), _) => return self.image_call(expr, form, arguments),
             (Form::Generic(generic), _) => generic,
+            (_, Instruction::Cooperative(rule)) => return self.cooperative_call(expr, rule, arguments),
             (Form::Formatted, Instruction::Special(Special::Abort)) => return self.abort(arguments),
-            (Form::Formatted, _) => return self.debug_printf(expr, arguments),
+            (Form::Formatted | Form::Ruled(_), _) => return self.debug_printf(expr, arguments),
         };
         let first = arguments.first().map(|&first| self.program.ty(first));
         if generic.mode(0) == Mode::Ref && matches!(row.instruction, Instruction::Std(_) | Instruction::Vendor(..)) {
@@ -93,7 +95,7 @@ impl Emitter<'_> {
     pub(super) fn marks_line_late(&self, expr: &Expr) -> bool {
         let ExprKind::Builtin(id, arguments) = expr.kind else { return false };
         match id.row().form {
-            Form::Generic(_) => arguments.len() > 1,
+            Form::Generic(_) | Form::Ruled(_) => arguments.len() > 1,
             Form::Image(_) => false,
             Form::Formatted => true,
         }
@@ -151,7 +153,7 @@ impl Emitter<'_> {
             }
             Instruction::Atomic(atomic) => return self.atomic(atomic, call.arguments[0], ty, &call.operands),
             Instruction::Special(special) => return self.special(special, ty, call),
-            Instruction::Barrier(_) | Instruction::Image => 0,
+            Instruction::Barrier(_) | Instruction::Image | Instruction::Cooperative(_) => 0,
         };
         if result == 0 { 0 } else { self.marked(result, call.marks) }
     }

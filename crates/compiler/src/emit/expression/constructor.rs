@@ -29,6 +29,7 @@ impl Emitter<'_> {
         let result = match expr.ty {
             Ty::Numeric(target) if target.is_matrix() => self.matrix(target, &values, marks.relaxed),
             Ty::Numeric(target) => self.vector(target, &values, marks.relaxed),
+            Ty::Parametric(_) => self.module.construct(ty, &values),
             Ty::Image(_) => self.module.sampled_image(ty, [values[0], values[1]]),
             _ => self.construct_aggregate(ty, &values),
         };

@@ -1,10 +1,10 @@
 //! Conversions between scalar types, and casts to and from handles.
 
-use spirv::Op;
+use spirv::{Capability, Op};
 use triptych_glsl::builtins::ByKind;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::{Expr, ExprId, Traits};
-use triptych_glsl::types::{Numeric, Scalar, ScalarKind, Ty};
+use triptych_glsl::types::{Scalar, ScalarKind, Ty};
 
 use super::Marks;
 use crate::builder::Id;
@@ -24,7 +24,9 @@ impl Emitter<'_> {
             (_, Ty::Numeric(to)) if expr.traits.contains(Traits::RESIZES_ONLY) => {
                 ByKind([Op::FConvert, Op::SConvert, Op::UConvert, Op::Nop]).of(to.scalar.kind())
             }
-            (Ty::Numeric(from), Ty::Numeric(to)) => return self.convert(value, from.scalar, to, marks),
+            (from @ (Ty::Numeric(_) | Ty::Parametric(_)), to @ (Ty::Numeric(_) | Ty::Parametric(_))) => {
+                return self.convert(value, from, to, marks);
+            }
             (_, Ty::AccelerationStructure) => Op::ConvertUToAccelerationStructureKHR,
             (from, Ty::Reference(_)) if from.is_scalar() => Op::ConvertUToPtr,
             (Ty::Reference(_), to) if to.is_scalar() => Op::ConvertPtrToU,
@@ -33,15 +35,24 @@ impl Emitter<'_> {
         self.componentwise(op, ty, value, marks)
     }
 
-    fn convert(&mut self, mut value: Id, from: Scalar, to: Numeric, marks: Marks) -> Id {
+    pub(in crate::emit) fn convert(&mut self, mut value: Id, source: Ty, target: Ty, marks: Marks) -> Id {
         use ScalarKind::*;
-        let (ty, size) = (self.numeric_type(to), u32::from(to.rows));
+        let (ty, from, to) = (self.ty(target), self.scalar_of(source), self.scalar_of(target));
+        let size = self.module.part_count(ty);
+        let role = |ty| self.program.types.cooperative_matrix(ty).map(|matrix| matrix.role);
+        if role(source) != role(target) {
+            self.module.require(Capability::CooperativeMatrixConversionsNV);
+            self.module.extend("SPV_NV_cooperative_matrix2");
+        }
+        if from == to && role(source).is_some() {
+            let op = if role(source) == role(target) { Op::CopyObject } else { Op::CooperativeMatrixConvertNV };
+            return self.module.op(op, ty, &[value]);
+        }
         let resize = if from.is_unsigned() { Op::UConvert } else { Op::SConvert };
-        let result = match (from.kind(), to.scalar.kind()) {
+        let result = match (from.kind(), to.kind()) {
             (Float, Float) => return self.componentwise(Op::FConvert, ty, value, marks),
             (Bool, _) => {
-                let bounds =
-                    [Value::zero(to.scalar), Value::one(to.scalar)].map(|bound| self.scalar_constant(bound, to.scalar));
+                let bounds = [Value::zero(to), Value::one(to)].map(|bound| self.scalar_constant(bound, to));
                 let [zero, one] = bounds.map(|bound| self.module.repeated_constant(bound, size));
                 self.module.op(Op::Select, ty, &[value, one, zero])
             }
@@ -55,13 +66,14 @@ impl Emitter<'_> {
             (Unsigned, Float) => self.module.op(Op::ConvertUToF, ty, &[value]),
             (Signed, Signed) | (Unsigned, Unsigned) => self.module.op(resize, ty, &[value]),
             (Signed, Unsigned) | (Unsigned, Signed) => {
-                if from.bits() != to.scalar.bits() {
-                    let resized = self.ty(to.with_scalar(Scalar::integer(to.scalar.bits(), from.is_signed())));
+                if from.bits() != to.bits() {
+                    let component = self.ty(Ty::scalar(Scalar::integer(to.bits(), from.is_signed())));
+                    let resized = self.module.with_component(ty, component);
                     value = self.module.op(resize, resized, &[value]);
                 }
                 // `OpBitcast` cannot be specialised, but adding zero may change the signedness too.
                 if self.module.specializing {
-                    let zero = self.zeros(to.scalar, size);
+                    let zero = self.zeros(to, size);
                     return self.module.op(Op::IAdd, ty, &[value, zero]);
                 }
                 self.module.op(Op::Bitcast, ty, &[value])

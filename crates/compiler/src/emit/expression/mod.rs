@@ -106,6 +106,13 @@ impl Emitter<'_> {
                 let copy = self.module.op(Op::CopyObject, self.module.type_of(value), &[value]);
                 self.marked(copy, Marks::of(expr))
             }
+            ExprKind::Function(function) => self.module.function_id(self.index_of(function)),
+            ExprKind::Length(matrix) if !self.program.ty(matrix).is_array() => {
+                let (ty, uint) = (self.ty(self.program.ty(matrix)), self.ty(Ty::UINT));
+                let length = self.module.op_with(Op::CooperativeMatrixLengthKHR, uint, &[ty], 0);
+                let int = self.ty(Ty::INT);
+                self.module.op(Op::Bitcast, int, &[length])
+            }
             ExprKind::Length(array) => self.runtime_length(array),
             ExprKind::String(index) => {
                 let text = self.program.strings[index as usize].as_str();

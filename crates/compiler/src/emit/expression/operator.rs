@@ -37,16 +37,16 @@ pub(super) fn instruction(op: BinaryOp) -> ByKind<Op> {
     })
 }
 
-fn scalar_of(ty: Ty) -> Scalar {
-    ty.component().unwrap_or(Scalar::Bool)
-}
-
 impl Emitter<'_> {
+    pub(in crate::emit) fn scalar_of(&self, ty: Ty) -> Scalar {
+        self.program.types.scalar_of(ty).unwrap_or(Scalar::Bool)
+    }
+
     #[inline(never)]
     pub(super) fn unary(&mut self, expr: &Expr, op: UnaryOp, operand: ExprId) -> Id {
         let (value, ty, marks) = (self.value(operand), self.ty(expr.ty), Marks::of(expr));
         let op = match op {
-            UnaryOp::Negate if scalar_of(expr.ty).is_float() => Op::FNegate,
+            UnaryOp::Negate if self.scalar_of(expr.ty).is_float() => Op::FNegate,
             UnaryOp::Negate => Op::SNegate,
             UnaryOp::Not => Op::LogicalNot,
             UnaryOp::Complement => Op::Not,
@@ -78,7 +78,7 @@ impl Emitter<'_> {
             let result = self.compare(op, operands, Marks::of(expr).relaxed);
             return self.mark_non_uniform(result, Marks::of(expr).non_uniform);
         }
-        self.arithmetic(op, ty, scalar_of(operand_type), operands, Marks::of(expr))
+        self.arithmetic(op, ty, self.scalar_of(operand_type), operands, Marks::of(expr))
     }
 
     fn is_read_late(&self, left: ExprId, right: ExprId) -> bool {
@@ -105,7 +105,10 @@ impl Emitter<'_> {
             let one = self.scalar_constant(Value::one(scalar), scalar);
             (instruction, right) = (Op::FMul, self.module.op(Op::FDiv, self.module.type_of(right), &[one, right]));
         }
-        if instruction == Op::FMul {
+        if scalars[0] != scalars[1] && self.module.op_of(ty) == Op::TypeCooperativeMatrixKHR {
+            (left, right) = if scalars[0] { (right, left) } else { (left, right) };
+            instruction = Op::MatrixTimesScalar;
+        } else if instruction == Op::FMul {
             if scalars == [true, false] {
                 (left, right) = (right, left);
             }
@@ -148,7 +151,13 @@ impl Emitter<'_> {
         if let Some(op) = op {
             // The access chain is emitted again for the store.
             let (old, ty) = (self.load(&mut place.clone(), target), self.ty(expr.ty));
-            value = self.arithmetic(op, ty, scalar_of(expr.ty), [old, value], Marks { non_uniform, ..Marks::of(expr) });
+            value = self.arithmetic(
+                op,
+                ty,
+                self.scalar_of(expr.ty),
+                [old, value],
+                Marks { non_uniform, ..Marks::of(expr) },
+            );
         }
         self.qualify(&mut place, target);
         self.store(&mut place, value, expr.ty);
@@ -157,7 +166,7 @@ impl Emitter<'_> {
 
     #[inline(never)]
     pub(super) fn step(&mut self, expr: &Expr, op: BinaryOp, target: ExprId, postfix: bool) -> Id {
-        let (mut place, scalar) = (self.place(target), scalar_of(expr.ty));
+        let (mut place, scalar) = (self.place(target), self.scalar_of(expr.ty));
         let flags = place.flags;
         let old = self.load(&mut place, target);
         // glslang forgets the memory qualifiers at this store, and the alignment of the reference.

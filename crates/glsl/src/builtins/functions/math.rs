@@ -118,6 +118,7 @@ pub const ROWS: &[Builtin] = &[
 
     row("length", "T(T.n)", FLOATS, std(Length)).fold(Whole(fold::length)),
     row("distance", "T(T.n, T.n)", FLOATS, std(Distance)).fold(Whole(fold::distance)),
+    row("dot", "T(T.n, T.n)", &[BF16], Special(Rule::Dot)).at(&since(NEVER, 450)).needs(&[Need::Capability(Capability::BFloat16DotProductKHR)]),
     row("dot", "T(T.n, T.n)", FLOATS, Special(Rule::Dot)).fold(Whole(fold::dot)),
     row("cross", "T.3(T.3, T.3)", FLOATS, std(Cross)).fold(Whole(fold::cross)),
     row("normalize", "T.n(T.n)", FLOATS, std(Normalize)).fold(Whole(fold::normalize)),

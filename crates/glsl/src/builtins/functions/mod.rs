@@ -1,9 +1,12 @@
 //! The table of built-in functions: one row for each generic signature.
 
+mod cooperative;
+mod hit_object;
 mod image;
 mod math;
 mod overloads;
 mod packing;
+mod ray;
 mod stage;
 mod subgroup;
 mod synchronization;
@@ -40,13 +43,24 @@ pub enum Form {
     Image(ImageForm),
     /// A format string, then anything.
     Formatted,
+    /// Its types follow by the rule of its [`Cooperative`](super::Cooperative). The text shows them to the reader.
+    Ruled(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuiltinId(u16);
 
-const TABLES: [&[Builtin]; 6] =
-    [math::ROWS, packing::ROWS, image::ROWS, synchronization::ROWS, subgroup::ROWS, stage::ROWS];
+const TABLES: [&[Builtin]; 9] = [
+    math::ROWS,
+    packing::ROWS,
+    image::ROWS,
+    synchronization::ROWS,
+    subgroup::ROWS,
+    stage::ROWS,
+    ray::ROWS,
+    hit_object::ROWS,
+    cooperative::ROWS,
+];
 
 const COUNT: usize = {
     let (mut count, mut table) = (0, 0);

@@ -37,7 +37,7 @@ impl Overloads {
 
     pub fn include(&self, scalar: Scalar, version: Version) -> bool {
         let first = match scalar {
-            Scalar::I32 | Scalar::U32 | Scalar::Bool => ANY,
+            Scalar::I32 | Scalar::U32 | Scalar::Bool | Scalar::BF16 | Scalar::E5M2 | Scalar::E4M3 => ANY,
             Scalar::F32 => self.float,
             Scalar::F64 => self.double,
             Scalar::F16 => self.half,

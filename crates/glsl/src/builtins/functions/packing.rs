@@ -3,7 +3,7 @@
 use spirv::{GlslStd450Op::*, Op};
 
 use super::*;
-use crate::builtins::{NEVER, since};
+use crate::builtins::{NEVER, extension, since};
 use crate::extension::Extension::*;
 
 const ENCODING: &Availability = &since(300, 330).or(300, 150, &[ARB_shader_bit_encoding, ARB_gpu_shader5]);
@@ -13,6 +13,10 @@ const BYTES: &Availability = &since(310, 400).or(310, 150, &[ARB_shading_languag
 const DOUBLE: &Availability = &since(NEVER, 400).or(NEVER, 150, &[ARB_gpu_shader_fp64]);
 /// The types that these take or give are what needs an extension.
 const SIZED: &Availability = &since(310, 450);
+
+const BRAIN: &Availability = &extension(NEVER, 450, &[EXT_bfloat16]);
+const FLOAT_E5M2: &Availability = &extension(NEVER, 450, &[EXT_float_e5m2]);
+const FLOAT_E4M3: &Availability = &extension(NEVER, 450, &[EXT_float_e4m3]);
 
 const fn cast(name: &'static str, signature: &str) -> Builtin {
     row(name, signature, NONE, op(Op::Bitcast)).at(SIZED)
@@ -40,6 +44,18 @@ pub const ROWS: &[Builtin] = &[
     cast("uint16BitsToFloat16", "h.n(u16.n)"),
     cast("int16BitsToHalf", "h.n(i16.n)"),
     cast("uint16BitsToHalf", "h.n(u16.n)"),
+    row("bfloat16BitsToIntEXT", "S.n(T.n)", &[BF16], op(Op::Bitcast)).at(BRAIN),
+    row("bfloat16BitsToUintEXT", "U.n(T.n)", &[BF16], op(Op::Bitcast)).at(BRAIN),
+    row("intBitsToBFloat16EXT", "T.n(S.n)", &[BF16], op(Op::Bitcast)).at(BRAIN),
+    row("uintBitsToBFloat16EXT", "T.n(U.n)", &[BF16], op(Op::Bitcast)).at(BRAIN),
+    row("floate5m2BitsToIntEXT", "S.n(T.n)", &[E5M2], op(Op::Bitcast)).at(FLOAT_E5M2),
+    row("floate5m2BitsToUintEXT", "U.n(T.n)", &[E5M2], op(Op::Bitcast)).at(FLOAT_E5M2),
+    row("intBitsToFloate5m2EXT", "T.n(S.n)", &[E5M2], op(Op::Bitcast)).at(FLOAT_E5M2),
+    row("uintBitsToFloate5m2EXT", "T.n(U.n)", &[E5M2], op(Op::Bitcast)).at(FLOAT_E5M2),
+    row("floate4m3BitsToIntEXT", "S.n(T.n)", &[E4M3], op(Op::Bitcast)).at(FLOAT_E4M3),
+    row("floate4m3BitsToUintEXT", "U.n(T.n)", &[E4M3], op(Op::Bitcast)).at(FLOAT_E4M3),
+    row("intBitsToFloate4m3EXT", "T.n(S.n)", &[E4M3], op(Op::Bitcast)).at(FLOAT_E4M3),
+    row("uintBitsToFloate4m3EXT", "T.n(U.n)", &[E4M3], op(Op::Bitcast)).at(FLOAT_E4M3),
 
     row("packUnorm2x16", "highp u(f.2)", NONE, std(PackUnorm2x16)).at(UNORM),
     row("packSnorm2x16", "highp u(f.2)", NONE, std(PackSnorm2x16)).at(PACKING),

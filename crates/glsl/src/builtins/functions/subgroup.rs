@@ -31,6 +31,10 @@ const ROTATE: Family = (
     &extension(310, 140, &[KHR_shader_subgroup_rotate]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE),
     &[Need::Capability(Cap::GroupNonUniformRotateKHR), Need::Extension("SPV_KHR_subgroup_rotate")],
 );
+const PARTITIONED: Family = (
+    &extension(310, 140, &[NV_shader_subgroup_partitioned]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE),
+    &[Need::Capability(Cap::GroupNonUniformPartitionedEXT), Need::Extension("SPV_NV_shader_subgroup_partitioned")],
+);
 const QUAD_NEEDS: &[Need] = &[
     Need::Capability(Cap::GroupNonUniform),
     Need::Capability(Cap::GroupNonUniformVote),
@@ -73,8 +77,11 @@ const fn group(name: &'static str, signature: &str, scalars: &'static [Scalar], 
 }
 
 const fn reduce(name: &'static str, ops: [Op; 4], operation: GroupOperation) -> Builtin {
-    let clustered = matches!(operation, ClusteredReduce);
-    let (signature, family) = if clustered { ("T.n(T.n, u)", CLUSTERED) } else { ("T.n(T.n)", ARITHMETIC) };
+    let (signature, family) = match operation {
+        Reduce | InclusiveScan | ExclusiveScan => ("T.n(T.n)", ARITHMETIC),
+        ClusteredReduce => ("T.n(T.n, u)", CLUSTERED),
+        _ => ("T.n(T.n, u.4)", PARTITIONED),
+    };
     let scalars = if matches!(ops[0], Nop) { BITS } else { NUMBERS };
     row(name, signature, scalars, Instruction::Group(ByKind(ops), Some(operation))).of(family)
 }
@@ -153,6 +160,28 @@ pub const ROWS: &[Builtin] = &[
     reduce("subgroupClusteredAnd", AND, ClusteredReduce),
     reduce("subgroupClusteredOr", OR, ClusteredReduce),
     reduce("subgroupClusteredXor", XOR, ClusteredReduce),
+    row("subgroupPartitionNV", "u.4(T.n)", EVERY, op(GroupNonUniformPartitionEXT)).of(PARTITIONED),
+    reduce("subgroupPartitionedAddNV", ADD, PartitionedReduceEXT),
+    reduce("subgroupPartitionedMulNV", MUL, PartitionedReduceEXT),
+    reduce("subgroupPartitionedMinNV", MIN, PartitionedReduceEXT),
+    reduce("subgroupPartitionedMaxNV", MAX, PartitionedReduceEXT),
+    reduce("subgroupPartitionedAndNV", AND, PartitionedReduceEXT),
+    reduce("subgroupPartitionedOrNV", OR, PartitionedReduceEXT),
+    reduce("subgroupPartitionedXorNV", XOR, PartitionedReduceEXT),
+    reduce("subgroupPartitionedInclusiveAddNV", ADD, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedInclusiveMulNV", MUL, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedInclusiveMinNV", MIN, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedInclusiveMaxNV", MAX, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedInclusiveAndNV", AND, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedInclusiveOrNV", OR, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedInclusiveXorNV", XOR, PartitionedInclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveAddNV", ADD, PartitionedExclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveMulNV", MUL, PartitionedExclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveMinNV", MIN, PartitionedExclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveMaxNV", MAX, PartitionedExclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveAndNV", AND, PartitionedExclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveOrNV", OR, PartitionedExclusiveScanEXT),
+    reduce("subgroupPartitionedExclusiveXorNV", XOR, PartitionedExclusiveScanEXT),
 
     row("anyInvocation", "b(b)", NONE, op(SubgroupAnyKHR)).at(CORE_VOTE).needs(VOTE_NEEDS),
     row("allInvocations", "b(b)", NONE, op(SubgroupAllKHR)).at(CORE_VOTE).needs(VOTE_NEEDS),

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::signature::ruled_pieces;
 use super::{Completion, Surroundings};
 use crate::builtins::BuiltinId;
 use crate::builtins::constants::Constant;
@@ -17,7 +18,10 @@ const KEYWORDS: &str = "break case continue default demote discard do else false
     const in out inout uniform buffer shared attribute varying centroid patch sample flat smooth noperspective invariant precise lowp \
     mediump highp coherent volatile restrict readonly writeonly nonuniformEXT perprimitiveEXT taskPayloadSharedEXT rayPayloadEXT \
     rayPayloadInEXT hitAttributeEXT callableDataEXT callableDataInEXT void sampler samplerShadow atomic_uint accelerationStructureEXT \
-    rayQueryEXT subpassInput subpassInputMS";
+    rayQueryEXT subpassInput subpassInputMS coopmat tensorLayoutNV tensorViewNV spirv_type spirv_instruction spirv_execution_mode \
+    spirv_execution_mode_id spirv_decorate spirv_decorate_id spirv_decorate_string spirv_storage_class spirv_by_reference spirv_literal \
+    rayPayloadNV rayPayloadInNV hitAttributeNV callableDataNV callableDataInNV accelerationStructureNV pervertexEXT pervertexNV \
+    hitObjectNV hitObjectEXT hitObjectAttributeNV hitObjectAttributeEXT tensorARM";
 
 /// Every word that could be a keyword or a type. The lexer says which are.
 fn possible_keywords() -> impl Iterator<Item = String> {
@@ -126,7 +130,10 @@ impl Checker<'_> {
             let first = self.likely_signatures(id, &[]).into_iter().next();
             found.push(completion(
                 id.row().name,
-                first.map(|signature| self.spell_signature(name, &signature)).unwrap_or_default(),
+                first
+                    .map(|signature| self.spell_signature(name, &signature))
+                    .or_else(|| Some(ruled_pieces(id)?.concat()))
+                    .unwrap_or_default(),
                 false,
             ));
         }

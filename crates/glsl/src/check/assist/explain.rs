@@ -1,5 +1,6 @@
 //! What the name or expression at the cursor is, what it folds to, and where it is declared.
 
+use super::signature::ruled_pieces;
 use super::{Explanation, Surroundings};
 use crate::builtins::Signature;
 use crate::check::Checker;
@@ -163,6 +164,9 @@ impl Checker<'_> {
             chosen.as_ref().map_or_else(|| self.overloads.get(&name)?.first().copied(), |chosen| chosen.function());
         if let Some(function) = own {
             return Some(self.function_meaning(function));
+        }
+        if let Some(pieces) = self.builtin_rows(name, at).into_iter().find_map(ruled_pieces) {
+            return Some((pieces.concat(), Some(call), None));
         }
         let first = |this: &mut Self| {
             this.builtin_rows(name, at).into_iter().find_map(|id| this.likely_signatures(id, &types).into_iter().next())

@@ -25,6 +25,13 @@ fn pieces(start: String, parameters: impl Iterator<Item = String>) -> Vec<String
     pieces
 }
 
+/// The signature of a built-in whose types follow by rule.
+pub(super) fn ruled_pieces(id: BuiltinId) -> Option<Vec<String>> {
+    let Form::Ruled(shown) = id.row().form else { return None };
+    let (result, parameters) = shown.strip_suffix(')')?.split_once('(')?;
+    Some(pieces(format!("{result} {}", id.row().name), parameters.split(", ").map(String::from)))
+}
+
 impl Checker<'_> {
     pub(super) fn spell_function(&self, id: FunctionId) -> Vec<String> {
         let function = &self.program.functions[id];
@@ -82,6 +89,8 @@ impl Checker<'_> {
         for id in self.builtin_rows(name, at) {
             let signatures =
                 if self.allows(id.row().availability, at) { self.likely_signatures(id, &given) } else { Vec::new() };
+            let ruled = ruled_pieces(id).filter(|_| self.allows(id.row().availability, at));
+            found.extend(ruled.map(|pieces| (vec![Ty::Error; pieces.len() / 2], pieces)));
             for signature in signatures {
                 found.push((
                     signature.parameters.iter().map(|parameter| parameter.ty).collect(),

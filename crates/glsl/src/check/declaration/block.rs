@@ -137,6 +137,11 @@ impl Checker<'_> {
                 "only inputs and outputs are interpolated",
             ),
             (contents.intersects(Contents::OPAQUE), "a block cannot hold an opaque type, such as a sampler"),
+            (contents.intersects(Contents::COOPERATIVE), "a block cannot hold a cooperative matrix, layout or view"),
+            (
+                storage.is_varying() && contents.intersects(Contents::ENCODED),
+                "an input or output cannot hold a 'bfloat16_t' or an 8-bit float",
+            ),
             (own.has(Flags::PATCH), "'patch' goes on the block, not on its members"),
             (own.has(Flags::NON_UNIFORM), "a member cannot be 'nonuniformEXT'"),
             (own.layout.packing.is_some(), "a member cannot have a packing of its own"),

@@ -58,6 +58,8 @@ impl Checker<'_> {
             span,
             "a function cannot be both 'inline' and 'noinline'",
         );
+        let is_instruction = self.program.spirv_instruction(&result_qualifiers).is_some();
+        self.error_if(is_instruction && syntax.body.is_some(), span, "a 'spirv_instruction' has no body");
         if let Some(body) = syntax.body {
             self.function_body(function, body, syntax.close);
         }
@@ -207,7 +209,7 @@ impl Checker<'_> {
 
     fn check_against_built_ins(&mut self, name: Ident, function: &Function, parameters: &[Ty]) {
         // From ESSL 300 the name itself was refused.
-        if self.version.at_least(NEVER, 300) {
+        if self.version.at_least(NEVER, 300) || function.result_qualifiers.spirv.is_some() {
             return;
         }
         let rows = self.builtin_rows(name.name, name.span());

@@ -98,10 +98,13 @@ const MESH: Availability = ALWAYS.only(Stages::MESH);
 const EVALUATION: Availability = ALWAYS.only(Stages::of(&[Stage::TessEvaluation]));
 const GROUP: Availability = since(310, 430).or(310, 0, &[ARB_compute_shader]).only(Stages::WORK_GROUP);
 const DERIVATIVES: Availability = extension(0, 0, &[KHR_compute_shader_derivatives]).only(Stages::WORK_GROUP);
+const NV_DERIVATIVES: Availability =
+    extension(0, 0, &[NV_compute_shader_derivatives]).only(Stages::of(&[Stage::Compute]));
 const CONVENTIONS: Availability = fragment(desktop(140).or(NEVER, 0, &[ARB_fragment_coord_conventions]));
 const DEPTH: Availability = fragment(desktop(420).or(300, 420, &[EXT_conservative_depth]));
 const LATE_TESTS: Availability = fragment(extension(310, 420, &[AMD_shader_early_and_late_fragment_tests]));
 const INTERLOCK: Availability = fragment(extension(NEVER, 450, &[ARB_fragment_shader_interlock]));
+const RATE_INTERLOCK: Availability = fragment(extension(NEVER, 450, &[NV_shading_rate_image]));
 const QUADS: Availability = since(310, 140);
 const BLEND: Availability = fragment(since(320, NEVER).or(0, 0, &[KHR_blend_equation_advanced]));
 const FORMATS: Availability = since(310, 420).or(310, 0, &[ARB_shader_image_load_store]);
@@ -133,6 +136,9 @@ static ROWS: &[(&str, Effect, Availability)] = &[
     ("push_constant", Effect::Flag(Flags::PUSH_CONSTANT), VULKAN),
     ("buffer_reference", Effect::Flag(Flags::BUFFER_REFERENCE), REFERENCES),
     ("shaderRecordEXT", Effect::Flag(Flags::SHADER_RECORD), extension(0, 0, &[EXT_ray_tracing]).only(Stages::RAY_TRACING)),
+    ("shaderRecordNV", Effect::Flag(Flags::SHADER_RECORD), extension(0, 0, &[NV_ray_tracing]).only(Stages::RAY_TRACING)),
+    ("hitObjectShaderRecordEXT", Effect::Flag(Flags::HIT_OBJECT_RECORD), extension(0, 0, &[EXT_shader_invocation_reorder]).only(Stages::RAY_TRACING)),
+    ("hitObjectShaderRecordNV", Effect::Flag(Flags::HIT_OBJECT_RECORD.union(Flags::NV_SPELLING)), extension(0, 0, &[NV_shader_invocation_reorder]).only(Stages::RAY_TRACING)),
     ("primitive_culling", feature(Features::PRIMITIVE_CULLING), extension(0, 0, &[EXT_ray_flags_primitive_culling])),
 
     ("local_size_x", Effect::Count(Count::LocalSizeX), GROUP),
@@ -143,6 +149,9 @@ static ROWS: &[(&str, Effect, Availability)] = &[
     ("local_size_z_id", Effect::Count(Count::LocalSizeIdZ), GROUP.api(Api::SpirV)),
     ("derivative_group_quadsKHR", choice(Choice::DerivativeGroup, Mode::DerivativeGroupQuadsKHR), DERIVATIVES),
     ("derivative_group_linearKHR", choice(Choice::DerivativeGroup, Mode::DerivativeGroupLinearKHR), DERIVATIVES),
+    ("derivative_group_quadsNV", choice(Choice::DerivativeGroup, Mode::DerivativeGroupQuadsKHR), NV_DERIVATIVES),
+    ("derivative_group_linearNV", choice(Choice::DerivativeGroup, Mode::DerivativeGroupLinearKHR), NV_DERIVATIVES),
+    ("num_views", Effect::Count(Count::Views), extension(0, 0, &[OVR_multiview, OVR_multiview2]).only(Stages::VERTEX)),
     ("quad_derivatives", choice(Choice::QuadDerivatives, Mode::QuadDerivativesKHR), QUADS),
     ("full_quads", choice(Choice::FullQuads, Mode::RequireFullQuadsKHR), fragment(QUADS)),
 
@@ -188,6 +197,8 @@ static ROWS: &[(&str, Effect, Availability)] = &[
     ("pixel_interlock_unordered", choice(Choice::Interlock, Mode::PixelInterlockUnorderedEXT), INTERLOCK),
     ("sample_interlock_ordered", choice(Choice::Interlock, Mode::SampleInterlockOrderedEXT), INTERLOCK),
     ("sample_interlock_unordered", choice(Choice::Interlock, Mode::SampleInterlockUnorderedEXT), INTERLOCK),
+    ("shading_rate_interlock_ordered", choice(Choice::Interlock, Mode::ShadingRateInterlockOrderedEXT), RATE_INTERLOCK),
+    ("shading_rate_interlock_unordered", choice(Choice::Interlock, Mode::ShadingRateInterlockUnorderedEXT), RATE_INTERLOCK),
 ];
 
 /// What may follow `blend_support_`.
@@ -380,7 +391,7 @@ impl Checker<'_> {
             Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ => 1..=MESH_GROUP_SIZE,
             Count::Vertices if stage == Stage::Geometry => 0..=limit("gl_MaxGeometryOutputVertices"),
             Count::Vertices | Count::Primitives if stage == Stage::Mesh => 0..=MESH_OUTPUTS,
-            Count::Vertices | Count::Invocations => 1..=u32::MAX,
+            Count::Vertices | Count::Invocations | Count::Views => 1..=u32::MAX,
             _ => return true,
         };
         if value < *range.start() {

@@ -28,7 +28,7 @@ impl Checker<'_> {
                 (Storage::Uniform | Storage::Buffer, _) => {
                     _ = self.require(&UNIFORM_LOCATIONS, "a uniform's location", span)
                 }
-                _ if storage.is_payload() || storage.is_callable_data() => {}
+                _ if storage.is_ray_data() || storage == Storage::Spirv => {}
                 _ => _ = self.error(span, "'location' is for inputs, outputs and uniforms"),
             }
         }
@@ -54,7 +54,8 @@ impl Checker<'_> {
                 "'push_constant' is for uniform blocks",
             ),
             (
-                qualifiers.has(Flags::BUFFER_REFERENCE | Flags::SHADER_RECORD) && storage != Storage::Buffer,
+                qualifiers.has(Flags::BUFFER_REFERENCE | Flags::SHADER_RECORD | Flags::HIT_OBJECT_RECORD)
+                    && storage != Storage::Buffer,
                 "this layout is for buffer blocks",
             ),
             (
@@ -106,7 +107,7 @@ impl Checker<'_> {
             self.error_if_any(&faults, span);
         }
         let is_block = self.program.types.is_block(ty);
-        let is_bindable = is_block || base.is_opaque();
+        let is_bindable = is_block || base.is_opaque() || matches!(base, Ty::Parametric(_));
         let is_scalar_constant = qualifiers.storage == Storage::Const && ty.is_scalar();
         let faults = [
             (
@@ -145,7 +146,10 @@ impl Checker<'_> {
         let base = self.program.types.base(ty);
         let is_memory = matches!(
             base,
-            Ty::Error | Ty::Reference(_) | Ty::Image(Image { class: ImageClass::Image | ImageClass::SubpassInput, .. })
+            Ty::Error
+                | Ty::Reference(_)
+                | Ty::Tensor { .. }
+                | Ty::Image(Image { class: ImageClass::Image | ImageClass::SubpassInput, .. })
         ) || matches!(qualifiers.storage, Storage::Buffer | Storage::Local)
             || qualifiers.storage == Storage::Const && !self.scopes.is_global()
             || qualifiers.storage == Storage::Uniform
@@ -182,6 +186,7 @@ impl Checker<'_> {
         let (types, config, layout) = (&self.program.types, self.config, &qualifiers.layout);
         let (base, is_block) = (types.base(ty), types.is_block(ty));
         let has_location = layout.has(Slot::Location)
+            || qualifiers.spirv.is_some()
             || is_block && types.members(base).iter().any(|member| member.qualifiers.layout.has(Slot::Location));
         let is_loose = qualifiers.storage == Storage::Uniform && !is_block && types.contains(ty, Contents::DATA);
         if (qualifiers.storage.is_varying() || is_loose && !config.dialect.is_vulkan())
@@ -193,7 +198,8 @@ impl Checker<'_> {
         }
         let is_descriptor =
             is_block || types.contains(base, Contents::SAMPLER) && base.is_opaque() && config.dialect.is_vulkan();
-        let is_unbound = qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD | Flags::BUFFER_REFERENCE);
+        let is_unbound = qualifiers
+            .has(Flags::PUSH_CONSTANT | Flags::HIT_OBJECT_RECORD | Flags::SHADER_RECORD | Flags::BUFFER_REFERENCE);
         if !qualifiers.storage.is_resource() || layout.has(Slot::Binding) {
             return;
         }

@@ -3,8 +3,10 @@
 mod block;
 mod claims;
 mod function;
+mod intrinsics;
 mod layout_id;
 mod layout_rules;
+mod parametric;
 mod precision;
 mod qualifier;
 mod redeclaration;
@@ -143,16 +145,16 @@ impl Checker<'_> {
     }
 
     fn check_function_or_struct_name(&mut self, name: Ident) {
-        if self.text(name.name).starts_with("gl_") {
+        if self.text(name.name).starts_with("gl_") && !self.has_intrinsics(name.span()) {
             self.offence(Offence::ReservedFunctionOrStructName, name.span(), RESERVED_PREFIX);
         }
     }
 
     fn check_not_reserved(&mut self, name: Ident) {
         let text = self.text(name.name);
-        if text.starts_with("gl_") {
+        if text.starts_with("gl_") && !self.has_intrinsics(name.span()) {
             self.error(name.span(), RESERVED_PREFIX);
-        } else if crate::lex::has_double_underscore(text) {
+        } else if crate::lex::has_double_underscore(text) && !self.has_intrinsics(name.span()) {
             self.diagnostics.warning(name.span(), "names that contain '__' are reserved");
         }
     }

@@ -71,6 +71,10 @@ impl Checker<'_> {
         if !self.defaults.obeys_precision || base == Ty::Error {
             return Precision::None;
         }
+        // A cooperative matrix takes no default.
+        if self.program.types.cooperative_matrix(base).is_some_and(|matrix| matrix.scalar.has_precision()) {
+            return written;
+        }
         let Some(family) = family(base) else {
             if written != Precision::None {
                 self.error(span, format!("'{}' cannot have a precision", self.spell(base)));

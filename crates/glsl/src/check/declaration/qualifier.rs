@@ -28,6 +28,8 @@ pub(super) struct Written {
     pub stage_layouts: Vec<(StageLayout, Span)>,
     /// Whether the last word is neither a storage nor a precision.
     pub ends_in_flag: bool,
+    /// Whether it holds a `spirv_execution_mode`, which is a whole declaration.
+    pub is_execution_mode: bool,
     pub span: Span,
 }
 
@@ -67,6 +69,8 @@ fn meaning(word: Word, site: Site, stage: Stage) -> (Meaning, Availability) {
         Word::HitAttribute => (storage(S::HitAttribute), only(&[Intersection, ClosestHit, AnyHit])),
         Word::CallableData => (storage(S::CallableData), only(&[RayGen, ClosestHit, Miss, Callable])),
         Word::CallableDataIn => (storage(S::IncomingCallableData), only(&[Callable])),
+        Word::HitObjectAttributeNv => (storage(S::HitObjectAttributeNv), only(&[RayGen, ClosestHit, Miss])),
+        Word::HitObjectAttributeExt => (storage(S::HitObjectAttributeExt), only(&[RayGen, ClosestHit, Miss])),
         Word::TaskPayloadShared => (storage(S::TaskPayload), ALWAYS.only(Stages::MESH_AND_TASK)),
         Word::Centroid => (Flag(Flags::CENTROID), ALWAYS),
         Word::Patch => (Flag(Flags::PATCH), ALWAYS.only(Stages::TESSELLATION)),
@@ -76,6 +80,7 @@ fn meaning(word: Word, site: Site, stage: Stage) -> (Meaning, Availability) {
         Word::NoPerspective => (Flag(Flags::NO_PERSPECTIVE), ALWAYS),
         Word::ExplicitInterp => (Flag(Flags::EXPLICIT_INTERPOLATION), ALWAYS),
         Word::PerVertex => (Flag(Flags::PER_VERTEX), extension(0, 0, &[EXT_fragment_shader_barycentric])),
+        Word::PerVertexNv => (Flag(Flags::PER_VERTEX | Flags::NV_SPELLING), ALWAYS),
         Word::PerPrimitive => (Flag(Flags::PER_PRIMITIVE), only(&[Fragment, Mesh])),
         Word::Invariant => (Flag(Flags::INVARIANT), ALWAYS),
         Word::Precise => (Flag(Flags::PRECISE), ALWAYS),
@@ -92,6 +97,7 @@ fn meaning(word: Word, site: Site, stage: Stage) -> (Meaning, Availability) {
         Word::Restrict => (Flag(Flags::RESTRICT), ALWAYS),
         Word::ReadOnly => (Flag(Flags::READ_ONLY), ALWAYS),
         Word::WriteOnly => (Flag(Flags::WRITE_ONLY), ALWAYS),
+        Word::Spirv(_) => (Flag(Flags::empty()), ALWAYS),
         Word::LowP | Word::MediumP | Word::HighP => {
             (Meaning::Precision(precision_of(word).unwrap_or_default()), ALWAYS)
         }
@@ -146,6 +152,7 @@ impl Checker<'_> {
                     }
                     self.tree[ids].iter().for_each(|&id| self.layout_id(id, &mut written));
                 }
+                QualifierKind::Spirv(word, list) => self.spirv_qualifier(word, list, site, &mut written, span),
                 QualifierKind::Subroutine(_) => _ = self.error(span, "SPIR-V has no subroutines"),
             }
         }
@@ -204,7 +211,9 @@ impl Checker<'_> {
         let (storage, fault) = match (site, qualifiers.storage) {
             (Site::Global, Local) => (Global, None),
             (Site::Global | Site::Member, InOutParameter) => (In, Some("is only for parameters")),
-            (Site::Global | Site::Member, storage) | (Site::Local, storage @ (Local | Const)) => (storage, None),
+            (Site::Global | Site::Member, storage) | (Site::Local, storage @ (Local | Const | Spirv)) => {
+                (storage, None)
+            }
             (Site::Local, _) => (Local, Some("cannot be used inside a function")),
             (Site::Parameter, Local) => (InParameter, None),
             (Site::Parameter, Const) => (ReadOnly, None),
@@ -254,6 +263,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn forbid_stage_layouts(&mut self, written: &Written) {
+        self.error_if(written.is_execution_mode, written.span, "an execution mode stands alone, before a ';'");
         for &(layout, span) in &written.stage_layouts {
             let place = match layout.redeclares() {
                 Some(variable) => format!("a redeclaration of '{variable}'"),

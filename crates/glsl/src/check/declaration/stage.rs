@@ -20,6 +20,9 @@ impl Checker<'_> {
     pub(super) fn lone_qualifiers(&mut self, list: ast::List<ast::Qualifier>, names: ast::List<Ident>) {
         let written = self
             .qualifiers(list, if self.scopes.is_global() || !names.is_empty() { Site::Global } else { Site::Local });
+        if names.is_empty() && written.is_execution_mode {
+            return;
+        }
         if names.is_empty() {
             return self.set_defaults(&written);
         }

@@ -32,8 +32,14 @@ impl Checker<'_> {
         }
         let faults = [
             (
-                contents.intersects(Contents::OPAQUE - Contents::RAY_QUERY) && storage != Storage::Uniform,
+                contents.intersects(Contents::OPAQUE - Contents::RAY_QUERY)
+                    && !matches!(storage, Storage::Uniform | Storage::Spirv),
                 "an opaque type, such as a sampler, can only be a uniform or a parameter",
+            ),
+            (
+                contents.intersects(Contents::COOPERATIVE)
+                    && !matches!(storage, Storage::Local | Storage::Global | Storage::Const),
+                "a cooperative matrix, layout or view can only be a plain variable, a constant or a parameter",
             ),
             (contents.intersects(Contents::REFERENCE) && storage == Storage::Const, "a reference cannot be 'const'"),
             (
@@ -123,6 +129,7 @@ impl Checker<'_> {
             (contents.intersects(Contents::BOOL), "an input or output cannot hold a 'bool'"),
             ((is_attribute || is_target) && base.is_struct(), "a vertex input or a fragment output cannot be a struct"),
             (contents.intersects(Contents::REFERENCE), "an input or output cannot hold a buffer reference"),
+            (contents.intersects(Contents::ENCODED), "an input or output cannot hold a 'bfloat16_t' or an 8-bit float"),
             (is_target && base.is_matrix(), "a fragment output cannot be a matrix"),
             (is_target && contents.intersects(Contents::BITS64), "a fragment output cannot hold 64-bit values"),
             (

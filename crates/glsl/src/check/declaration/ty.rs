@@ -40,6 +40,7 @@ impl Checker<'_> {
         let base = match kind {
             TypeKind::Error => Ty::Error,
             TypeKind::BuiltIn(name) => self.built_in_type(name, Span::token(span.start)),
+            TypeKind::Parametric(family, arguments) => self.parametric_type(family, arguments, span),
             TypeKind::Named(name) => self.named_type(name),
             TypeKind::Struct { name, members } => self.struct_type(name, members, span),
         };
@@ -49,6 +50,8 @@ impl Checker<'_> {
     fn built_in_type(&mut self, name: TypeName, span: Span) -> Ty {
         match name {
             TypeName::Void => Ty::Void,
+            // The parser gives it with its arguments.
+            TypeName::Parametric(_) => Ty::Error,
             TypeName::Numeric { scalar, columns, rows } => {
                 let word = self.tokens.list[span.start as usize].name;
                 if scalar.bits() == 64 && self.text(word).contains("64") {
@@ -69,6 +72,10 @@ impl Checker<'_> {
             TypeName::AtomicUint => {
                 self.require(&ALWAYS.api(Api::OpenGl), "'atomic_uint'", span);
                 Ty::AtomicCounter
+            }
+            TypeName::HitObject(edition) => {
+                self.require(&desktop(460), "a hit object", span);
+                Ty::HitObject(edition)
             }
             TypeName::AccelerationStructure => Ty::AccelerationStructure,
             TypeName::RayQuery => {

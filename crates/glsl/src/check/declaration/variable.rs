@@ -119,7 +119,10 @@ impl Checker<'_> {
             self.error_if(self.program.types.is_unsized(ty), span, "an array of atomic counters needs a size");
             self.claim_counter(ty, qualifiers, true, span);
         }
-        self.claim_locations(ty, qualifiers, false, span);
+        // A decoration that is only a number here may tell two variables at one location apart.
+        if !self.has_intrinsics(span) {
+            self.claim_locations(ty, qualifiers, false, span);
+        }
         qualifiers.flags.set(Flags::SPECIALIZED, layout.has(Slot::ConstantId));
     }
 

@@ -90,6 +90,8 @@ impl Checker<'_> {
             }
         }
         let kind = match self.program.exprs[base].kind {
+            // A constant cooperative matrix is one number throughout.
+            constant @ ExprKind::Constant(_) if matches!(ty, Ty::Parametric(_)) => constant,
             ExprKind::Constant(values) => {
                 let size = self.program.types.components(element);
                 ExprKind::Constant(values.slice(size.saturating_mul(position as u32), size))
@@ -278,6 +280,9 @@ impl Checker<'_> {
         }
         if arguments > 0 {
             return self.refuse(span, span.last(), "'.length()' takes no arguments");
+        }
+        if matches!(ty, Ty::Parametric(_)) {
+            return self.add(ExprKind::Length(base), Ty::INT, span, span.last());
         }
         if ty.is_array() {
             self.require(&since(300, 120), "'.length()'", at);

@@ -2,7 +2,7 @@
 
 use spirv::{ExecutionMode, GlslStd450Op, GroupOperation, Op};
 
-use crate::builtins::{Atomic, Builtin, Form, Instruction, Special, Stages};
+use crate::builtins::{Atomic, Builtin, Form, Instruction, Mode, RayData, Special, Stages};
 use crate::check::Checker;
 use crate::check::web::is_derivative;
 use crate::config::Stage;
@@ -39,11 +39,9 @@ impl Checker<'_> {
             (Instruction::Special(Special::DebugPrintf), _) => {
                 _ = self.error_if(arguments.is_empty(), span, "this needs a format string")
             }
-            (Instruction::Special(Special::TraceRay), _) => {
-                self.require_declared(arguments[10], Storage::is_payload, "payload")
-            }
-            (Instruction::Special(Special::ExecuteCallable), _) => {
-                self.require_declared(arguments[1], Storage::is_callable_data, "callable data")
+            (Instruction::Special(Special::Located(_, data)), Form::Generic(generic)) => {
+                let locations = arguments.iter().enumerate().filter(|(index, _)| generic.mode(*index) == Mode::Const);
+                locations.for_each(|(_, &location)| self.require_declared(location, data));
             }
             (Instruction::Std(ops), _) => {
                 use GlslStd450Op::*;
@@ -105,8 +103,9 @@ impl Checker<'_> {
 
     /// Outside the fragment stage, a layout says which invocations are neighbours.
     fn require_derivatives(&mut self, span: Span) {
-        let is_missing =
-            Stages::WORK_GROUP.contains(self.config.stage) && self.modes.choice(Choice::DerivativeGroup).is_none();
+        let is_missing = Stages::WORK_GROUP.contains(self.config.stage)
+            && self.modes.choice(Choice::DerivativeGroup).is_none()
+            && !(self.config.stage == Stage::Compute && self.has(&[NV_compute_shader_derivatives], span));
         self.error_if(
             is_missing,
             span,
@@ -126,15 +125,15 @@ impl Checker<'_> {
         self.error(span, format!("this call of '{name}' {fault}"));
     }
 
-    fn require_declared(&mut self, location: ExprId, is_kind: fn(Storage) -> bool, kind: &str) {
+    fn require_declared(&mut self, location: ExprId, data: RayData) {
         let Some(number) = self.program.constant_integer(location) else { return };
         let mut declared = self.program.globals.iter().map(|&global| &self.program.variables[global].qualifiers);
         if !declared.any(|qualifiers| {
-            is_kind(qualifiers.storage) && qualifiers.layout.get(Slot::Location) == Some(number as u32)
+            data.is_held_by(qualifiers.storage) && qualifiers.layout.get(Slot::Location) == Some(number as u32)
         }) {
             self.error(
                 self.program.exprs[location].span,
-                format!("no {kind} is declared with 'layout(location = {number})'"),
+                format!("no {} is declared with 'layout(location = {number})'", data.name()),
             );
         }
     }
@@ -203,6 +202,7 @@ impl Checker<'_> {
     pub(super) fn require_atomic_type(&mut self, atomic: Atomic, scalar: Scalar, span: Span) {
         let extension = match (scalar, atomic) {
             (Scalar::I32 | Scalar::U32, _) => return,
+            (Scalar::I64 | Scalar::U64, _) if self.has(&[NV_shader_atomic_int64], span) => NV_shader_atomic_int64,
             (Scalar::I64 | Scalar::U64, _) => EXT_shader_atomic_int64,
             (Scalar::F16, _) | (_, Atomic::Min | Atomic::Max) => EXT_shader_atomic_float2,
             _ => EXT_shader_atomic_float,

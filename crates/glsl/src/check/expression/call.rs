@@ -11,7 +11,7 @@ use crate::check::scope::Symbol;
 use crate::check::web::is_derivative;
 use crate::config::Dialect;
 use crate::fold::{Folder, Value, Values};
-use crate::hir::{ExprId, ExprKind, Traits, VariableId};
+use crate::hir::{ExprId, ExprKind, FunctionId, Traits, VariableId};
 use crate::name::Name;
 use crate::rules::Rule;
 use crate::syntax::{self as ast, Ident};
@@ -21,6 +21,9 @@ use crate::types::{Flags, Precision, Qualifiers, Scalar, Storage, Ty};
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn call(&mut self, callee: Ident, list: ast::List<ast::ExprId>, span: Span) -> ExprId {
+        if let Some(id) = self.ruled_built_in(callee) {
+            return self.cooperative_call(id, list, span);
+        }
         let mut arguments = Arguments::new();
         self.tree[list].iter().for_each(|&argument| arguments.push(self.expression(argument)));
         match self.scopes.get(callee.name).map(|entry| entry.symbol) {
@@ -88,14 +91,21 @@ impl Checker<'_> {
                 self.program.exprs[call].precision = signature.result.precision;
                 let is_non_uniform = self.program.functions[function].result_qualifiers.has(Flags::NON_UNIFORM);
                 self.program.exprs[call].traits.set(Traits::NON_UNIFORM, is_non_uniform);
-                match self.body.function {
-                    Some(caller) => self.program.functions[caller].calls.push((function, span)),
-                    None => self.program.global_calls.push((function, span, self.unit)),
+                match self.program.spirv_instruction(&self.program.functions[function].result_qualifiers) {
+                    Some(_) => self.check_instruction_call(function, arguments),
+                    None => self.note_call(function, span),
                 }
                 call
             }
         };
         if write_backs.is_empty() { call } else { self.write_back(call, &write_backs, span) }
+    }
+
+    pub(super) fn note_call(&mut self, function: FunctionId, span: Span) {
+        match self.body.function {
+            Some(caller) => self.program.functions[caller].calls.push((function, span)),
+            None => self.program.global_calls.push((function, span, self.unit)),
+        }
     }
 
     /// The token on whose line a fault in any argument is reported: the last comma, or the only argument's own.

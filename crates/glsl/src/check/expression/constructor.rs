@@ -63,6 +63,9 @@ impl Checker<'_> {
                 Ok(if ty == from { only } else { self.cast(only, ty, span) })
             }
             (Ty::AccelerationStructure, Some((only, ADDRESS | ADDRESS_HALVES))) => Ok(self.cast(only, ty, span)),
+            (_, Some((only, _))) if let Some(matrix) = self.program.types.cooperative_matrix(ty) => {
+                self.construct_cooperative(ty, matrix, only, span)
+            }
             (Ty::Numeric(target), _) => self.construct_numeric(target, arguments, span),
             (Ty::Image(image), _) if image.class == ImageClass::Combined => {
                 self.combine_sampler(image, arguments, span)
@@ -80,7 +83,7 @@ impl Checker<'_> {
         })
     }
 
-    fn add_construct(&mut self, ty: Ty, arguments: &[ExprId], span: Span) -> ExprId {
+    pub(super) fn add_construct(&mut self, ty: Ty, arguments: &[ExprId], span: Span) -> ExprId {
         let list = self.program.expr_lists.add(arguments);
         self.add(ExprKind::Construct(list), ty, span, span.last())
     }
@@ -103,6 +106,12 @@ impl Checker<'_> {
         for &argument in arguments {
             let ty = self.program.ty(argument);
             let numeric = ty.numeric().ok_or_else(|| format!("'{}' is no scalar, vector or matrix", self.spell(ty)))?;
+            let scalars = [numeric.scalar, target.scalar];
+            if scalars.contains(&Scalar::Bool) && scalars.iter().any(|scalar| scalar.is_encoded())
+                || numeric.is_matrix() && target.scalar.is_encoded()
+            {
+                return Err(format!("'{}' does not convert to it", self.spell(ty)));
+            }
             if numeric.is_matrix() && target.is_matrix() {
                 return if arguments.len() == 1 { Ok(1) } else { Err("a matrix must be its only argument".into()) };
             }

@@ -31,6 +31,9 @@ impl Checker<'_> {
         if from == Bool || to == Bool || !self.version.at_least(120, 310) {
             return false;
         }
+        if from.is_encoded() || to.is_encoded() {
+            return from.is_encoded() && to.is_float() && to.bits() > from.bits();
+        }
         let widens = match (from.is_float(), to.is_float()) {
             (true, false) => false,
             (true, true) => to.bits() > from.bits(),

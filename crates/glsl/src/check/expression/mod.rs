@@ -5,6 +5,8 @@ mod built_in_rules;
 mod call;
 mod constructor;
 mod conversion;
+mod cooperative;
+mod cooperative_call;
 mod image_rules;
 mod long_constant;
 mod memory_semantics;
@@ -13,6 +15,7 @@ mod operator;
 mod overload;
 mod place;
 mod precision;
+mod tensor;
 
 use smallvec::SmallVec;
 

@@ -22,6 +22,7 @@ fn result_type(op: BinaryOp, left: Numeric, right: Numeric) -> Option<Ty> {
         _ => left.is_scalar().then_some(Ty::Numeric(right)),
     };
     match op {
+        _ if left.scalar.is_encoded() || right.scalar.is_encoded() => None,
         _ if op.is_equality() => left.same_shape(right).then_some(Ty::BOOL),
         _ if op.is_logical() => (scalars && left.scalar == Scalar::Bool).then_some(Ty::BOOL),
         _ if left.scalar == Scalar::Bool => None,
@@ -50,8 +51,14 @@ impl Checker<'_> {
         let fits = |numeric: &Numeric| match op {
             Not => ty == Ty::BOOL,
             BitNot => numeric.scalar.is_integer(),
-            _ => numeric.scalar != Scalar::Bool,
+            _ => numeric.scalar != Scalar::Bool && !numeric.scalar.is_encoded(),
         };
+        if op == Plus && self.has_matrix_operators(ty) {
+            return operand;
+        }
+        if op == Negate && self.has_matrix_operators(ty) {
+            return self.add(ExprKind::Unary(UnaryOp::Negate, operand), ty, span, token);
+        }
         let Some(numeric) = ty.numeric().filter(fits) else {
             if ty == Ty::Error {
                 return operand;
@@ -114,8 +121,12 @@ impl Checker<'_> {
         let types = (self.program.ty(left), self.program.ty(right));
         self.check_operator(op, types.0, types.1, token);
         let expr = match types {
+            (Ty::Numeric(a), Ty::Numeric(b)) if a.scalar.is_encoded() || b.scalar.is_encoded() => None,
             (Ty::Numeric(a), Ty::Numeric(b)) => self.numeric_binary(op, (left, a), (right, b), span, token),
             (Ty::Reference(_), _) | (_, Ty::Reference(_)) => self.reference_binary(op, left, right, span, token),
+            (a, b) if let Some(ty) = self.matrix_operation_type(op, a, b) => {
+                Some(self.add(ExprKind::Binary(op, left, right), ty, span, token))
+            }
             (a, b) if op.is_equality() && self.program.same_type(a, b) => {
                 self.compare_aggregates(op, left, right, span, token)
             }
@@ -209,7 +220,9 @@ impl Checker<'_> {
         token: u32,
     ) -> Option<ExprId> {
         let ty = self.program.ty(left);
-        if !(ty.is_array() || ty.is_struct()) || self.program.types.contains(ty, Contents::REFERENCE) {
+        if !(ty.is_array() || ty.is_struct())
+            || self.program.types.contains(ty, Contents::REFERENCE | Contents::COOPERATIVE | Contents::SPIRV_TYPE)
+        {
             return None;
         }
         self.check_whole_use(ty, "compare", span, token);
@@ -306,6 +319,18 @@ impl Checker<'_> {
             (Some(op), (Ty::Reference(_), _)) => {
                 let moved = self.binary(op, target, value, span, token);
                 return self.assign(None, target, moved, span, token);
+            }
+            (Some(op), (a, b)) if self.matrix_operation_type(op, a, b) == Some(a) => value,
+            // Unlike `*`, `*=` converts the scalar.
+            (Some(BinaryOp::Multiply), (a, b)) if self.has_matrix_operators(a) && b.is_scalar() => {
+                let component = self.program.types.element(a).unwrap_or(Ty::Error);
+                self.coerce(
+                    value,
+                    component,
+                    |from, to| format!("cannot scale a matrix of '{to}' by '{from}'"),
+                    span,
+                    token,
+                )
             }
             (Some(op), (a, b)) => {
                 self.check_readable_operand(target);

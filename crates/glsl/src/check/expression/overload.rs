@@ -86,6 +86,7 @@ impl Checker<'_> {
                     );
                 }
             }
+            Form::Ruled(_) => {}
             Form::Formatted => {
                 let rest = arguments.iter().skip(1).map(|&ty| ty.numeric().map_or(Ty::FLOAT, Ty::Numeric));
                 let parameters =
@@ -157,6 +158,14 @@ impl Checker<'_> {
         if let Some(exact) = self.builtin_taking(&rows, arguments) {
             self.recent_builtins.insert(key, exact.clone());
             return Some(exact);
+        }
+        // With its extension, such a call is checked by its own rule and does not come here.
+        if let [only] = rows[..]
+            && matches!(only.row().form, Form::Ruled(_))
+            && !self.overloads.contains_key(&name)
+        {
+            self.require_named(only.row().availability, name, span);
+            return None;
         }
         // Explaining a failure is slow, and past the limit nobody would see it.
         if self.diagnostics.error_count() > crate::limits::DIAGNOSTICS {
