@@ -25,7 +25,8 @@ pub fn is_from_last_frame(reader: usize, writer: usize) -> bool {
 pub fn has_state(scene: &Scene) -> bool {
     let mut drawn = scene.passes.iter().enumerate().filter(|(_, pass)| pass.kind != PassKind::Sound);
     drawn.any(|(reader, pass)| {
-        pass.reads().filter_map(|(_, name)| scene.pass_named(name)).any(|writer| is_from_last_frame(reader, writer))
+        let mut writers = pass.reads().filter_map(|(_, name)| scene.pass_named(name));
+        pass.kernel.keeps_state || writers.any(|writer| is_from_last_frame(reader, writer))
     })
 }
 

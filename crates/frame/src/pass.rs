@@ -68,7 +68,7 @@ impl Layout {
     /// The size that a pass's shader sees.
     pub fn face(self, kind: PassKind) -> [u32; 2] {
         match kind {
-            PassKind::Buffer | PassKind::Image => self.picture,
+            PassKind::Compute | PassKind::Buffer | PassKind::Image => self.picture,
             PassKind::Cube => [self.cube_side; 2],
             PassKind::Sound => sound::BLOCK_SIZE,
         }

@@ -10,7 +10,7 @@ pub(crate) fn compiler_options(program: &Program) -> compiler::Options {
     out.target = options.target.map(|Target { vulkan, spirv }| compiler::Target { vulkan, spirv });
     out.shadertoy_pass = match program.kind {
         // Whatever is pasted arrives in an image pass.
-        PassKind::Image => None,
+        PassKind::Image | PassKind::Compute => None,
         PassKind::Buffer => Some(ShadertoyPass::Buffer),
         PassKind::Cube => Some(ShadertoyPass::Cube),
         PassKind::Sound => Some(ShadertoyPass::Sound),

@@ -2,7 +2,7 @@
 
 use crate::sparse::sparse;
 use crate::words::words;
-use crate::{Options, Resolved, Shape, Stage, Texture, TextureSource};
+use crate::{Kernel, Options, Resolved, Shape, Stage, Texture, TextureSource};
 use std::collections::BTreeMap;
 
 /// The most passes in a scene. It bounds the memory that a stranger's link can take; Shadertoy has seven.
@@ -21,6 +21,7 @@ sparse! {
         pub options: Options,
         /// What each sampler or image shows, by its path in the shader. One that is absent shows a placeholder.
         pub textures: BTreeMap<String, Texture>,
+        pub kernel: Kernel,
     }
 }
 
@@ -38,6 +39,8 @@ words! {
     /// They are listed in the order in which new passes join a frame.
     #[derive(Default)]
     pub enum PassKind as "kind of pass" {
+        /// A compute shader. Its output is the image that it writes, at the picture's size.
+        Compute = "compute",
         /// Draws into floats of the picture's size, which keep alpha and last until the next frame.
         Buffer = "buffer",
         /// As a buffer, but it draws the six faces of a cube.
@@ -54,7 +57,7 @@ impl PassKind {
     /// `None` if no texture can show what such a pass gives.
     pub fn output(self) -> Option<Shape> {
         match self {
-            PassKind::Buffer => Some(Shape::Flat),
+            PassKind::Compute | PassKind::Buffer => Some(Shape::Flat),
             PassKind::Cube => Some(Shape::Cube),
             PassKind::Sound | PassKind::Image => None,
         }

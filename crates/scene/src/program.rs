@@ -1,6 +1,6 @@
 //! What is compiled. It is derived from a scene, and never stored.
 
-use crate::{CHANNELS, File, Options, Pass, PassKind, Role, Scene, Shader, Shape};
+use crate::{CHANNELS, File, Options, Pass, PassKind, Role, Scene, Shader, Shape, Stage};
 use serde::{Deserialize, Serialize};
 
 /// All that one shader's SPIR-V depends on, and no more, so that editing one pass leaves the others' programs equal.
@@ -30,7 +30,8 @@ impl Scene {
             files.pop();
         }
         let channels = CHANNELS.map(|name| self.shape_of(&pass.textures.get(name)?.source));
-        Program { files, shader, kind: pass.kind, options: pass.options.clone(), channels }
+        let stage = shader.stage.or((pass.kind == PassKind::Compute).then_some(Stage::Compute));
+        Program { files, shader: Shader { stage, ..shader }, kind: pass.kind, options: pass.options.clone(), channels }
     }
 }
 

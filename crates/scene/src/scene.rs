@@ -95,7 +95,9 @@ impl Scene {
     /// The user's choices for a pass. Whoever runs it adds the parameters and the texels.
     pub fn inputs(&self, pass: usize) -> Inputs {
         let textures = self.passes.get(pass).map(|pass| pass.textures.clone()).unwrap_or_default();
-        Inputs { values: self.values.clone(), textures, ..Inputs::default() }
+        let kernel = self.passes.get(pass).map(|pass| pass.kernel.clone()).unwrap_or_default();
+        let files = kernel.files().filter_map(|file| Some((file.id.clone(), file.file.clone()?))).collect();
+        Inputs { values: self.values.clone(), textures, kernel, files, ..Inputs::default() }
     }
 
     /// Whether the two give the same frames, however they are being looked at.
@@ -129,9 +131,10 @@ impl Scene {
         self.passes.iter().flat_map(|pass| pass.textures.values()).filter_map(|texture| texture.source.image())
     }
 
-    /// As [`Scene::own_images`], and the pinned scene's too.
+    /// Every file that is stored apart: the images and the kernels' data, and the pinned scene's too.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
-        std::iter::successors(Some(self), |scene| scene.pinned.as_deref()).flat_map(Scene::own_images)
+        std::iter::successors(Some(self), |scene| scene.pinned.as_deref())
+            .flat_map(|scene| scene.own_images().chain(scene.passes.iter().flat_map(|pass| pass.kernel.files())))
     }
 
     pub fn for_each_image(&mut self, change: &mut dyn FnMut(&mut Image)) {
@@ -140,6 +143,8 @@ impl Scene {
                 change(image);
             }
         }
+        let data = self.passes.iter_mut().flat_map(|pass| pass.kernel.data.values_mut());
+        data.filter_map(|data| data.file.as_mut()).for_each(&mut *change);
         if let Some(pinned) = &mut self.pinned {
             pinned.for_each_image(change);
         }

@@ -26,7 +26,9 @@ sparse! {
         pub range: Option<[f64; 2]>,
         /// The inspected pixel, from the top left.
         pub pixel: Option<[u32; 2]>,
-        /// How far into that pixel's trace the inspector has stepped. `None` is its end.
+        /// The inspected invocation of a kernel, as `gl_GlobalInvocationID`.
+        pub invocation: Option<[u32; 3]>,
+        /// How far into its trace the inspector has stepped. `None` is its end.
         pub step: Option<u32>,
         pub highlights: Vec<Lines>,
         /// The index of the file that the editor shows.

@@ -116,7 +116,7 @@ proptest! {
         let mut scene = Scene::new("a", "image");
         let (mut passes, mut files) = (Vec::new(), Vec::new());
         for (action, one, other) in steps {
-            let (name, kind) = (format!("P{other}"), PassKind::ALL[one % 4]);
+            let (name, kind) = (format!("P{other}"), PassKind::ALL[one % PassKind::ALL.len()]);
             match action {
                 0 => _ = scene.add_pass(&name, kind, kind.word()),
                 1 => passes.extend(scene.remove_pass(one)),

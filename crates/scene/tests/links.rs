@@ -38,10 +38,29 @@ prop_compose! {
     fn pass()(
         (name, kind, stage, options) in (text(), select(PassKind::ALL), maybe(select(Stage::ALL)), options()),
         textures in btree_map(text(), texture(), 0..3),
+        kernel in kernel(),
         (file_name, text, module) in (text(), text(), maybe(vec(any::<u8>(), 0..64).prop_map(Bytes::from))),
     ) -> (Pass, File) {
-        let pass = Pass { name, kind, shaders: vec![Shader { file: 0, stage }], options, textures };
+        let pass = Pass { name, kind, shaders: vec![Shader { file: 0, stage }], options, textures, kernel };
         (pass, File { name: file_name, role: Role::Shader, text, module })
+    }
+}
+
+prop_compose! {
+    fn data()(
+        (fill, seed, length) in (select(Fill::ALL), any::<u32>(), any::<Option<u32>>()),
+        file in maybe((text(), vec(any::<u8>(), 24))),
+    ) -> Data {
+        Data { fill, seed, length, file: file.map(|(name, file)| Image::new(name, file)) }
+    }
+}
+
+prop_compose! {
+    fn kernel()(
+        (groups, subgroup_size, keeps_state) in any::<(Option<[u32; 3]>, Option<u32>, bool)>(),
+        data in btree_map(text(), data(), 0..2),
+    ) -> Kernel {
+        Kernel { groups, subgroup_size, keeps_state, data }
     }
 }
 
@@ -76,10 +95,10 @@ prop_compose! {
         keys in any::<[BTreeSet<u8>; 3]>().prop_map(|[down, pressed, toggled]| Keys { down, pressed, toggled }),
         (paused, alpha, drawn_id, pixel, step) in any::<(bool, bool, Option<u32>, Option<[u32; 2]>, Option<u32>)>(),
         (output, tab, range) in (maybe(text()), maybe(text()), maybe([number(), number()])),
-        file in 0..2u32,
+        (file, invocation) in (0..2u32, any::<Option<[u32; 3]>>()),
         highlights in vec((0..2u32, any::<[u32; 2]>()).prop_map(|(file, [first, last])| Lines { file, first, last }), 0..3),
     ) -> View {
-        View { size, moment, keys, paused, alpha, pass: None, output, drawn_id, range, pixel, step, highlights, file, tab }
+        View { size, moment, keys, paused, alpha, pass: None, output, drawn_id, range, pixel, invocation, step, highlights, file, tab }
     }
 }
 

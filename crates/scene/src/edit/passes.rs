@@ -23,6 +23,7 @@ impl Scene {
     pub fn next_pass_name(&self, kind: PassKind) -> Option<String> {
         let lettered = |stem| ('A'..='Z').map(|letter| format!("{stem} {letter}")).collect();
         let names: Vec<String> = match kind {
+            PassKind::Compute => lettered("Kernel"),
             PassKind::Buffer => lettered("Buffer"),
             PassKind::Cube => lettered("Cube"),
             PassKind::Sound | PassKind::Image if self.passes.iter().any(|pass| pass.kind == kind) => Vec::new(),

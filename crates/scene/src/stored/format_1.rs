@@ -194,6 +194,7 @@ impl View {
             drawn_id,
             range,
             pixel,
+            invocation: None,
             step,
             highlights,
             file,

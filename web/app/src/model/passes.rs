@@ -25,6 +25,7 @@ pub enum PassAction {
 /// The text of a new pass.
 fn starter(kind: PassKind) -> &'static str {
     match kind {
+        PassKind::Compute => include_str!("../../../examples/starters/kernel.comp"),
         PassKind::Buffer => include_str!("../../../examples/starters/buffer.frag"),
         PassKind::Cube => include_str!("../../../examples/starters/cube.frag"),
         PassKind::Sound => include_str!("../../../examples/starters/sound.frag"),
