@@ -159,7 +159,8 @@ fn the_signs_of_imouse_tell_a_click_from_a_drag() {
     assert_eq!(shader.bits("iMouse"), [0; 4]);
     for (down, pressed, z, w) in [(true, true, 10.0, 80.0), (true, false, 10.0, -80.0), (false, false, -10.0, -80.0)] {
         let (drag, click) = (Some([30.0, 40.0]), Some([10.0, 20.0]));
-        shader.frame.moment.pointer = Pointer { drag, click, down, pressed, hover: Some([1.0, 1.0]) };
+        shader.frame.moment.pointer =
+            Pointer { drag, click, down, pressed, hover: Some([1.0, 1.0]), ..Pointer::default() };
         assert_eq!(shader.floats("iMouse"), [30.0, 60.0, z, w]);
     }
 }

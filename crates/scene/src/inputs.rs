@@ -1,7 +1,7 @@
 //! What the user has chosen for a shader's inputs. Whatever is absent takes its default.
 
 use crate::sparse::sparse;
-use crate::{Buffer, Bytes, Image, ImageId, Kernel, Live, Number, Stock, Storage, Texels};
+use crate::{Buffer, Bytes, Image, ImageId, Kernel, Live, Number, OnMesh, Stock, Storage, Texels};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -19,6 +19,8 @@ sparse! {
         pub texels: Vec<Texels>,
         /// Not a choice: what each pass that a texture shows has drawn.
         pub buffers: Vec<Buffer>,
+        /// For a pass on a mesh, what gives its stage inputs. Whoever has compiled the pass supplies it.
+        pub mesh: Option<Box<OnMesh>>,
         pub kernel: Kernel,
         /// Not a choice: the bytes of each of the kernel's files.
         pub files: Vec<(ImageId, Bytes)>,

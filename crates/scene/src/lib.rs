@@ -13,6 +13,7 @@ mod inputs;
 mod kernel;
 pub mod link;
 mod live;
+mod mesh;
 mod number;
 mod options;
 mod pass;
@@ -33,6 +34,10 @@ pub use image::{Image, ImageId, Texels};
 pub use inputs::{Filter, Inputs, Parameter, Texture, TextureSource, Wrap};
 pub use kernel::{Data, Fill, Kernel, Storage, parse_triple};
 pub use live::{Keys, Live};
+pub use mesh::{
+    Attribute, Blend, Convention, Cull, Depth, Draw, Geometry, Interpolation, Mesh, OnMesh, Orbit, Primitive, Solid,
+    VertexStage, Wire,
+};
 pub use number::{Number, parse_numbers};
 pub use options::{Dialect, Options, Resolved, Stage, Target};
 pub use pass::{CHANNELS, MAX_PASSES, Pass, PassKind, Shader};

@@ -2,7 +2,7 @@
 
 use crate::sparse::sparse;
 use crate::words::words;
-use crate::{Kernel, Options, Resolved, Shape, Stage, Texture, TextureSource};
+use crate::{Draw, Kernel, Options, Resolved, Shape, Stage, Texture, TextureSource};
 use std::collections::BTreeMap;
 
 /// The most passes in a scene. It bounds the memory that a stranger's link can take; Shadertoy has seven.
@@ -16,12 +16,14 @@ sparse! {
         /// No other pass of the scene has it. Textures and the view refer to the pass by it.
         pub name: String,
         pub kind: PassKind,
-        /// One for each stage, in the pipeline's order. There is at least one.
+        /// One for each stage, in the pipeline's order. There is one, or a vertex and a fragment shader.
         pub shaders: Vec<Shader>,
         pub options: Options,
         /// What each sampler or image shows, by its path in the shader. One that is absent shows a placeholder.
         pub textures: BTreeMap<String, Texture>,
         pub kernel: Kernel,
+        /// It applies if there is a vertex shader.
+        pub draw: Draw,
     }
 }
 

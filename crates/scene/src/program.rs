@@ -1,5 +1,6 @@
 //! What is compiled. It is derived from a scene, and never stored.
 
+use crate::mesh::section;
 use crate::{CHANNELS, File, Options, Pass, PassKind, Role, Scene, Shader, Shape, Stage};
 use serde::{Deserialize, Serialize};
 
@@ -13,15 +14,20 @@ pub struct Program {
     pub options: Options,
     /// The shape of each of Shadertoy's channels, where its binding has only one. The compiler guesses the others.
     pub channels: [Option<Shape>; CHANNELS.len()],
+    /// For a fragment shader on a mesh, the program of the vertex shader that it is linked to.
+    pub vertex: Option<Box<Program>>,
 }
 
 impl Scene {
     /// The program of the shader that gives a pass's output.
     pub fn program(&self, pass: usize) -> Program {
-        self.passes.get(pass).map(|pass| self.program_of(pass, pass.shader())).unwrap_or_default()
+        let Some(pass) = self.passes.get(pass) else { return Program::default() };
+        let Some(vertex) = pass.vertex_shader() else { return self.program_of(pass, pass.shader()) };
+        let of_stage = |shader, stage| self.program_of(pass, Shader { stage: Some(stage), ..shader });
+        Program { vertex: Some(Box::new(of_stage(vertex, Stage::Vertex))), ..of_stage(pass.shader(), Stage::Fragment) }
     }
 
-    /// The program of any of a pass's shaders.
+    /// The program of any of a pass's shaders, on its own.
     pub fn program_of(&self, pass: &Pass, shader: Shader) -> Program {
         let is_read = |index: u32, file: &File| index == shader.file || file.role != Role::Shader;
         let indexed = (0..).zip(&self.files);
@@ -29,9 +35,15 @@ impl Scene {
         while files.last() == Some(&None) {
             files.pop();
         }
+        let has_sections = pass.vertex_shader().is_some_and(|vertex| vertex.file == pass.shader().file);
+        if let (Some(Some(file)), Some(stage), true) = (files.get_mut(shader.file as usize), shader.stage, has_sections)
+        {
+            file.text = section(&file.text, stage);
+        }
         let channels = CHANNELS.map(|name| self.shape_of(&pass.textures.get(name)?.source));
         let stage = shader.stage.or((pass.kind == PassKind::Compute).then_some(Stage::Compute));
-        Program { files, shader: Shader { stage, ..shader }, kind: pass.kind, options: pass.options.clone(), channels }
+        let options = pass.options.clone();
+        Program { files, shader: Shader { stage, ..shader }, kind: pass.kind, options, channels, vertex: None }
     }
 }
 

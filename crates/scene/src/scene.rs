@@ -1,7 +1,7 @@
 //! The scene, and what follows from it.
 
 use crate::sparse::sparse;
-use crate::{File, Image, Inputs, Live, Number, Pass, PassKind, Role, Shape, TextureSource, View};
+use crate::{File, Image, Inputs, Live, Mesh, Number, Pass, PassKind, Role, Shape, TextureSource, View};
 use std::collections::{BTreeMap, BTreeSet};
 
 sparse! {
@@ -131,10 +131,11 @@ impl Scene {
         self.passes.iter().flat_map(|pass| pass.textures.values()).filter_map(|texture| texture.source.image())
     }
 
-    /// Every file that is stored apart: the images and the kernels' data, and the pinned scene's too.
+    /// Every file that is stored apart: the images, the meshes and the kernels' data, and the pinned scene's too.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
-        std::iter::successors(Some(self), |scene| scene.pinned.as_deref())
-            .flat_map(|scene| scene.own_images().chain(scene.passes.iter().flat_map(|pass| pass.kernel.files())))
+        std::iter::successors(Some(self), |scene| scene.pinned.as_deref()).flat_map(|scene| {
+            scene.own_images().chain(scene.passes.iter().flat_map(|pass| pass.kernel.files().chain(pass.draw.file())))
+        })
     }
 
     pub fn for_each_image(&mut self, change: &mut dyn FnMut(&mut Image)) {
@@ -145,6 +146,11 @@ impl Scene {
         }
         let data = self.passes.iter_mut().flat_map(|pass| pass.kernel.data.values_mut());
         data.filter_map(|data| data.file.as_mut()).for_each(&mut *change);
+        for pass in &mut self.passes {
+            if let Some(Mesh::File(file)) = &mut pass.draw.mesh {
+                change(file);
+            }
+        }
         if let Some(pinned) = &mut self.pinned {
             pinned.for_each_image(change);
         }

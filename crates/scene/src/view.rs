@@ -1,7 +1,7 @@
 //! How a scene is being looked at.
 
-use crate::Keys;
 use crate::sparse::sparse;
+use crate::{Keys, Orbit};
 
 /// The largest width and height of a picture.
 pub const MAX_SIZE: u32 = 8192;
@@ -26,6 +26,8 @@ sparse! {
         pub range: Option<[f64; 2]>,
         /// The inspected pixel, from the top left.
         pub pixel: Option<[u32; 2]>,
+        /// The inspected vertex of a mesh, and its instance.
+        pub vertex: Option<[u32; 2]>,
         /// The inspected invocation of a kernel, as `gl_GlobalInvocationID`.
         pub invocation: Option<[u32; 3]>,
         /// How far into its trace the inspector has stepped. `None` is its end.
@@ -73,6 +75,8 @@ sparse! {
         pub down: bool,
         /// Whether this is the first frame since it went down.
         pub pressed: bool,
+        /// Where its drags have taken the camera of a mesh.
+        pub orbit: Orbit,
     }
 }
 

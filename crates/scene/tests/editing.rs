@@ -142,3 +142,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn sections_make_a_pair_whose_programs_keep_every_place() {
+    let text = "shared\r\n#pragma stage vertex\r\nπ\r\n  #  pragma stage fragment // last\r\nown";
+    let mut scene = Scene::new("a.slang", text);
+    scene.follow_sections();
+    let fragment = scene.program(0);
+    let vertex = fragment.vertex.as_deref().unwrap();
+    let words = |program: &Program| program.main().text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(words(vertex), "shared #pragma stage vertex π");
+    assert_eq!(words(&fragment), "shared # pragma stage fragment // last own");
+    assert_eq!(fragment.main().text.find("own"), text.find("own"));
+
+    scene.files[0].text = "void main() {}".into();
+    assert!(!scene.follows_sections());
+    scene.follow_sections();
+    assert_eq!(scene, Scene::new("a.slang", "void main() {}"));
+}

@@ -33,8 +33,14 @@ fn everything() -> Scene {
             Texture { source: TextureSource::Auto, filter: Filter::Linear, wrap: Wrap::Clamp, flipped: false },
         ),
     ]);
-    let pointer =
-        Pointer { hover: Some([1.0, 2.0]), drag: Some([3.0, 4.0]), click: Some([5.0, 6.0]), down: true, pressed: true };
+    let pointer = Pointer {
+        hover: Some([1.0, 2.0]),
+        drag: Some([3.0, 4.0]),
+        click: Some([5.0, 6.0]),
+        down: true,
+        pressed: true,
+        orbit: Orbit::default(),
+    };
     Scene {
         files: vec![
             File::new(Role::Shader, "a.frag", "// π <b>\r\n#include \"b.glsl\"\n"),
@@ -54,6 +60,7 @@ fn everything() -> Scene {
             },
             textures: textures.into_iter().collect(),
             kernel: Default::default(),
+            draw: Default::default(),
         }],
         values: [("lights[1].color".into(), [0.1, -2.0, 3e20].map(Number::from).into())].into(),
         credit: Credit::default(),
@@ -68,6 +75,7 @@ fn everything() -> Scene {
             drawn_id: Some(17),
             range: Some([-1.0, 4.0]),
             pixel: Some([10, 20]),
+            vertex: None,
             invocation: None,
             step: Some(7),
             highlights: vec![Lines { file: 1, first: 2, last: 3 }],

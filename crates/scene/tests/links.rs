@@ -38,11 +38,30 @@ prop_compose! {
     fn pass()(
         (name, kind, stage, options) in (text(), select(PassKind::ALL), maybe(select(Stage::ALL)), options()),
         textures in btree_map(text(), texture(), 0..3),
-        kernel in kernel(),
+        (kernel, draw) in (kernel(), draw()),
         (file_name, text, module) in (text(), text(), maybe(vec(any::<u8>(), 0..64).prop_map(Bytes::from))),
     ) -> (Pass, File) {
-        let pass = Pass { name, kind, shaders: vec![Shader { file: 0, stage }], options, textures, kernel };
+        let pass = Pass { name, kind, shaders: vec![Shader { file: 0, stage }], options, textures, kernel, draw };
         (pass, File { name: file_name, role: Role::Shader, text, module })
+    }
+}
+
+fn mesh() -> impl Strategy<Value = Mesh> {
+    prop_oneof![
+        select(Solid::ALL).prop_map(Mesh::Solid),
+        any::<u32>().prop_map(Mesh::Vertices),
+        (text(), vec(any::<u8>(), 24)).prop_map(|(name, file)| Mesh::File(Image::new(name, file))),
+    ]
+}
+
+prop_compose! {
+    fn draw()(
+        (mesh, primitive) in (maybe(mesh()), maybe(select(Primitive::ALL))),
+        (instances, wireframe) in any::<(Option<u32>, bool)>(),
+        attributes in btree_map(text(), select(Attribute::ALL), 0..3),
+        (depth, cull, blend) in (select(Depth::ALL), select(Cull::ALL), select(Blend::ALL)),
+    ) -> Draw {
+        Draw { mesh, instances, primitive, attributes, depth, cull, blend, wireframe }
     }
 }
 
@@ -83,8 +102,9 @@ prop_compose! {
         date in maybe([number(), number(), number(), number()]),
         (hover, drag, click) in (maybe([number(), number()]), maybe([number(), number()]), maybe([number(), number()])),
         (down, pressed) in any::<(bool, bool)>(),
+        orbit in [number(), number(), number()].prop_map(|[yaw, pitch, zoom]| Orbit { yaw, pitch, zoom }),
     ) -> Moment {
-        Moment { time, delta, frame, date, pointer: Pointer { hover, drag, click, down, pressed } }
+        Moment { time, delta, frame, date, pointer: Pointer { hover, drag, click, down, pressed, orbit } }
     }
 }
 
@@ -95,10 +115,10 @@ prop_compose! {
         keys in any::<[BTreeSet<u8>; 3]>().prop_map(|[down, pressed, toggled]| Keys { down, pressed, toggled }),
         (paused, alpha, drawn_id, pixel, step) in any::<(bool, bool, Option<u32>, Option<[u32; 2]>, Option<u32>)>(),
         (output, tab, range) in (maybe(text()), maybe(text()), maybe([number(), number()])),
-        (file, invocation) in (0..2u32, any::<Option<[u32; 3]>>()),
+        (file, vertex, invocation) in (0..2u32, any::<Option<[u32; 2]>>(), any::<Option<[u32; 3]>>()),
         highlights in vec((0..2u32, any::<[u32; 2]>()).prop_map(|(file, [first, last])| Lines { file, first, last }), 0..3),
     ) -> View {
-        View { size, moment, keys, paused, alpha, pass: None, output, drawn_id, range, pixel, invocation, step, highlights, file, tab }
+        View { size, moment, keys, paused, alpha, pass: None, output, drawn_id, range, pixel, vertex, invocation, step, highlights, file, tab }
     }
 }
 

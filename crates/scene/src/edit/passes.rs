@@ -130,6 +130,7 @@ impl Scene {
             self.view.output = None;
             self.view.drawn_id = None;
             self.view.range = None;
+            self.view.vertex = None;
             self.view.step = None;
         }
     }

@@ -42,6 +42,9 @@ impl Scene {
         if pass.shaders.is_empty() {
             return Err(format!("the pass `{name}` has no shader"));
         }
+        if pass.shaders.len() > 2 {
+            return Err(format!("the pass `{name}` has more than a vertex and a fragment shader"));
+        }
         for file in pass.shaders.iter().map(|shader| shader.file) {
             if self.files.get(file as usize).is_none_or(|file| file.role != Role::Shader) {
                 return Err(format!("the pass `{name}` names file {file}, and there is no such shader"));
@@ -66,6 +69,7 @@ impl Scene {
                 self.files[index as usize].role = Role::Include;
             }
         }
+        self.follow_sections();
         self.view.file = self.view.file.min(count - 1);
         self.view.highlights.retain(|lines| lines.file < count);
         if self.view.pass.as_deref().is_some_and(|name| self.pass_named(name).is_none()) {

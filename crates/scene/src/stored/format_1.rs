@@ -194,6 +194,7 @@ impl View {
             drawn_id,
             range,
             pixel,
+            vertex: None,
             invocation: None,
             step,
             highlights,

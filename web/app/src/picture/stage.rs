@@ -61,7 +61,7 @@ fn pointer_action(bench: &Workbench, event: &PointerEvent) -> Option<Action> {
     }
     let (last, at) = (bench.scene().view.moment.pointer, Some(at));
     let pointer = match (went_down, last.down && held) {
-        (true, _) => Pointer { hover: at, drag: at, click: at, down: true, pressed: true },
+        (true, _) => Pointer { hover: at, drag: at, click: at, down: true, pressed: true, ..last },
         (_, true) => Pointer { hover: at, drag: at, ..last },
         _ => Pointer { hover: pixel.and(at).or(last.hover), down: false, ..last },
     };
