@@ -91,11 +91,11 @@ need_npm_packages() {
   cp package-lock.json node_modules/.installed-lock.json
 }
 
-# No registry has it built, and the official package takes minutes, mostly for a test runner that is never run.
-build_wasm_bindgen() {
-  cargo install --locked --path scripts/wasm-bindgen --root "$1" --target-dir "$1/build" || return
+# No registry has them built, and wasm-bindgen's own package takes minutes, mostly for a test runner that is never run.
+build_wasm_tools() {
+  cargo install --locked --path scripts/wasm-tools --root "$1" --target-dir "$1/build" || return
   rm -rf "$1/build"
-  has_version "$1/bin/wasm-bindgen" "$2" || fail "scripts/wasm-bindgen/Cargo.toml must name version $2, as Cargo.lock does"
+  has_version "$1/bin/wasm-bindgen" "$2" || fail "scripts/wasm-tools/Cargo.toml must name version $2, as Cargo.lock does"
 }
 
 need_site_tools() {
@@ -108,7 +108,7 @@ need_site_tools() {
   # The command has to be the same release as the library.
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  has_version wasm-bindgen "$version" || cached "wasm-bindgen-$version" build_wasm_bindgen "$version"
+  cached "wasm-tools-$version" build_wasm_tools "$version"
 }
 
 # glslang and SPIRV-Tools, which tests compare with.

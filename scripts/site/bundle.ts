@@ -27,6 +27,8 @@ const SCRIPTS = {
   "embed-view": "web/embed/view.ts",
 };
 
+const SCRIPT_PATHS = Object.keys(SCRIPTS).map((name) => `./${name}.js`);
+
 /** The scripts that belong to no release, and lead to one. */
 const LOADERS = {
   start: "web/glue/start.ts",
@@ -43,7 +45,7 @@ async function bundle(options: BuildOptions): Promise<Files> {
     minify: true,
     format: "esm",
     target: ["es2022", "chrome123", "firefox120", "safari17.5"],
-    external: [...Object.keys(SCRIPTS).map((name) => `./${name}.js`), "./triptych-*"],
+    external: [...SCRIPT_PATHS, "./triptych-*"],
     outdir: out,
     ...options,
     write: false,
@@ -57,10 +59,15 @@ async function bundle(options: BuildOptions): Promise<Files> {
 async function wasmParts(): Promise<Files> {
   const files: Files = new Map();
   for (const part of readdirSync(partsFolder).filter((name) => name !== "package")) {
-    const stem = join(partsFolder, part, `triptych-${part}`);
-    const script = await bundle({ entryPoints: [`${stem}.js`], logOverride: { "duplicate-object-key": "silent" } });
+    const folder = join(partsFolder, part);
+    const script = await bundle({
+      entryPoints: [join(folder, `triptych-${part}.js`)],
+      // The loader of the split files imports the script that it is bundled into.
+      external: SCRIPT_PATHS,
+      logOverride: { "duplicate-object-key": "silent" },
+    });
     for (const [name, content] of script) files.set(name, content);
-    files.set(`triptych-${part}_bg.wasm`, readFileSync(`${stem}_bg.wasm`));
+    for (const name of readdirSync(folder).filter((each) => each.endsWith(".wasm"))) files.set(name, readFileSync(join(folder, name)));
   }
   return files;
 }

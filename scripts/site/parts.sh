@@ -13,9 +13,6 @@ build_part() {
     worker)
       compile triptych-worker
       bind worker
-      bind analysis
-      bind images
-      bind shadertoy
       ;;
     webgpu | webgl2)
       compile triptych-web-renderer --features "$1"
@@ -23,7 +20,7 @@ build_part() {
       ;;
     package)
       compile triptych-package
-      bind package triptych_package
+      refresh package "$(linked triptych_package)" write_bindings
       ;;
   esac
 }
@@ -44,14 +41,16 @@ compile() { cargo build --locked --target wasm32-unknown-unknown --profile "$pro
 
 # refresh NAME WASM WRITER: has `WRITER NAME WASM FOLDER` fill the part's folder, unless that was made from this wasm.
 refresh() {
-  local name=$1 wasm=$2 writer=$3 folder=$built_parts/$1 checksum
+  local name=$1 wasm=$2 writer=$3 folder=$built_parts/$1 checksum file
   checksum=$(cat "$wasm" scripts/site/parts.sh | cksum)
   if [ "$checksum" = "$(cat "$folder/.checksum" 2>/dev/null)" ]; then return; fi
 
   rm -rf "$folder"
   mkdir -p "$folder"
   "$writer" "$name" "$wasm" "$folder"
-  if [ "$mode" = release ]; then optimise "$folder/triptych-${name}_bg.wasm"; fi
+  if [ "$mode" = release ]; then
+    for file in "$folder"/*.wasm; do optimise "$file"; done
+  fi
   echo "$checksum" >"$folder/.checksum"
 }
 
@@ -62,10 +61,20 @@ optimise() {
     --low-memory-unused --reorder-functions-by-name --strip-debug --strip-producers "$1" --output "$1"
 }
 
-write_bindings() { wasm-bindgen --target web --no-typescript --out-name "triptych-$1" --out-dir "$3" "$2"; }
+write_bindings() { wasm-bindgen --target web --no-typescript --out-name "triptych-$1" --out-dir "$3" "${@:4}" "$2"; }
 
-# bind NAME [FILE]: makes triptych-NAME.js and its wasm of a file that cargo has built.
-bind() { refresh "$1" "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile_folder/${2:-$1}.wasm" write_bindings; }
+# What loads on first use goes into files of its own, which need the main file's memory and table.
+write_split_bindings() {
+  split-wasm "$2" "triptych-$1" "$3"
+  write_bindings "$1" "$3/main.wasm" "$3" --keep-lld-exports
+  rm "$3/main.wasm"
+}
+
+# linked FILE: the path of a wasm file that cargo has built.
+linked() { echo "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile_folder/$1.wasm"; }
+
+# bind NAME [FILE]: makes triptych-NAME.js and its wasm files of one that cargo has built.
+bind() { refresh "$1" "$(linked "${2:-$1}")" write_split_bindings; }
 
 # finish_site OUT 'PART…': builds these parts, and bundles the site in OUT from the last build of every part.
 finish_site() {

@@ -12,8 +12,17 @@ const CACHE = FAMILY + RELEASE;
 /** The files that name a release's folder. */
 const ENTRANCES = ["./", "embed-view.js"];
 
-/** Parts that most visitors never need. They are kept once a page has asked for them. */
-const ON_FIRST_USE = ["triptych-images", "triptych-shadertoy", "devices"];
+/** Scripts that most visitors never need. They are kept once a page has asked for them. */
+const ON_FIRST_USE = ["devices"];
+
+/** The parts of the wasm that someone with one shader may need. The others, too, are kept once they are asked for. */
+const EVERYDAY_PARTS = ["more", "stored", "files", "embed", "assist", "analysis"];
+
+/** A split file is named `STEM.PART.wasm`, or has several parts in its name if they share it. */
+function isRarePart(path: string): boolean {
+  const parts = path.endsWith(".wasm") ? path.split(".").slice(1, -1) : [];
+  return parts.length > 0 && !parts.some((part) => EVERYDAY_PARTS.includes(part));
+}
 
 async function keep(cache: Cache, path: string): Promise<void> {
   // What is in the release's folder never changes, so the browser's own copy will do.
@@ -28,7 +37,7 @@ async function keep(cache: Cache, path: string): Promise<void> {
 async function install(): Promise<void> {
   const hasWebGpu = Boolean(await navigator.gpu?.requestAdapter());
   const putOff = hasWebGpu ? [...ON_FIRST_USE, "triptych-webgl2"] : ON_FIRST_USE;
-  const paths = PATHS.filter((path) => !putOff.some((name) => path.includes(name)));
+  const paths = PATHS.filter((path) => !isRarePart(path) && !putOff.some((name) => path.includes(name)));
   const cache = await caches.open(CACHE);
   await Promise.all(paths.map((path) => keep(cache, path)));
 }

@@ -1,5 +1,9 @@
-// What wasm-bindgen generates from src/bin/worker.rs.
+// What wasm-bindgen generates from src/main.rs.
 
 export default function init(options: { module_or_path: URL }): Promise<unknown>;
 export function answer(request: Uint8Array): Uint8Array<ArrayBuffer> | undefined;
-export function partFor(request: Uint8Array): "analysis" | "images" | "shadertoy";
+
+export class Part {
+  static load(request: Uint8Array): Promise<Part>;
+  answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
+}

@@ -28,12 +28,26 @@ pub use triptych_interp::{Executed, Finding, FindingKind, Lookup, Scope, Snapsho
 pub use triptych_spirv::{Scalar, ScalarKind, is_binary};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::marker::PhantomData;
 use std::rc::Rc;
-use triptych_scene::Texels;
+use triptych_scene::{Bytes, Texels};
 
-pub trait Question: Clone + PartialEq + Into<Request> + 'static {
+pub trait Question: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
     const RANK: Rank;
+
+    fn to_request(&self) -> postcard::Result<Request>;
+}
+
+/// A question that has yet to be decoded. So the code that reads and writes each kind loads with the code that uses it.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Encoded<Q>(Bytes, PhantomData<Q>);
+
+impl<Q: Question> Encoded<Q> {
+    pub fn decode(self) -> postcard::Result<Q> {
+        decode(&self.0)
+    }
 }
 
 /// Of the questions that wait for a worker, it takes the one whose rank comes first here.
@@ -54,17 +68,15 @@ macro_rules! questions {
     ($($rank:ident: $question:ident -> $answer:ty;)*) => {
         #[derive(Serialize, Deserialize)]
         pub enum Request {
-            $($question($question),)*
+            $($question(Encoded<$question>),)*
         }
 
         $(impl Question for $question {
             type Answer = $answer;
             const RANK: Rank = Rank::$rank;
-        }
 
-        impl From<$question> for Request {
-            fn from(question: $question) -> Request {
-                Request::$question(question)
+            fn to_request(&self) -> postcard::Result<Request> {
+                Ok(Request::$question(Encoded(encode(self)?.into(), PhantomData)))
             }
         })*
     };

@@ -1,7 +1,6 @@
 //! Answers the page's questions, away from its thread, so that no shader can freeze it. It knows no DOM and no GPU.
 //!
-//! It is linked as four wasm files, in `bin`, so that the first picture does not wait for the interpreter, the image
-//! decoder, or the imports and stand-ins.
+//! What the first picture does not need is in parts, which `parts` loads when they are first asked.
 
 mod assist;
 mod compare;
@@ -11,11 +10,14 @@ mod interpret;
 mod listing;
 mod lower;
 mod paint;
+mod parts;
 mod places;
 mod reflect;
 mod shadertoy;
 
-use triptych_protocol::{Question, Request, decode, encode};
+pub use parts::{Answerer, load_part_for};
+
+use triptych_protocol::{Encoded, Question, Request, decode, encode};
 use wasm_bindgen::JsError;
 
 /// A panic's message reaches the page, which replaces the worker and offers a report.
@@ -26,14 +28,10 @@ pub fn report_panics() {
 /// Answers what needs the compiler or leads to the picture. `None` leaves the question to another part.
 pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
     let answer = match read(request) {
-        Request::Compile(question) => match compile::compile(&question) {
+        Request::Compile(question) => match compile::compile(&question.decode()?) {
             Some(compiled) => Ok(encode(&compiled)?),
             None => return Ok(None),
         },
-        Request::Complete(question) => reply(question, assist::complete),
-        Request::Explain(question) => reply(question, assist::explain),
-        Request::ListOverloads(question) => reply(question, assist::list_overloads),
-        Request::FindDefinition(question) => reply(question, assist::find_definition),
         Request::ListInputs(question) => reply(question, reflect::controls),
         Request::CheckInputs(question) => reply(question, reflect::misfits),
         Request::Lower(question) => reply(question, lower::lower),
@@ -42,7 +40,7 @@ pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
     answer.map(Some)
 }
 
-pub fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
+fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match read(request) {
         Request::Compile(question) => reply(question, compile::assemble),
         Request::Reflect(question) => reply(question, reflect::tables),
@@ -57,23 +55,24 @@ pub fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
     }
 }
 
-/// The name of the part that answers a question which [`answer_essential`] leaves.
-pub fn part_for(request: &[u8]) -> &'static str {
-    match decode(request) {
-        Ok(Request::DecodeImage(_)) => "images",
-        Ok(Request::Import(_) | Request::MakeStandIn(_)) => "shadertoy",
-        _ => "analysis",
+fn answer_assist(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match read(request) {
+        Request::Complete(question) => reply(question, assist::complete),
+        Request::Explain(question) => reply(question, assist::explain),
+        Request::ListOverloads(question) => reply(question, assist::list_overloads),
+        Request::FindDefinition(question) => reply(question, assist::find_definition),
+        _ => Err(JsError::new("this question is not about a place in the source")),
     }
 }
 
-pub fn answer_images(request: &[u8]) -> Result<Vec<u8>, JsError> {
-    match decode(request)? {
+fn answer_images(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match read(request) {
         Request::DecodeImage(question) => reply(question, images::decode),
         _ => Err(JsError::new("this question is not about images")),
     }
 }
 
-pub fn answer_shadertoy(request: &[u8]) -> Result<Vec<u8>, JsError> {
+fn answer_shadertoy(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match read(request) {
         Request::Import(question) => reply(question, shadertoy::import),
         Request::MakeStandIn(question) => reply(question, shadertoy::make_stand_in),
@@ -85,6 +84,6 @@ fn read(request: &[u8]) -> Request {
     decode(request).expect("the app sends whole requests, and is of this release")
 }
 
-fn reply<Q: Question>(question: Q, answer: fn(&Q) -> Q::Answer) -> Result<Vec<u8>, JsError> {
-    Ok(encode(&answer(&question))?)
+fn reply<Q: Question>(question: Encoded<Q>, answer: fn(&Q) -> Q::Answer) -> Result<Vec<u8>, JsError> {
+    Ok(encode(&answer(&question.decode()?))?)
 }

@@ -21,6 +21,8 @@ pub enum OpenError {
     },
     /// The scene would look wrong without this feature, which a later release added to its format.
     Needs(String),
+    /// Nothing is known to be wrong with it, but it could not be read, for this reason.
+    Unread(String),
 }
 
 impl fmt::Display for OpenError {
@@ -35,6 +37,7 @@ impl fmt::Display for OpenError {
                 write!(f, ". Ask the sender for the scene as a file.")
             }
             Self::Damaged(what) => write!(f, "This scene is damaged: {what}."),
+            Self::Unread(why) => write!(f, "This scene was not opened, because {why}. Reload the page to try again."),
             Self::Oversized => write!(f, "This link is too large: it unpacks to more than {} MiB.", MAX_BYTES >> 20),
             Self::TooNew { format } => write!(
                 f,

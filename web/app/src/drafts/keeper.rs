@@ -3,6 +3,7 @@
 //! An entry's state is an id and a copy of the draft, so Back and a reload work even without storage. A tab writes only
 //! under ids that it made itself.
 
+use super::reading::open_link;
 use super::saver::Saver;
 use super::store;
 use crate::browser::matches_media;
@@ -10,7 +11,7 @@ use crate::model::{Shared, State};
 use js_sys::Array;
 use std::cell::RefCell;
 use std::rc::Rc;
-use triptych_scene::{Draft, OpenError, Scene, link};
+use triptych_scene::{Draft, OpenError, Scene};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
@@ -203,7 +204,7 @@ impl Keeper {
 /// history as another that is still open. With nothing to open, it has the `shown` scene, a draft or the example.
 async fn arrive(reloaded: bool, shown: Option<Rc<Scene>>, example: fn() -> Scene) -> (Entry, Option<OpenError>) {
     let fragment = gloo::utils::window().location().hash().unwrap_or_default();
-    let linked = (!fragment.is_empty()).then(|| link::open(&fragment));
+    let linked = if fragment.is_empty() { None } else { Some(open_link(&fragment).await) };
     let error = linked.as_ref().and_then(|linked| linked.as_ref().err().cloned());
     if let Some(entry) = restore(reloaded).await {
         return (entry, error);

@@ -3,7 +3,7 @@
 use super::Kept;
 use super::saver::Saver;
 use crate::model::{Action, Shared, use_bench};
-use crate::widgets::{Button, Dialog, Icon, count, loading, muted, set_on};
+use crate::widgets::{Button, Dialog, Icon, count, loading, muted, set_on, view_on_first_use};
 use std::cell::RefCell;
 use std::rc::Rc;
 use triptych_scene::{Draft, Scene};
@@ -66,6 +66,38 @@ impl Shelf {
 #[component]
 pub fn DraftsButton(Props { kept }: &Props) -> Html {
     let bench = &use_bench();
+    // Counts the openings. The list stays once it has been opened, so that a deletion can be undone later.
+    let opened = use_state(|| 0);
+    let (owner, latest, next) = (kept.clone(), bench.latest.clone(), set_on(&opened, *opened + 1));
+    let show = Callback::from(move |_| {
+        owner.save(&latest);
+        next.emit(());
+    });
+    html! {
+        <>
+            {Button::worded(Icon::Drafts, "Drafts").hint("Reopen a shader that you edited").on(show)}
+            if *opened > 0 { {list(kept.clone(), *opened)} }
+        </>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn list(kept: Shared<Kept>, opened: u32) -> Html {
+        html!(<List {kept} {opened} />)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ListProps {
+    kept: Shared<Kept>,
+    opened: u32,
+}
+
+#[component]
+fn List(ListProps { kept, opened }: &ListProps) -> Html {
+    let bench = &use_bench();
     let open = use_state(|| false);
     // The id of the draft whose deletion awaits a second click.
     let doomed = use_state(|| None::<String>);
@@ -73,12 +105,9 @@ pub fn DraftsButton(Props { kept }: &Props) -> Html {
     let shelf =
         use_memo((), |()| Shelf { saver: kept.keeper.borrow().saver.clone(), rows: RefCell::default(), render });
 
-    let (kept, latest, loader, setter) = (kept.clone(), bench.latest.clone(), shelf.clone(), open.setter());
-    let spare = doomed.setter();
-    let show = Callback::from(move |_| {
-        kept.save(&latest);
+    let (loader, setter, spare) = (shelf.clone(), open.setter(), doomed.setter());
+    use_effect_with(*opened, move |_| {
         spare.set(None);
-        let (loader, setter) = (loader.clone(), setter.clone());
         spawn_local(async move {
             loader.load().await;
             setter.set(true);
@@ -99,18 +128,15 @@ pub fn DraftsButton(Props { kept }: &Props) -> Html {
     let item =
         |row: &Row| html!(<li class="row">{card(row, &pick)}{button(row, &shelf, &doomed, &bench.state.scene)}</li>);
     html! {
-        <>
-            {Button::worded(Icon::Drafts, "Drafts").hint("Reopen a shader that you edited").on(show)}
-            if *open {
-                <Dialog title="Drafts" onclose={set_on(&open, false)}>
-                    {match shelf.rows.borrow().as_deref() {
-                        None => loading("Reading the drafts"),
-                        Some([]) => muted("There are no drafts yet. A shader is saved here, in this browser, as soon as you edit it."),
-                        Some(rows) => html!(<ul class="gallery single drafts">{for rows.iter().map(item)}</ul>),
-                    }}
-                </Dialog>
-            }
-        </>
+        if *open {
+            <Dialog title="Drafts" onclose={set_on(&open, false)}>
+                {match shelf.rows.borrow().as_deref() {
+                    None => loading("Reading the drafts"),
+                    Some([]) => muted("There are no drafts yet. A shader is saved here, in this browser, as soon as you edit it."),
+                    Some(rows) => html!(<ul class="gallery single drafts">{for rows.iter().map(item)}</ul>),
+                }}
+            </Dialog>
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod database;
 mod journal;
 mod keeper;
 mod list;
+mod reading;
 mod saver;
 mod store;
 

@@ -2,6 +2,7 @@
 
 use super::database::Database;
 use super::journal;
+use super::reading::open_draft;
 use std::collections::BTreeMap;
 use triptych_scene::{Draft, OpenError, Scene};
 
@@ -61,7 +62,7 @@ pub async fn list(more: Vec<(String, Draft)>) -> Vec<(String, Draft)> {
 
 /// The draft's scene with its large images.
 pub async fn open(draft: &Draft) -> Result<Scene, OpenError> {
-    let mut scene = draft.open()?;
+    let mut scene = open_draft(draft).await?;
     let lacking = scene.images().filter(|image| image.file.is_none());
     let mut files: BTreeMap<_, _> = lacking.map(|image| (image.id.clone(), None)).collect();
     if !files.is_empty()
@@ -115,7 +116,7 @@ pub async fn write(id: &str, draft: &Draft, scene: &Scene) -> Result<(), Trouble
 pub async fn empty_journal() {
     for (id, noted) in journal::list() {
         // One that does not open stays, for the release that wrote it.
-        let Ok(scene) = noted.open() else { continue };
+        let Ok(scene) = open_draft(&noted).await else { continue };
         // A draft of format 1 holds its images itself, so they must be safe before anything takes its place.
         if write_images(&scene).await {
             write(&id, &Draft::new(&scene, noted.saved()), &scene).await.ok();

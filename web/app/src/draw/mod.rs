@@ -18,6 +18,7 @@ use futures::future::{FutureExt, pending, select};
 use play::Play;
 use std::pin::pin;
 use triptych_backend::Remedy;
+use triptych_parts::on_first_use;
 use triptych_protocol::{Place, Refusal};
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
@@ -163,7 +164,18 @@ async fn draw(play: Play<'_>) {
 async fn fall_back(play: Play<'_>, refusal: &Refusal) {
     if refusal.remedy == Remedy::None {
         (play.report)(Outcome::Failed(refusal.clone()));
-    } else if let Err(also) = cpu::play(play, refusal).await {
+        return;
+    }
+    let painted = play_on_cpu(play, refusal).await;
+    if let Err(also) = painted.unwrap_or_else(|why| Err(Refusal::of_cpu(why.to_string(), None))) {
         (play.report)(Outcome::Failed(refusal.and(&also)));
+    }
+}
+
+on_first_use! {
+    in more;
+
+    async fn play_on_cpu<'a>(play: Play<'a>, refusal: &'a Refusal) -> Result<(), Refusal> {
+        cpu::play(play, refusal).await
     }
 }

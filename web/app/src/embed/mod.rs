@@ -9,43 +9,64 @@ use crate::browser::{matches_media, message_of};
 use crate::inputs::read_image;
 use crate::model::Shared;
 use crate::shell::read_file;
+use triptych_parts::on_first_use;
 use triptych_scene::{Scene, TextureSource, link};
 use view::{Panes, Props, View};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, File};
 
+/// Mounts the view in an element, and gives what unmounts it.
+type Mount = Box<dyn Fn(Element) -> Unmount>;
+type Unmount = Box<dyn FnOnce()>;
+
 #[wasm_bindgen]
 pub struct Embed {
-    props: Props,
-    mounted: Option<yew::AppHandle<View>>,
+    mount: Mount,
+    unmount: Option<Unmount>,
 }
 
 #[wasm_bindgen]
 impl Embed {
     /// Reads the element's attributes, and fetches what they name. `text` is the source that it holds itself.
     pub async fn prepare(element: Element, text: String, playground: Option<String>) -> Result<Embed, JsError> {
-        let prepare = async {
-            let panes = element.get_attribute("panes").map_or(Ok(Panes::ALL), |panes| Panes::parse(&panes))?;
-            let editable = element.get_attribute("editable").is_some_and(|value| value != "false");
-            let mut scene = scene_of(&element, text).await?;
-            let base = scene.inputs(scene.shown_pass());
-            apply_attributes(&element, &mut scene).await?;
-            let complaints = check::refuse_misfits(&mut scene, &base).await;
-            Ok(Props { scene: Shared::new(scene), complaints, panes, editable, playground })
-        };
-        let props = prepare.await.map_err(|message: String| JsError::new(&message))?;
-        Ok(Embed { props, mounted: None })
+        let mount = prepare(element, text, playground).await?.map_err(|message| JsError::new(&message))?;
+        Ok(Embed { mount, unmount: None })
     }
 
     pub fn mount(&mut self, root: Element) {
-        self.mounted = Some(yew::Renderer::with_root_and_props(root, self.props.clone()).render());
+        self.unmount = Some((self.mount)(root));
     }
 
     pub fn unmount(self) {
-        if let Some(mounted) = self.mounted {
-            mounted.destroy();
+        if let Some(unmount) = self.unmount {
+            unmount();
         }
     }
+}
+
+on_first_use! {
+    in embed;
+
+    async fn prepare(element: Element, text: String, playground: Option<String>) -> Result<Mount, String> {
+        props_of(&element, text, playground).await.map(mounter)
+    }
+}
+
+fn mounter(props: Props) -> Mount {
+    Box::new(move |root| {
+        let mounted = yew::Renderer::<View>::with_root_and_props(root, props.clone()).render();
+        Box::new(move || mounted.destroy())
+    })
+}
+
+async fn props_of(element: &Element, text: String, playground: Option<String>) -> Result<Props, String> {
+    let panes = element.get_attribute("panes").map_or(Ok(Panes::ALL), |panes| Panes::parse(&panes))?;
+    let editable = element.get_attribute("editable").is_some_and(|value| value != "false");
+    let mut scene = scene_of(element, text).await?;
+    let base = scene.inputs(scene.shown_pass());
+    apply_attributes(element, &mut scene).await?;
+    let complaints = check::refuse_misfits(&mut scene, &base).await;
+    Ok(Props { scene: Shared::new(scene), complaints, panes, editable, playground })
 }
 
 async fn scene_of(element: &Element, text: String) -> Result<Scene, String> {

@@ -9,11 +9,12 @@ pub use texture::{ImageOpener, TextureChoice, offered_sources};
 
 use crate::browser::worker::use_answer;
 use crate::model::{Dispatch, Shared, use_bench};
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Icon, count, empty, muted, section};
 use number::NumberInput;
 use texture::TextureInput;
-use triptych_protocol::{Control, Controls, ListInputs};
-use triptych_scene::{Bytes, Inputs, View};
+use triptych_protocol::{Control, Controls, ListInputs, TextureControl};
+use triptych_scene::{Bytes, Inputs, Texture, View};
 use yew::prelude::*;
 
 #[component]
@@ -64,7 +65,7 @@ fn List(ListProps { controls, inputs, dispatch }: &ListProps) -> Html {
     };
     let textures = controls.textures.iter().map(|control| {
         let texture = control.names.iter().find_map(|name| inputs.textures.get(name)).cloned().unwrap_or_default();
-        html!(<TextureInput control={control.clone()} {texture} />)
+        texture_input(control.clone(), texture)
     });
     let groups = controls.values.chunk_by(|one, next| one.group == next.group);
     html! {
@@ -86,5 +87,13 @@ fn row(name: &str, type_name: &str, used: bool, controls: Html, button: Option<H
             <div class="controls">{controls}</div>
             {button.unwrap_or_default()}
         </div>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn texture_input(control: TextureControl, texture: Texture) -> Html {
+        html!(<TextureInput {control} {texture} />)
     }
 }

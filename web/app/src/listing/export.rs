@@ -1,8 +1,8 @@
 //! The module as a file.
 
 use crate::browser::download;
-use crate::model::use_bench;
-use crate::widgets::{Button, Dialog, Icon, set_on};
+use crate::model::{Workbench, use_bench};
+use crate::widgets::{Button, Dialog, Icon, set_on, view_on_first_use};
 use triptych_protocol::Module;
 use yew::prelude::*;
 
@@ -29,25 +29,31 @@ fn c_array(name: &str, words: &[u32]) -> String {
 pub fn Downloads() -> Html {
     let bench = &use_bench();
     let open = use_state(|| false);
-    let offer = |(suffix, description, write): Format| {
-        let name = format!("{}.{suffix}", bench.stem());
-        let (bench, setter, file) = (bench.clone(), open.setter(), name.clone());
-        let onclick = move |_| {
-            bench.module().inspect(|module| download(&file, &write(module, bench.stem())));
-            setter.set(false);
-        };
-        html!(<li><button type="button" {onclick}><b>{name}</b><span class="muted">{description}</span></button></li>)
-    };
     html! {
         <>
             {Button::icon(Icon::Download, "Download the module").enabled(bench.module().is_some()).on(set_on(&open, true))}
-            if *open {
-                <Dialog title="Download the module" onclose={set_on(&open, false)}>
-                    <ul class="gallery single">{for FORMATS.map(offer)}</ul>
-                </Dialog>
-            }
+            if *open { {dialog(bench.clone(), set_on(&open, false))} }
         </>
     }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn dialog(bench: Workbench, onclose: Callback<()>) -> Html {
+        let offers: Html = FORMATS.into_iter().map(|format| offer(&bench, format, &onclose)).collect();
+        html!(<Dialog title="Download the module" {onclose}><ul class="gallery single">{offers}</ul></Dialog>)
+    }
+}
+
+fn offer(bench: &Workbench, (suffix, description, write): Format, onclose: &Callback<()>) -> Html {
+    let name = format!("{}.{suffix}", bench.stem());
+    let (bench, onclose, file) = (bench.clone(), onclose.clone(), name.clone());
+    let onclick = move |_| {
+        bench.module().inspect(|module| download(&file, &write(module, bench.stem())));
+        onclose.emit(());
+    };
+    html!(<li><button type="button" {onclick}><b>{name}</b><span class="muted">{description}</span></button></li>)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use crate::browser::worker::use_answer;
 use crate::code::{CodeHandle, CodeView, Guide, Language, Silent};
 use crate::inspector;
 use crate::model::{Action, Tab, Workbench, use_bench, use_focus};
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, CopyButton, Icon, badge, empty, loading, section, set_on, spacer, tabs};
 use guide::{ListingGuide, Rows};
 use triptych_protocol::{Compare, Disassemble, Position, Reflect, Table};
@@ -51,7 +52,7 @@ pub fn ListingPane(&Props { bare }: &Props) -> Html {
         (None, Some(text)) => {
             html!(<CodeView {key} {scene} language={Language::Wgsl} label="WGSL" {text} guide={Silent.shared()} handle={handle.clone()} />)
         }
-        _ if tab == Tab::Reflection && bench.module().is_some() => html!(<Reflection />),
+        _ if tab == Tab::Reflection && bench.module().is_some() => reflection(),
         _ => absence(bench, tab),
     };
 
@@ -79,7 +80,7 @@ pub fn ListingPane(&Props { bare }: &Props) -> Html {
                     <export::Downloads />
                 </div>
             }
-            {inspector::toolbar(bench).unwrap_or_default()}
+            if bench.trace().is_some() { {stepper(bench.clone())} }
             <div class={classes!("fill", stale.then_some("stale"))}>
                 {content}
                 if stale { {badge("warning", "Stale")} }
@@ -156,5 +157,17 @@ fn Reflection() -> Html {
         <div class="scroll" tabindex="0" role="group" aria-label="Reflection">
             {for tables.get().into_iter().flatten().map(table)}
         </div>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn reflection() -> Html {
+        html!(<Reflection />)
+    }
+
+    fn stepper(bench: Workbench) -> Html {
+        inspector::toolbar(&bench).unwrap_or_default()
     }
 }

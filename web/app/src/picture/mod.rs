@@ -16,6 +16,7 @@ use crate::draw::use_drawing;
 use crate::inputs::InputsPanel;
 use crate::inspector::InspectorPanel;
 use crate::model::{Action, Panel, use_bench};
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Icon, badge, spacer, tabs};
 use yew::prelude::*;
 
@@ -39,7 +40,7 @@ pub fn PicturePane(&Props { bare }: &Props) -> Html {
             if !bare { <Header /> }
             <stage::Stage />
             if !bare || bench.is_animated() { <transport::Transport /> }
-            if bench.scene().passes.len() > 1 && (!bare || bench.scene().view.pass.is_some()) { <passes::PassBar /> }
+            if bench.scene().passes.len() > 1 && (!bare || bench.scene().view.pass.is_some()) { {pass_bar()} }
             {credit::credit(&bench.scene().credit)}
             <notices::Notices {bare} />
             if !bare {
@@ -47,8 +48,8 @@ pub fn PicturePane(&Props { bare }: &Props) -> Html {
                 <div class="fill scroll" tabindex="0" role="tabpanel" aria-label={PANELS[panel as usize].1}>
                     {match panel {
                         Panel::Inputs => html!(<InputsPanel />),
-                        Panel::Inspector => html!(<InspectorPanel />),
-                        Panel::Compare => html!(<compare::ComparePanel />),
+                        Panel::Inspector => inspector_panel(),
+                        Panel::Compare => compare_panel(),
                     }}
                 </div>
             }
@@ -86,5 +87,25 @@ fn Header() -> Html {
             }
             <save::SaveButton />
         </div>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn inspector_panel() -> Html {
+        html!(<InspectorPanel />)
+    }
+
+    fn compare_panel() -> Html {
+        html!(<compare::ComparePanel />)
+    }
+}
+
+view_on_first_use! {
+    in passes;
+
+    fn pass_bar() -> Html {
+        html!(<passes::PassBar />)
     }
 }

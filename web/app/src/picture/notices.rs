@@ -4,6 +4,7 @@ use crate::channels::ChannelNotices;
 use crate::draw::{Drawing, Drawn, sentence, use_drawing};
 use crate::model::{Action, Panel, Workbench, use_bench};
 use crate::undo;
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Icon, hex, notice};
 use triptych_backend::ENDLESS_LOOP;
 use triptych_scene::{CHANNELS, TextureSource};
@@ -85,5 +86,13 @@ pub fn Notices(&Props { bare }: &Props) -> Html {
     }
     let has_media =
         bench.scene().sources().iter().any(|source| matches!(source, TextureSource::Stock(_) | TextureSource::Live(_)));
-    html!(<div class="notices" role="status" tabindex={(notices.len() > 1 || has_media).then_some("0")}>if !bare { <ChannelNotices /> }{for notices}</div>)
+    html!(<div class="notices" role="status" tabindex={(notices.len() > 1 || has_media).then_some("0")}>if has_media && !bare { {channel_notices()} }{for notices}</div>)
+}
+
+view_on_first_use! {
+    in passes;
+
+    fn channel_notices() -> Html {
+        html!(<ChannelNotices />)
+    }
 }

@@ -1,6 +1,7 @@
 //! The picture's size, and how an output becomes a colour.
 
 use crate::model::{Action, Workbench, use_bench};
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Dialog, Icon, NumberField, Select, checkbox, field, set_on};
 use triptych_scene::MAX_SIZE;
 use yew::prelude::*;
@@ -15,12 +16,7 @@ pub fn Settings() -> Html {
         <>
             {Button::icon(Icon::Settings, "Size, output and range").pressed(changed).on(set_on(&open, true))}
             if *open {
-                <Dialog title="Picture" onclose={set_on(&open, false)}>
-                    {field("Size", size(bench))}
-                    {output(bench).unwrap_or_default()}
-                    {field("Range", range(bench))}
-                    {checkbox("Keep the shader's alpha", view.alpha, bench.on(Action::SetAlpha))}
-                </Dialog>
+                {dialog(bench.clone(), set_on(&open, false))}
             }
         </>
     }
@@ -69,4 +65,19 @@ fn output(bench: &Workbench) -> Option<Html> {
     let options: Vec<_> = outputs.map(|output| (output.name.clone(), output.name.clone())).collect();
     let value = bench.output()?.name.clone();
     Some(field("Output", html!(<Select label="Output" {options} {value} onchange={bench.on(Action::SetOutput)} />)))
+}
+
+view_on_first_use! {
+    in more;
+
+    fn dialog(bench: Workbench, onclose: Callback<()>) -> Html {
+        html! {
+            <Dialog title="Picture" {onclose}>
+                {field("Size", size(&bench))}
+                {output(&bench).unwrap_or_default()}
+                {field("Range", range(&bench))}
+                {checkbox("Keep the shader's alpha", bench.scene().view.alpha, bench.on(Action::SetAlpha))}
+            </Dialog>
+        }
+    }
 }

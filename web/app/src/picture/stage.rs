@@ -4,6 +4,7 @@ use super::Magnifier;
 use crate::browser::glue::{Subscription, watch_element};
 use crate::draw::{Drawing, Drawn, Outcome, sentence, use_drawing};
 use crate::model::{Action, Workbench, use_bench};
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Icon, badge, empty, loading};
 use triptych_scene::Pointer;
 use wasm_bindgen::closure::Closure;
@@ -151,7 +152,7 @@ pub fn Stage() -> Html {
                 onpointerdown={&on_pointer} onpointermove={&on_pointer} onpointerup={&on_pointer}
                 onpointercancel={&on_pointer} onpointerleave={&on_pointer} {onkeydown} {onkeyup} {onblur} />
             if let Some(pixel) = bench.pixel() { {marker(pixel, bench.sheet())} }
-            if let Some(pixel) = lens { <Magnifier {pixel} left={pixel[0] > bench.sheet()[0] / 2} /> }
+            if let Some(pixel) = lens { {magnifier(pixel, pixel[0] > bench.sheet()[0] / 2)} }
             {cover(bench, drawing)}
         </div>
     }
@@ -184,5 +185,13 @@ fn cover(bench: &Workbench, drawing: &Drawing) -> Html {
         Some(Outcome::Drawn(drawn)) => {
             drawn.progress.map(|percent| badge("", format!("Drawing on the CPU: {percent}%"))).unwrap_or_default()
         }
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn magnifier(pixel: [u32; 2], left: bool) -> Html {
+        html!(<Magnifier {pixel} {left} />)
     }
 }

@@ -101,15 +101,21 @@ fn game(scene: &mut Scene) {
     scene.set_common(text!("game/common.glsl").into());
 }
 
-fn scene(example: &Example) -> Scene {
-    let mut scene = Scene::new(MAIN_FILE, example.text);
+fn scene_of_text(text: &str) -> Scene {
+    let mut scene = Scene::new(MAIN_FILE, text);
     scene.view.paused = matches_media("(prefers-reduced-motion: reduce)");
+    scene
+}
+
+fn scene(example: &Example) -> Scene {
+    let mut scene = scene_of_text(example.text);
     (example.complete)(&mut scene);
     scene
 }
 
+/// It does not use the table, which would bring every example into the first download.
 pub fn first_scene() -> Scene {
-    EXAMPLES.first().map(scene).unwrap_or_default()
+    scene_of_text(text!("silk.frag"))
 }
 
 pub fn blank_scene() -> Scene {

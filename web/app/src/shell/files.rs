@@ -5,6 +5,7 @@ use crate::browser::download;
 use crate::model::{Action, Workbench};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::futures::{read_as_bytes, read_as_text};
+use triptych_parts::on_first_use;
 use triptych_protocol::is_binary;
 use triptych_scene::{COMMON, COMMON_FILE, Role, Scene, Stage};
 use wasm_bindgen::JsCast;
@@ -111,6 +112,14 @@ async fn read_all(files: Vec<File>, warnings: &mut Vec<String>) -> Result<Action
     }
 }
 
+on_first_use! {
+    in files;
+
+    async fn open_files<'a>(files: Vec<File>, warnings: &'a mut Vec<String>) -> Result<Action, String> {
+        read_all(files, warnings).await
+    }
+}
+
 /// Takes one file or more. `complain` hears why they did not open or what they lost, or else `None`.
 pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback<Vec<File>> {
     let open = bench.on(|action| action);
@@ -118,7 +127,9 @@ pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback
         let (open, complain) = (open.clone(), complain.clone());
         wasm_bindgen_futures::spawn_local(async move {
             let mut warnings = Vec::new();
-            let failure = read_all(files, &mut warnings).await.map(|action| open.emit(action)).err();
+            let opened = open_files(files, &mut warnings).await;
+            let opened = opened.unwrap_or_else(|why| Err(format!("Nothing was opened: {why}")));
+            let failure = opened.map(|action| open.emit(action)).err();
             complain.emit(failure.or((!warnings.is_empty()).then(|| warnings.join(". ") + ".")));
         });
     })

@@ -14,9 +14,11 @@ pub use files::read as read_file;
 
 use crate::contexts::Contexts;
 use crate::drafts::{DraftsButton, Kept, KeptWorkbench, use_kept_workbench};
-use crate::model::{Action, Shared};
+use crate::model::{Action, Dispatch, Shared};
 use crate::share::ShareButton;
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Dialog, Icon, click_on, file_input, set_on, spacer};
+use triptych_scene::Scene;
 use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,11 +80,23 @@ pub fn Playground(Props { kept }: &Props) -> Html {
                     <layout::Workspace />
                 </main>
                 {match *sheet {
-                    Some(Sheet::Examples) => html!(<Dialog title="Examples" wide=true onclose={set_on(&sheet, None)}>{examples::gallery(&pick_example, &bench.dispatch)}</Dialog>),
-                    Some(Sheet::Shortcuts) => html!(<Dialog title="Keyboard shortcuts" wide=true onclose={set_on(&sheet, None)}>{keys::list()}</Dialog>),
+                    Some(Sheet::Examples) => examples_dialog(pick_example, bench.dispatch.clone(), set_on(&sheet, None)),
+                    Some(Sheet::Shortcuts) => shortcuts_dialog(set_on(&sheet, None)),
                     None => html!(),
                 }}
             </div>
         </Contexts>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn examples_dialog(pick: Callback<Scene>, dispatch: Dispatch, onclose: Callback<()>) -> Html {
+        html!(<Dialog title="Examples" wide=true {onclose}>{examples::gallery(&pick, &dispatch)}</Dialog>)
+    }
+
+    fn shortcuts_dialog(onclose: Callback<()>) -> Html {
+        html!(<Dialog title="Keyboard shortcuts" wide=true {onclose}>{keys::list()}</Dialog>)
     }
 }

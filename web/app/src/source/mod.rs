@@ -59,7 +59,7 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
             if !bare { {problems::misplaced(bench)} }
             if !bare { {undo::offer(bench, Loss::is_of_source)} }
             if !bare { {options::reminder(bench)} }
-            if !bare { <channels::Channels /> }
+            if !bare { {channels::strip(bench)} }
             if is_listing && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a listing, and assembled"}</span></div>
             } else if module.is_none() && !bare {

@@ -3,6 +3,7 @@
 use crate::model::{Action, Workbench, use_bench};
 use crate::widgets::{
     Button, CopyButton, Dialog, Icon, Select, TextField, checkbox, field, muted, notice, set_on, spacer,
+    view_on_first_use,
 };
 use std::rc::Rc;
 use triptych_scene::{Dialect, Options, Stage, Target};
@@ -75,9 +76,17 @@ pub fn OptionsBar() -> Html {
             {spacer()}
             {Button::icon(Icon::Settings, "Defines and command line").pressed(has_more).on(set_on(&open, true))}
             if *open {
-                <Dialog title="Compile options" onclose={set_on(&open, false)}>{more(bench)}</Dialog>
+                {dialog(bench.clone(), set_on(&open, false))}
             }
         </div>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn dialog(bench: Workbench, onclose: Callback<()>) -> Html {
+        html!(<Dialog title="Compile options" {onclose}>{more(&bench)}</Dialog>)
     }
 }
 

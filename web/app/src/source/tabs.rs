@@ -2,6 +2,7 @@
 
 use super::{add::AddDialog, files::FileDialog, passes::PassDialog};
 use crate::model::{Action, PassAction, Workbench, use_bench};
+use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Icon, set_on, tabs};
 use triptych_scene::{PassKind, Role};
 use yew::prelude::*;
@@ -69,12 +70,19 @@ pub fn SourceTabs(Props { fixed }: &Props) -> Html {
                     {Button::icon(Icon::Edit, label).on(set_on(&sheet, Some(opened)))}
                 }
             }
-            {match *sheet {
-                Some(Sheet::Add) => html!(<AddDialog {onclose} />),
-                Some(Sheet::File) => html!(<FileDialog {onclose} />),
-                Some(Sheet::Pass) => html!(<PassDialog {onclose} />),
-                None => html!(),
-            }}
+            if let Some(sheet) = *sheet { {dialog(sheet, onclose)} }
         </>
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    fn dialog(sheet: Sheet, onclose: Callback<()>) -> Html {
+        match sheet {
+            Sheet::Add => html!(<AddDialog {onclose} />),
+            Sheet::File => html!(<FileDialog {onclose} />),
+            Sheet::Pass => html!(<PassDialog {onclose} />),
+        }
     }
 }

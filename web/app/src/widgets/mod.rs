@@ -2,12 +2,14 @@
 
 mod dialog;
 mod fields;
+pub mod first_use;
 mod icon;
 mod number;
 mod tabs;
 
 pub use dialog::Dialog;
 pub use fields::{Select, TextField, file_input, input_of};
+pub(crate) use first_use::view_on_first_use;
 pub use icon::Icon;
 pub use number::{NumberField, ScalarField};
 pub use tabs::tabs;

@@ -9,13 +9,12 @@ pub use lane::on_death;
 
 use super::Task;
 use crate::model::Shared;
-use triptych_protocol::{Question, Request, decode, encode};
+use triptych_protocol::{Question, decode, encode};
 use yew::prelude::*;
 
 /// Fails if the question kills the worker twice. Dropping the future withdraws the question.
 pub async fn ask<Q: Question>(question: Q) -> Result<Q::Answer, String> {
-    let request: Request = question.into();
-    let request = encode(&request).map_err(|error| error.to_string())?;
+    let request = question.to_request().and_then(|request| encode(&request)).map_err(|error| error.to_string())?;
     decode(&lane::exchange(request, Q::RANK).await?).map_err(|error| error.to_string())
 }
 

@@ -4,7 +4,7 @@ mod picker;
 mod thumbnail;
 
 use crate::model::{Workbench, use_bench};
-use crate::widgets::set_on;
+use crate::widgets::{set_on, view_on_first_use};
 use picker::Picker;
 use thumbnail::Thumbnail;
 use triptych_scene::{CHANNELS, Dialect, TextureSource};
@@ -26,8 +26,20 @@ fn paths(bench: &Workbench) -> Vec<String> {
     used.filter(|path| has_passes || CHANNELS.contains(&path.as_str())).take(MOST_SHOWN).cloned().collect()
 }
 
+pub fn strip(bench: &Workbench) -> Html {
+    if paths(bench).is_empty() { Html::default() } else { channels() }
+}
+
+view_on_first_use! {
+    in passes;
+
+    fn channels() -> Html {
+        html!(<Channels />)
+    }
+}
+
 #[component]
-pub fn Channels() -> Html {
+fn Channels() -> Html {
     let bench = &use_bench();
     let picked = use_state(|| None::<String>);
     let paths = paths(bench);
@@ -52,9 +64,7 @@ pub fn Channels() -> Html {
     };
     html! {
         <>
-            if !paths.is_empty() {
-                <div class="channels" role="group" aria-label="Channels">{for paths.iter().map(channel)}</div>
-            }
+            <div class="channels" role="group" aria-label="Channels">{for paths.iter().map(channel)}</div>
             if let Some(path) = &*picked {
                 <Picker path={path.clone()} onclose={set_on(&picked, None)} />
             }

@@ -1,5 +1,4 @@
 //! Runs wasm-bindgen's own library, with the flags that Trunk and scripts/site/parts.sh pass.
-//! The scripts use the official command instead if it is on the PATH.
 
 use lexopt::prelude::*;
 use std::error::Error;
@@ -25,6 +24,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
             Long("no-typescript") => {
                 bindgen.typescript(false);
+            }
+            Long("keep-lld-exports") => {
+                bindgen.keep_lld_exports(true);
             }
             Long("out-name") => {
                 bindgen.out_name(&arguments.value()?.string()?);

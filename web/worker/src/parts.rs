@@ -1,0 +1,30 @@
+//! Which part answers each question that the first download leaves.
+
+use triptych_parts::{NotLoaded, on_first_use};
+use triptych_protocol::Request;
+use wasm_bindgen::JsError;
+
+pub type Answerer = fn(&[u8]) -> Result<Vec<u8>, JsError>;
+
+macro_rules! parts {
+    ($($questions:pat => $answerer:ident in $part:ident,)*) => {
+        pub async fn load_part_for(request: &[u8]) -> Result<Answerer, NotLoaded> {
+            match crate::read(request) {
+                $($questions => {
+                    on_first_use! {
+                        in $part;
+                        async fn $part() -> Answerer { crate::$answerer as Answerer }
+                    }
+                    $part().await
+                })*
+            }
+        }
+    };
+}
+
+parts! {
+    Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_) => answer_assist in assist,
+    Request::DecodeImage(_) => answer_images in images,
+    Request::Import(_) | Request::MakeStandIn(_) => answer_shadertoy in shadertoy,
+    _ => answer_analysis in analysis,
+}

@@ -1,4 +1,0 @@
-// What wasm-bindgen generates from src/bin/images.rs.
-
-export default function init(): Promise<unknown>;
-export function answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
