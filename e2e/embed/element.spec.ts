@@ -41,7 +41,9 @@ test("30 embeds fetch each wasm once, share a worker and a device, and draw as t
   const backend = test.info().project.name;
   await expect(page.locator(`canvas[data-backend=${backend}]`)).toHaveCount(30);
   const wasm = site.requests.filter((path) => path.endsWith(".wasm")).sort();
-  expect(wasm).toEqual(["app", backend, "worker"].map((part) => `/triptych/${releaseFolder()}/triptych-${part}_bg.wasm`));
+  expect(wasm).toEqual([...new Set(wasm)]);
+  // The others are the embed's own part of the app.
+  expect(wasm.filter((path) => !/triptych-app[a-z.]*\.embed\./.test(path))).toEqual(["app", backend, "worker"].map((part) => `/triptych/${releaseFolder()}/triptych-${part}_bg.wasm`));
   // The context that probes for WebGL 2 is given up at once.
   const devices = await page.evaluate(() => [...globalThis.devices].filter((each) => !each.isContextLost?.()).length);
   expect([page.workers().length, devices]).toEqual([1, 1]);
