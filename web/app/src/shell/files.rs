@@ -113,7 +113,7 @@ async fn read_all(files: Vec<File>, warnings: &mut Vec<String>) -> Result<Action
 }
 
 on_first_use! {
-    in files;
+    in more;
 
     async fn open_files<'a>(files: Vec<File>, warnings: &'a mut Vec<String>) -> Result<Action, String> {
         read_all(files, warnings).await
