@@ -8,11 +8,13 @@ mod course;
 mod history;
 mod pass;
 pub mod sound;
+mod storages;
 
 pub use buffers::{Buffers, Written};
 pub use course::{Course, Reached};
 pub use history::{FRAME_SECONDS, History, Start, next_moment, replayed_moment};
 pub use pass::{Fault, Layout, Pass, Spot, face_count, face_inputs, needs_aside, shape};
+pub use storages::Storages;
 
 use triptych_scene::{PassKind, Scene};
 

@@ -9,6 +9,7 @@ mod built_in;
 mod control;
 mod defaults;
 mod feed;
+pub mod kernel;
 mod misfit;
 mod number;
 mod parameter;

@@ -149,7 +149,11 @@ pub(crate) fn spec_path(constant: &SpecConstant) -> String {
 
 /// The variables that take values, less the unused ones that there is no room for.
 pub(crate) fn input_variables(reflection: &Reflection) -> Result<Vec<&Variable>, TooLarge> {
-    let all = || reflection.variables.iter().filter(|variable| is_input(variable));
+    // A kernel's buffers are bytes, which `kernel` lays out.
+    let is_kernel = reflection.entry_point.model == triptych_spirv::ExecutionModel::GLCompute;
+    let is_bytes =
+        |variable: &Variable| is_kernel && matches!(variable.class, Class::StorageBuffer | Class::AtomicCounter);
+    let all = || reflection.variables.iter().filter(|variable| is_input(variable) && !is_bytes(variable));
     let (mut room, mut dropped) = (MAX_SCALARS, BTreeSet::new());
     for variable in all().filter(|variable| variable.used).chain(all().filter(|variable| !variable.used)) {
         // An image costs far more than a number.

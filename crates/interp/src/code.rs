@@ -11,6 +11,7 @@ use triptych_ir::scalar::{self, LaneKernel, RowKernel, Types};
 use triptych_ir::{Id, Image};
 use triptych_spirv::Scalar;
 
+use crate::kernel::code::KernelAction;
 use crate::trace::Rule;
 
 /// The pixels that run together: four quads, each on four lanes in reading order.
@@ -135,6 +136,8 @@ pub enum Action {
     LaneIndex,
     Demote,
     IsHelper,
+    /// The group that runs a kernel does these itself.
+    Kernel(Box<KernelAction>),
     /// An index into [`Code::functions`].
     Call(u32),
 }
@@ -289,6 +292,8 @@ pub struct Code {
     pub buffer_size: u32,
     /// Whether a pixel depends on the others of its quad.
     pub needs_quads: bool,
+    /// Whether the invocations of a group wait for each other.
+    pub has_barriers: bool,
 }
 
 impl Code {

@@ -1,4 +1,4 @@
-//! Runs a fragment shader's SPIR-V on the CPU, as it is listed and on the same inputs as the picture. It knows no GLSL
+//! Runs a shader's SPIR-V on the CPU, as it is listed and on the same inputs as the picture. It knows no GLSL
 //! and no GPU.
 //!
 //! A module is decoded once into [`code`]. One machine then runs it for a tile of pixels in lockstep, to paint; or
@@ -7,6 +7,7 @@
 mod code;
 mod decode;
 mod fragment;
+mod kernel;
 mod machine;
 mod memory;
 mod paint;
@@ -28,6 +29,7 @@ use triptych_ir::{Module, Reflection};
 use triptych_scene::Inputs;
 use triptych_spirv::ExecutionModel;
 
+pub use kernel::{Access, Hazard, Kernel, is_kernel};
 pub use paint::{Band, Painter};
 pub use player::{Player, Spirv};
 pub use sweep::Progress;
@@ -48,6 +50,8 @@ pub struct Shader {
     reflection: Reflection,
     constants: Constants,
     plan: Plan,
+    /// `None` unless it is a kernel.
+    interface: Option<triptych_inputs::kernel::Interface>,
     code: code::Code,
     textures: texture::Textures,
     stage_inputs: fragment::StageInputs,
@@ -94,10 +98,15 @@ impl Shader {
         }
         let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
         let code = decode::decode(&module, &reflection, &constants)?;
+        Ok(Shader::decoded(&module, reflection, constants, plan, code))
+    }
+
+    fn decoded(module: &Module, reflection: Reflection, constants: Constants, plan: Plan, code: code::Code) -> Shader {
         let textures = texture::Textures::new(&plan, &texture::Textures::default());
         let stage_inputs = fragment::StageInputs::new(&code, &reflection, &plan);
         let targets = fragment::targets(&code, &reflection);
-        Ok(Shader {
+        Shader {
+            interface: None,
             zeroed_globals: false,
             step_budget: STEP_BUDGET,
             reflection,
@@ -107,9 +116,9 @@ impl Shader {
             textures,
             stage_inputs,
             targets,
-            pixels_communicate: sharing::pixels_communicate(&module),
+            pixels_communicate: sharing::pixels_communicate(module),
             prelude: Mutex::new(None),
-        })
+        }
     }
 
     /// Takes other inputs, but for the specialisation constants. Textures that stay the same keep their texels.

@@ -54,7 +54,7 @@ enumerations!(
     MemoryModel,
     StorageClass
 );
-masks!(FunctionControl, ImageOperands, LoopControl, MemoryAccess, SelectionControl);
+masks!(CooperativeMatrixOperands, FunctionControl, ImageOperands, LoopControl, MemoryAccess, SelectionControl);
 
 /// Serialises an enumerant as its number. The `spirv` crate's own derives would carry the name of every one.
 #[cfg(feature = "serde")]

@@ -120,6 +120,10 @@ fn kind_name(kind: FindingKind) -> &'static str {
         FindingKind::NotFinite => "not finite",
         FindingKind::Undefined => "undefined",
         FindingKind::Printed => "printed",
+        FindingKind::Race => "race",
+        FindingKind::Barrier => "barrier",
+        FindingKind::Unwritten => "unwritten",
+        FindingKind::OutOfBounds => "out of bounds",
     }
 }
 

@@ -7,6 +7,7 @@ use triptych_spirv::{GlslStd450Op as Glsl, Op};
 use super::instruction::Outcome;
 use super::{Decoded, Decoder, Fault};
 use crate::code::{Action, Atomic};
+use crate::kernel::code::KernelAction;
 
 /// What gives the new value from the old one, the instruction's value and its comparator.
 fn update(op: Op) -> Option<LaneKernel> {
@@ -61,7 +62,11 @@ impl Decoder<'_> {
             operands: [0, 1].map(|index| operands.get(index).unwrap_or(&one).span),
         };
         let result = self.number(instruction.result_id()?)?;
-        self.out.emit(Action::Atomic(atomic), result.span);
+        let action = match self.in_region(pointer) {
+            Some(_) => Action::Kernel(Box::new(KernelAction::Atomic(atomic))),
+            None => Action::Atomic(atomic),
+        };
+        self.out.emit(action, result.span);
         Ok(Outcome { operands, ..Outcome::NONE })
     }
 }

@@ -44,9 +44,9 @@ impl Decoder<'_> {
                 let parts = self.out.split(op, value, self.scalar(second));
                 self.out.join(&parts)
             }
-            (Glsl::Modf | Glsl::Frexp, &[value, pointer]) => {
+            (Glsl::Modf | Glsl::Frexp, &[value, _]) => {
                 let [first, second] = self.out.split(op, value, self.scalar(self.pointee(arguments[1])?));
-                self.out.store(pointer, second);
+                self.store(arguments[1], second)?;
                 first
             }
             (Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset, &[pointer, ..]) => {

@@ -7,7 +7,7 @@ use triptych_spirv::{Op, Scalar};
 use super::builder::{ADDRESS, NOWHERE};
 use super::instruction::Outcome;
 use super::{Decoded, Decoder, Fault};
-use crate::code::{Action, Axis, Grain, ImageAccess, ImageAction, Operand, Span};
+use crate::code::{Axis, Grain, ImageAccess, ImageAction, Operand, Span};
 
 /// AMD's fragment mask when fragment n is sample n, for four samples.
 const IDENTITY_FRAGMENT_MASK: u64 = 0x3210;
@@ -43,7 +43,7 @@ impl Decoder<'_> {
             self.locate(&mut decoded, coordinate, access, &mut operands)?;
         }
 
-        let action = Action::Image(Box::new(decoded));
+        let action = self.image_action(decoded);
         if instruction.result.is_none() {
             self.out.emit(action, NOWHERE);
             return Ok(Outcome { operands, ..Outcome::NONE });

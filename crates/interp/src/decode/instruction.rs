@@ -43,6 +43,11 @@ impl Decoder<'_> {
     pub(super) fn instruction(&mut self, instruction: &Instruction) -> Decoded<Outcome> {
         let outcome = match Access::decode(instruction)? {
             Some(access) => self.image(instruction, &access)?,
+            None if self.kernel.is_some()
+                && let Some(outcome) = self.kernel_instruction(instruction)? =>
+            {
+                outcome
+            }
             None => self.by_class(instruction)?,
         };
         if let Some(value) = outcome.value {

@@ -47,7 +47,9 @@ impl Decoder<'_> {
 
     pub(super) fn pointee(&self, pointer: Id) -> Decoded<Id> {
         match *self.reflection.ty(self.type_of(pointer)?) {
-            Type::Pointer { storage: StorageClass::PhysicalStorageBuffer, .. } => Err(Fault::BufferReference),
+            Type::Pointer { storage: StorageClass::PhysicalStorageBuffer, .. } if self.kernel.is_none() => {
+                Err(Fault::BufferReference)
+            }
             Type::Pointer { pointee, .. } => Ok(pointee),
             Type::Other => Err(Fault::Unsupported),
             _ => Err(Fault::Malformed),
@@ -56,7 +58,8 @@ impl Decoder<'_> {
 
     /// How far apart the elements are of an array that a pointer points into.
     fn stride(&mut self, pointer: Id) -> Decoded<Operand> {
-        let size = self.size(self.pointee(pointer)?);
+        let scalars = self.size(self.pointee(pointer)?);
+        let size = self.in_region(pointer).map_or(scalars, |layout| layout.size);
         Ok(self.out.constant(ADDRESS, size))
     }
 
@@ -133,6 +136,9 @@ impl Decoder<'_> {
     }
 
     pub(super) fn load(&mut self, pointer: Id) -> Decoded<Operand> {
+        if let Some(layout) = self.in_region(pointer) {
+            return self.region_load(pointer, &layout, false);
+        }
         let ty = self.pointee(pointer)?;
         let address = self.value(pointer)?;
         let scalar = self.scalar(ty);
@@ -144,6 +150,9 @@ impl Decoder<'_> {
     }
 
     pub(super) fn store(&mut self, pointer: Id, value: Operand) -> Decoded<()> {
+        if let Some(layout) = self.in_region(pointer) {
+            return self.region_store(pointer, &layout, value, false);
+        }
         let ty = self.pointee(pointer)?;
         let address = self.value(pointer)?;
         if self.size(ty) != u64::from(value.len()) {

@@ -9,6 +9,7 @@ mod fault;
 mod function;
 mod image;
 mod instruction;
+mod kernel;
 mod memory;
 mod subgroup;
 mod variables;
@@ -24,6 +25,7 @@ use crate::Error;
 use crate::code::{Code, Function, Operand, Span};
 use builder::{ADDRESS, Builder};
 use fault::{Decoded, Fault};
+pub use kernel::{KernelContext, flatten_matrices};
 use variables::LEAST_TABLE;
 
 /// The most scalars in an operand of arithmetic: a 4×4 matrix.
@@ -38,6 +40,8 @@ struct Decoder<'a> {
     definitions: FxHashMap<Id, &'a ir::Function>,
     /// The constant that each [table](variables::LEAST_TABLE) holds.
     tables: FxHashMap<Id, Id>,
+    /// `None` unless the module is a compute shader.
+    kernel: Option<KernelContext<'a>>,
     out: Builder,
     /// The number of scalars in each type that was asked about.
     sizes: FxHashMap<Id, u64>,
@@ -56,6 +60,15 @@ struct Callee<'a> {
 }
 
 pub fn decode(module: &Module, reflection: &Reflection, constants: &Constants) -> Result<Code, Error> {
+    decode_with(module, reflection, constants, None)
+}
+
+pub fn decode_with<'a>(
+    module: &'a Module,
+    reflection: &'a Reflection,
+    constants: &'a Constants,
+    kernel: Option<KernelContext<'a>>,
+) -> Result<Code, Error> {
     let mut tables = constant_variables(module, reflection.entry_point.function);
     tables.retain(|_, constant| constants.bits(*constant).is_some_and(|bits| bits.len() as u64 >= LEAST_TABLE));
     let imports = module.preamble.imports.iter().filter_map(|import| import.result);
@@ -67,6 +80,7 @@ pub fn decode(module: &Module, reflection: &Reflection, constants: &Constants) -
         sets: imports.filter_map(|id| Some((id, module.instruction_set(id)?))).collect(),
         definitions: module.functions.iter().map(|function| (function.id, function)).collect(),
         tables,
+        kernel,
         out: Builder::new(),
         sizes: FxHashMap::default(),
         addresses: FxHashMap::default(),
@@ -150,7 +164,11 @@ impl Decoder<'_> {
     /// A scalar, a vector or a matrix.
     fn number(&mut self, id: Id) -> Decoded<Operand> {
         let operand = self.value(id)?;
-        if operand.len() > MAX_COMPONENTS { Err(Fault::Malformed) } else { Ok(operand) }
+        if operand.len() > MAX_COMPONENTS && !self.is_cooperative_matrix(id) {
+            Err(Fault::Malformed)
+        } else {
+            Ok(operand)
+        }
     }
 
     fn numbers(&mut self, ids: &[Id]) -> Decoded<Vec<Operand>> {

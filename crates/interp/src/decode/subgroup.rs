@@ -77,7 +77,7 @@ impl Builder {
 }
 
 /// What combines two values, and the value that it leaves others unchanged by.
-fn combination(op: Op, scalar: Scalar) -> Option<(Kernel, u64)> {
+pub(super) fn combination(op: Op, scalar: Scalar) -> Option<(Kernel, u64)> {
     let (kernel, identity) = match op {
         Op::GroupNonUniformIAdd | Op::GroupIAddNonUniformAMD => (core(Op::IAdd), 0),
         Op::GroupNonUniformFAdd | Op::GroupFAddNonUniformAMD => (core(Op::FAdd), 0),

@@ -19,6 +19,10 @@ const ALL_SAMPLES: u64 = u32::MAX as u64;
 impl Decoder<'_> {
     pub(super) fn global(&mut self, variable: &reflect::Variable) -> Result<(), Error> {
         let Some(declaration) = self.module.global(variable.id) else { return Ok(()) };
+        let is_region = self.region_variable(variable);
+        if self.checked(declaration, is_region)? {
+            return Ok(());
+        }
         let outcome = match variable.class {
             // It gets no place, which is a fault only if something that runs uses it.
             Class::Other => return Ok(()),

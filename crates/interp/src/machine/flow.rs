@@ -1,31 +1,31 @@
 //! Control flow. Of the lanes that wait in a function, those at its earliest block run next. A construct's blocks come
 //! before its merge block, so lanes that have parted meet again there.
 
-use std::ops::ControlFlow;
+use std::ops::{BitOrAssign, ControlFlow};
 
 use super::{Active, Machine, Observer};
 use crate::code::{Action, Block, Exit, Mask, Span, lanes};
 
 /// Lanes that wait at the same place.
 #[derive(Clone, Copy)]
-struct Strand {
-    block: u32,
-    mask: Mask,
+pub struct Strand<M> {
+    pub block: u32,
+    pub mask: M,
     /// The operation to go on with after a call.
-    resume: Option<usize>,
+    pub resume: Option<usize>,
 }
 
 /// The waiting strands of every function that is running, with the next to run last.
 #[derive(Default)]
-struct Schedule {
-    strands: Vec<Strand>,
+pub struct Schedule<M> {
+    strands: Vec<Strand<M>>,
     /// For each call, where the callee's strands start.
     bases: Vec<usize>,
 }
 
-impl Schedule {
-    fn add(&mut self, block: u32, mask: Mask) {
-        if mask == 0 {
+impl<M: Copy + Default + PartialEq + BitOrAssign> Schedule<M> {
+    pub fn add(&mut self, block: u32, mask: M) {
+        if mask == M::default() {
             return;
         }
         let base = self.bases.last().copied().unwrap_or(0);
@@ -39,13 +39,18 @@ impl Schedule {
         }
     }
 
-    fn call(&mut self, caller: Strand, entry: u32) {
+    /// Puts back the strand that was running, so that it is the next.
+    pub fn hold(&mut self, strand: Strand<M>) {
+        self.strands.push(strand);
+    }
+
+    pub fn call(&mut self, caller: Strand<M>, entry: u32) {
         self.strands.push(caller);
         self.bases.push(self.strands.len());
         self.add(entry, caller.mask);
     }
 
-    fn next(&mut self) -> Option<Strand> {
+    pub fn next(&mut self) -> Option<Strand<M>> {
         if self.bases.last() == Some(&self.strands.len()) {
             self.bases.pop();
         }
@@ -103,11 +108,11 @@ impl Machine<'_> {
     }
 
     /// The lanes in which a condition holds, running or not.
-    pub(super) fn holds(&self, condition: Span) -> Mask {
+    pub fn holds(&self, condition: Span) -> Mask {
         self.registers[condition.at(0)].iter().rev().fold(0, |mask, bits| mask << 1 | Mask::from(*bits != 0))
     }
 
-    fn leave(&mut self, block: &Block, mask: Mask, schedule: &mut Schedule) {
+    fn leave(&mut self, block: &Block, mask: Mask, schedule: &mut Schedule<Mask>) {
         match &block.exit {
             Exit::Jump(target) => schedule.add(*target, mask),
             Exit::Branch { condition, targets: [yes, no] } => {

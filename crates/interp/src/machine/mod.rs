@@ -7,6 +7,8 @@ mod operate;
 
 use std::ops::ControlFlow;
 
+pub use flow::{Schedule, Strand};
+
 use crate::Shader;
 use crate::code::{LANES, Mask, Operation, Row, lanes};
 use crate::fragment::Tile;
@@ -44,16 +46,16 @@ pub struct Machine<'a> {
 }
 
 /// The lanes that run an operation.
-struct Active {
+pub struct Active {
     mask: Mask,
     /// All ones in each such lane. `None` where the other lanes have ended, and so may be written too.
     blend: Option<Row>,
 }
 
 impl Active {
-    const ALL: Active = Active { mask: Mask::MAX, blend: None };
+    pub const ALL: Active = Active { mask: Mask::MAX, blend: None };
 
-    fn new(mask: Mask, alive: Mask) -> Active {
+    pub fn new(mask: Mask, alive: Mask) -> Active {
         Active {
             mask,
             blend: (mask != alive).then(|| std::array::from_fn(|lane| u64::from(mask >> lane & 1).wrapping_neg())),

@@ -49,7 +49,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn operate(&mut self, operation: &Operation, active: &Active) {
+    pub fn operate(&mut self, operation: &Operation, active: &Active) {
         let result = operation.result;
         match operation.action {
             Action::Nothing => {}
@@ -114,6 +114,7 @@ impl Machine<'_> {
             | Action::Rows(..)
             | Action::Zero
             | Action::Forget(_)
+            | Action::Kernel(_)
             | Action::Call(_) => {}
         }
     }

@@ -1,13 +1,15 @@
 //! A list of passes, drawn frame after frame.
 
+mod kernels;
 mod run;
 mod sheet;
 
 use std::collections::VecDeque;
 
-use triptych_frame::{Buffers, Fault, Layout, Pass, Spot};
-use triptych_scene::{Buffer, Inputs, Texels, View};
+use triptych_frame::{Buffers, Fault, Layout, Pass, Spot, Storages};
+use triptych_scene::{Buffer, Bytes, Inputs, Texels, View};
 
+use crate::kernel::{Launch, is_kernel};
 use crate::{Band, Error, Shader};
 use run::{Partial, Task};
 
@@ -21,6 +23,11 @@ pub struct Spirv {
 }
 
 impl Spirv {
+    /// Unlike [`Self::shader`], it takes a kernel too.
+    fn any_shader(&self, inputs: &Inputs) -> Result<Shader, Error> {
+        if is_kernel(&self.words) { Shader::of_kernel(&self.words, inputs) } else { self.shader(inputs) }
+    }
+
     pub fn shader(&self, inputs: &Inputs) -> Result<Shader, Error> {
         let mut shader = Shader::new(&self.words, inputs)?;
         shader.zeroed_globals = self.zeroed_globals;
@@ -33,6 +40,9 @@ pub struct Player {
     /// One for each pass.
     shaders: Vec<Shader>,
     buffers: Buffers<Buffer>,
+    storages: Storages<Bytes>,
+    /// The kernel of that frame that ran last, with the index of its pass.
+    launch: Option<(usize, Launch)>,
     /// Those of the frame that was started last.
     layout: Layout,
     view: View,
@@ -48,6 +58,8 @@ impl Default for Player {
             passes: Vec::new(),
             shaders: Vec::new(),
             buffers: Buffers::default(),
+            storages: Storages::default(),
+            launch: None,
             layout: Layout::new([1, 1]),
             view: View::default(),
             tasks: Ok(VecDeque::new()),
@@ -65,11 +77,16 @@ impl Player {
         for pass in &passes {
             // A value may be a specialisation constant, and those are decoded with the module.
             let is_same = |old: &Pass<Spirv>| {
-                old.name == pass.name && old.program == pass.program && old.inputs.values == pass.inputs.values
+                old.name == pass.name
+                    && old.program == pass.program
+                    && old.inputs.values == pass.inputs.values
+                    && old.inputs.kernel.subgroup_size == pass.inputs.kernel.subgroup_size
             };
             decoded.push(match self.passes.iter().position(is_same) {
                 Some(index) => Decoded::Before(index),
-                None => Decoded::Now(Box::new(pass.program.shader(&pass.inputs).map_err(|error| fault(pass, error))?)),
+                None => {
+                    Decoded::Now(Box::new(pass.program.any_shader(&pass.inputs).map_err(|error| fault(pass, error))?))
+                }
             });
         }
         let mut earlier = Vec::from_iter(self.shaders.drain(..).map(Some));
@@ -85,6 +102,7 @@ impl Player {
             }
         }
         self.buffers.arrange(&self.passes);
+        self.storages.arrange(&self.passes);
         self.tasks = Ok(VecDeque::new());
         Ok(())
     }
@@ -102,12 +120,16 @@ impl Player {
     /// Makes the frame that was drawn the last frame. It does nothing unless one has been drawn to its end since it was
     /// last called.
     pub fn advance(&mut self) {
+        if self.buffers.is_whole() {
+            self.storages.advance();
+        }
         self.buffers.advance(|_| true);
     }
 
     /// Empties the buffers, and ends any frame that is under way.
     pub fn clear(&mut self) {
         self.buffers.clear();
+        self.storages = Storages::default();
         self.tasks = Ok(VecDeque::new());
     }
 

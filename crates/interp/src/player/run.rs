@@ -43,6 +43,9 @@ impl Player {
     pub fn draw(&mut self, size: [u32; 2], view: &View) -> Result<(), Fault<Error>> {
         self.start(size, view);
         while let Some(task) = self.next_task()? {
+            if self.step_kernel(task, &|| false)? {
+                continue;
+            }
             let (frame, view) = self.frame_of(task);
             let band = self.shaders[task.pass].paint_all(&frame, &view, task.yields());
             let band = band.map_err(|error| fault(&self.passes[task.pass], error))?;
@@ -56,6 +59,8 @@ impl Player {
         self.layout.picture = size;
         self.view = view.clone();
         self.partial = Partial::default();
+        self.launch = None;
+        self.storages.begin_frame();
         self.picture = Band::default();
         self.tasks = self.buffers.begin_frame(self.layout).map(|()| self.all_tasks()).map_err(Error::of_module);
     }
@@ -63,6 +68,12 @@ impl Player {
     /// Paints one strip, and more until the time is up. Gives whether the frame is done.
     pub fn step(&mut self, is_time_up: impl Fn() -> bool) -> Result<bool, Fault<Error>> {
         while let Some(task) = self.next_task()? {
+            if self.step_kernel(task, &is_time_up)? {
+                if is_time_up() {
+                    break;
+                }
+                continue;
+            }
             let (frame, view) = self.frame_of(task);
             let painter = self.shaders[task.pass].painter_of(&frame, &view, task.yields());
             let mut painter = painter.map_err(|error| fault(&self.passes[task.pass], error))?;
@@ -84,6 +95,18 @@ impl Player {
         Ok(self.tasks.as_ref().is_ok_and(VecDeque::is_empty))
     }
 
+    /// Works on the task if it is a kernel's, and says whether it is.
+    fn step_kernel(&mut self, task: Task, is_time_up: &dyn Fn() -> bool) -> Result<bool, Fault<Error>> {
+        if self.shaders[task.pass].interface.is_none() {
+            return Ok(false);
+        }
+        let (frame, view) = self.frame_of(task);
+        if let Some(band) = self.dispatch(task.pass, (frame, view), task.yields(), is_time_up)? {
+            self.take(task, frame.size[1], band);
+        }
+        Ok(true)
+    }
+
     fn all_tasks(&self) -> VecDeque<Task> {
         let shown = self.buffers.shown(&self.view);
         let mut tasks = VecDeque::new();
@@ -102,7 +125,7 @@ impl Player {
     fn next_task(&mut self) -> Result<Option<Task>, Fault<Error>> {
         let tasks = self.tasks.as_ref().map_err(|error| Fault { pass: String::new(), error: error.clone() })?;
         let Some(&task) = tasks.front() else { return Ok(None) };
-        if self.partial.row == 0 {
+        if self.partial.row == 0 && self.launch.as_ref().is_none_or(|(pass, _)| *pass != task.pass) {
             let pass = &self.passes[task.pass];
             let mut inputs = face_inputs(pass.kind, &pass.inputs, task.face);
             inputs.buffers = self.read_by(task.pass);

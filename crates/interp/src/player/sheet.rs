@@ -38,13 +38,15 @@ pub fn first_nan(buffer: &Buffer) -> Option<Spot> {
 }
 
 /// The sheet scaled to a size, with the values in `range` going from black to white.
-pub fn colours(buffer: &Buffer, size: [u32; 2], [black, white]: [f64; 2], keeps_alpha: bool) -> Vec<[u8; 4]> {
+pub fn colours(buffer: &Buffer, size: [u32; 2], range: [f64; 2], keeps_alpha: bool) -> Vec<[u8; 4]> {
     let sheet = buffer.sheet();
+    let value = |pixel: [u32; 2]| buffer.pixel([0, 1].map(|axis| pixel[axis] * sheet[axis] / size[axis]));
+    pixels(size).map(|pixel| colour(value(pixel), range, keeps_alpha)).collect()
+}
+
+pub fn colour(value: [f32; 4], [black, white]: [f64; 2], keeps_alpha: bool) -> [u8; 4] {
     let byte = |intensity: f64| (intensity * 255.0).round() as u8;
-    let colour = |pixel: [u32; 2]| {
-        let [r, g, b, a] = buffer.pixel([0, 1].map(|axis| pixel[axis] * sheet[axis] / size[axis])).map(f64::from);
-        let [r, g, b] = [r, g, b].map(|value| byte((value - black) / (white - black)));
-        [r, g, b, if keeps_alpha { byte(a) } else { 255 }]
-    };
-    pixels(size).map(colour).collect()
+    let [r, g, b, a] = value.map(f64::from);
+    let [r, g, b] = [r, g, b].map(|value| byte((value - black) / (white - black)));
+    [r, g, b, if keeps_alpha { byte(a) } else { 255 }]
 }

@@ -15,11 +15,12 @@ use triptych_spirv::Scalar;
 pub use lookups::Lookup;
 pub(crate) use rules::Rule;
 pub use value::Value;
+pub(crate) use value::{MAX_SHOWN, Printer, Text};
 
 use crate::fragment::samples;
 use crate::pixel::Pixel;
 use crate::{Shader, TRACE_LIMIT};
-use recorder::Recorder;
+pub(crate) use recorder::Recorder;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -62,6 +63,11 @@ pub enum FindingKind {
     NotFinite,
     Undefined,
     Printed,
+    /// The rest are a kernel's.
+    Race,
+    Barrier,
+    Unwritten,
+    OutOfBounds,
 }
 
 /// The state just after a step.
@@ -135,10 +141,8 @@ impl Shader {
         let snapshot = recorder.snapshot(&pixel.machine);
         let cut_short = if pixel.is_starved() {
             Some(format!("the pixel did not end within {} steps: a loop may never end", self.step_budget))
-        } else if recorder.step_count > TRACE_LIMIT as u64 {
-            Some(format!("only the first {TRACE_LIMIT} of {} steps can be stepped through", recorder.step_count))
         } else {
-            None
+            recorder.overflow()
         };
         let (steps, findings, lookups) = recorder.finish();
         let discarded = runs.iter().all(Option::is_none);

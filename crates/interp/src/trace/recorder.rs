@@ -108,6 +108,12 @@ impl<'a> Recorder<'a> {
         self.unset.start(self.shader);
     }
 
+    /// Says so if there were more steps than are kept.
+    pub fn overflow(&self) -> Option<String> {
+        let message = || format!("only the first {TRACE_LIMIT} of {} steps can be stepped through", self.step_count);
+        (self.step_count > TRACE_LIMIT as u64).then(message)
+    }
+
     pub fn finish(mut self) -> (Vec<u32>, Vec<Finding>, Vec<Lookup>) {
         self.findings.sort_by_key(|finding| finding.step);
         (self.steps, self.findings, self.lookups.all)

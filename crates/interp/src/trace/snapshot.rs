@@ -2,6 +2,7 @@
 
 use triptych_ir::Id;
 use triptych_ir::reflect::{Class, Type};
+use triptych_spirv::StorageClass;
 
 use super::recorder::Recorder;
 use super::value::{MAX_SHOWN, Printer, Value};
@@ -52,7 +53,7 @@ impl Reader<'_> {
     /// A parameter that is a pointer stands for what it points to.
     fn variable(&self, variable: &Variable) -> Option<Value> {
         match *self.recorder.shader.reflection.ty(variable.ty) {
-            Type::Pointer { pointee, .. } => {
+            Type::Pointer { pointee, storage } if storage != StorageClass::PhysicalStorageBuffer => {
                 self.read(self.machine.load(variable.address, self.recorder.lane), pointee)
             }
             _ => self.read(variable.address, variable.ty),

@@ -38,19 +38,61 @@ fn rounded(scalar: Scalar, bits: u64) -> String {
 }
 
 pub struct Printer<'a> {
-    shader: &'a Shader,
+    pub shader: &'a Shader,
     /// By address.
     variables: Vec<&'a Variable>,
 }
 
 /// A value being written.
-struct Text<'a> {
+pub struct Text<'a> {
     scalars: &'a [Option<u64>],
-    value: Value,
+    pub value: Value,
     written: usize,
 }
 
-impl Text<'_> {
+impl<'a> Text<'a> {
+    pub fn new(scalars: &'a [Option<u64>]) -> Text<'a> {
+        Text { scalars, value: Value { is_finite: true, ..Value::default() }, written: 0 }
+    }
+
+    /// Each part has a name, which may be empty.
+    pub fn push_parts<'n, P>(
+        &mut self,
+        [open, close]: [&str; 2],
+        parts: impl Iterator<Item = (&'n str, P)>,
+        write: impl Fn(P, &mut Self),
+    ) {
+        let is_brief = self.written < MAX_BRIEF;
+        self.push(open, open);
+        for (index, (name, part)) in parts.enumerate() {
+            let separator = if index == 0 { "" } else { ", " };
+            if self.written >= self.scalars.len() {
+                self.value.exact.extend([separator, "…"]);
+                break;
+            }
+            self.push(separator, separator);
+            if !name.is_empty() {
+                let label = format!("{name}: ");
+                self.push(&label, &label);
+            }
+            write(part, self);
+        }
+        self.value.exact += close;
+        if is_brief {
+            let is_cut = self.written > MAX_BRIEF && !self.value.brief.contains('…');
+            self.value.brief.extend([if is_cut { ", …" } else { "" }, close]);
+        }
+    }
+
+    /// Takes the next scalar for a number of this type.
+    pub fn push_number(&mut self, scalar: Scalar) {
+        let bits = self.scalars.get(self.written).copied().flatten();
+        self.value.numbers.push((scalar, bits));
+        let Some(bits) = bits else { return self.push_leaf("?", "?") };
+        self.value.is_finite &= scalar.to_f64(bits).is_finite();
+        self.push_leaf(&rounded(scalar, bits), &scalar.format(bits));
+    }
+
     fn push(&mut self, brief: &str, exact: &str) {
         self.value.exact += exact;
         if self.written < MAX_BRIEF {
@@ -96,7 +138,7 @@ impl<'a> Printer<'a> {
 
     /// `scalars` may be only the first of a large value. Nothing that is `void` has one.
     pub fn value(&self, ty: Id, scalars: &[Option<u64>]) -> Option<Value> {
-        let mut text = Text { scalars, value: Value { is_finite: true, ..Value::default() }, written: 0 };
+        let mut text = Text::new(scalars);
         if scalars.is_empty() || *self.shader.reflection.ty(ty) == Type::Void {
             return None;
         }
@@ -107,47 +149,27 @@ impl<'a> Printer<'a> {
     fn write(&self, shape: Shape, text: &mut Text<'_>) {
         let reflection = &self.shader.reflection;
         let mut parts = shape.parts(reflection).peekable();
-        let [open, close] = match parts.peek().map(|part| (part.label, part.shape)) {
+        let brackets = match parts.peek().map(|part| (part.label, part.shape)) {
             None => return self.write_leaf(shape, text),
             Some((Label::Member(..), _)) => ["{", "}"],
             Some((_, Shape::Typed(_))) => ["[", "]"],
             Some(_) => ["(", ")"],
         };
-        let is_brief = text.written < MAX_BRIEF;
-        text.push(open, open);
-        for (index, part) in parts.enumerate() {
-            let separator = if index == 0 { "" } else { ", " };
-            if text.written >= text.scalars.len() {
-                text.value.exact.extend([separator, "…"]);
-                break;
-            }
-            text.push(separator, separator);
-            if let Label::Member(name, _) = part.label
-                && !name.is_empty()
-            {
-                let label = format!("{name}: ");
-                text.push(&label, &label);
-            }
-            self.write(part.shape, text);
-        }
-        text.value.exact += close;
-        if is_brief {
-            let is_cut = text.written > MAX_BRIEF && !text.value.brief.contains('…');
-            text.value.brief.extend([if is_cut { ", …" } else { "" }, close]);
-        }
+        let named = parts.map(|part| (if let Label::Member(name, _) = part.label { name } else { "" }, part.shape));
+        text.push_parts(brackets, named, |part, text| self.write(part, text));
     }
 
     fn write_leaf(&self, shape: Shape, text: &mut Text<'_>) {
         let (reflection, bits) = (&self.shader.reflection, text.scalars[text.written]);
-        let scalar = shape.numbers(reflection).map(|numbers| numbers.0);
-        text.value.numbers.extend(scalar.map(|scalar| (scalar, bits)));
-        let name = match (bits, scalar, shape) {
-            (None, ..) => "?".into(),
-            (Some(bits), Some(scalar), _) => {
-                text.value.is_finite &= scalar.to_f64(bits).is_finite();
-                return text.push_leaf(&rounded(scalar, bits), &scalar.format(bits));
-            }
-            (Some(bits), None, Shape::Typed(ty)) => match *reflection.ty(ty) {
+        if let Some((scalar, _)) = shape.numbers(reflection) {
+            return text.push_number(scalar);
+        }
+        let name = match (bits, shape) {
+            (None, _) => "?".into(),
+            (Some(bits), Shape::Typed(ty)) => match *reflection.ty(ty) {
+                Type::Pointer { pointee, .. } if let Some(place) = self.place_in_region(bits, pointee) => {
+                    format!("&{place}")
+                }
                 Type::Pointer { pointee, .. } => {
                     format!("&{}", self.place(bits, Shape::Typed(pointee).len(reflection)))
                 }

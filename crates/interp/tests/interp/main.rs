@@ -2,6 +2,7 @@
 
 mod findings;
 mod grammar;
+mod kernels;
 mod memory;
 mod modules;
 mod pictures;
