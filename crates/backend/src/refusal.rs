@@ -37,6 +37,9 @@ impl Refusal {
 
     /// The GPU's refusal, when the CPU has refused as well.
     pub fn and(&self, cpu: &Refusal) -> Refusal {
+        if sentence(&self.message) == sentence(&cpu.message) {
+            return cpu.clone();
+        }
         let message = format!("{} The CPU cannot draw it either. {}", sentence(&self.message), sentence(&cpu.message));
         Refusal::of_cpu(message, self.instruction.or(cpu.instruction))
     }

@@ -4,7 +4,7 @@ use crate::feed::Feed;
 use std::ops::RangeInclusive;
 
 /// A name's lower-case words, without its digits: `u_lightDir0` is `u light dir`.
-pub(crate) struct Words(Vec<String>);
+pub struct Words(Vec<String>);
 
 impl Words {
     pub fn new(name: &str) -> Words {
@@ -18,6 +18,10 @@ impl Words {
             spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
         }
         Words(spaced.split_whitespace().map(String::from).collect())
+    }
+
+    pub fn all(&self) -> &[String] {
+        &self.0
     }
 
     /// Whether the last words, run together, make one of the `endings`, which are separated by spaces.

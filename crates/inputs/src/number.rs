@@ -4,7 +4,7 @@ use triptych_scene::Number;
 use triptych_spirv::{Scalar, ScalarKind};
 
 /// The nearest value of the type. A scene keeps its numbers when an input's type is edited, so any number may come.
-pub(crate) fn to_bits(number: Number, scalar: Scalar) -> u64 {
+pub fn to_bits(number: Number, scalar: Scalar) -> u64 {
     match (integer_range(scalar), number.to_integer()) {
         (Some([least, most]), Some(integer)) => integer.clamp(least, most) as u64 & scalar.mask(),
         _ => scalar.from_f64(number.to_f64()),

@@ -3,6 +3,7 @@
 use crate::defaults::{self, Gradient, Suggestion};
 use crate::feed::{Feed, Frame};
 use crate::number::{from_bits, to_bits};
+use crate::preferred::Computed;
 use crate::texture::Texture;
 use crate::walk::{Kind, Leaf, is_input, leaves, scalar_count, unnamed};
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,6 +33,8 @@ struct Values {
     fed: Vec<(usize, Scalar, Range<usize>, Feed)>,
     /// The offset and slopes of each scalar that changes between pixels.
     slopes: Vec<(usize, [f32; 2])>,
+    /// As `fed`, for what [`Plan::prefer`] has put in place of a default.
+    computed: Vec<(usize, Scalar, Range<usize>, Computed)>,
 }
 
 /// One image of a variable.
@@ -115,7 +118,28 @@ impl Plan {
                 bits[offset + at] = scalar.from_f64(value[at]);
             }
         }
+        for (offset, scalar, components, computed) in &values.computed {
+            for (at, number) in components.clone().zip(computed.at(frame).into_iter().skip(components.start)) {
+                bits[offset + at] = scalar.from_f64(number);
+            }
+        }
         bits
+    }
+
+    /// Takes what `suggest` gives in place of what a name alone suggests, as for the matrices of a camera.
+    pub fn prefer(
+        &mut self,
+        reflection: &Reflection,
+        inputs: &Inputs,
+        suggest: &dyn Fn(&Leaf<'_>) -> Option<Computed>,
+    ) {
+        crate::input_leaves(reflection, &mut |leaf| {
+            let Kind::Numbers { scalar, columns, rows } = leaf.kind else { return };
+            let Some(values) = self.variables.get_mut(&leaf.variable.id) else { return };
+            if let Some(computed) = suggest(leaf).filter(|_| leaf.offset + columns * rows <= values.bits.len()) {
+                values.computed.push((leaf.offset, scalar, leaf.chosen(inputs).len()..columns * rows, computed));
+            }
+        });
     }
 
     /// The scalars of a stage input. Empty for a built-in.

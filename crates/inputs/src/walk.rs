@@ -36,12 +36,12 @@ pub(crate) fn is_input(variable: &Variable) -> bool {
     !matches!(variable.class, Class::Output | Class::Private | Class::Other) && variable.decorations.built_in.is_none()
 }
 
-pub(crate) enum Kind {
+pub enum Kind {
     Numbers { scalar: Scalar, columns: usize, rows: usize },
     Image(Image),
 }
 
-pub(crate) struct Leaf<'a> {
+pub struct Leaf<'a> {
     pub variable: &'a Variable,
     /// `lights[1].color`.
     pub path: &'a str,

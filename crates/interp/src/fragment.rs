@@ -93,6 +93,11 @@ impl StageInputs {
         StageInputs { inputs, shift: if reflection.entry_point.pixel_center_integer { 0.5 } else { 0.0 } }
     }
 
+    /// Leaves these registers to whatever else fills them.
+    pub fn release(&mut self, is_released: impl Fn(u32) -> bool) {
+        self.inputs.retain(|input| !is_released(input.register));
+    }
+
     pub fn fill(&self, registers: &mut [Row], tile: &Tile) {
         for input in &self.inputs {
             registers[input.register as usize] = from_fn(|lane| self.value(input, tile, lane, tile.within()));

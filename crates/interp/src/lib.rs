@@ -10,6 +10,7 @@ mod fragment;
 mod kernel;
 mod machine;
 mod memory;
+mod mesh;
 mod paint;
 mod pixel;
 mod player;
@@ -30,6 +31,7 @@ use triptych_scene::Inputs;
 use triptych_spirv::ExecutionModel;
 
 pub use kernel::{Access, Hazard, Kernel, is_kernel};
+pub use mesh::{Covering, VertexRow, VertexShader, VertexTable};
 pub use paint::{Band, Painter};
 pub use player::{Player, Spirv};
 pub use sweep::Progress;
@@ -59,6 +61,8 @@ pub struct Shader {
     /// Whether a pixel may read what another has written, so that all must run in one order.
     pixels_communicate: bool,
     prelude: Mutex<Option<pixel::Prelude>>,
+    /// For a fragment shader on a mesh, all that comes before it.
+    mesh: Option<Box<mesh::OnMesh>>,
 }
 
 /// Why a module cannot be run.
@@ -96,9 +100,16 @@ impl Shader {
         if reflection.entry_point.model != ExecutionModel::Fragment {
             return Err(Error::of_module("only a fragment shader has pixels to run, and this is another stage"));
         }
+        if let Some(on_mesh) = &inputs.mesh {
+            return Shader::on_mesh(&module, reflection, constants, on_mesh, inputs);
+        }
         let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
-        let code = decode::decode(&module, &reflection, &constants)?;
-        Ok(Shader::decoded(&module, reflection, constants, plan, code))
+        Shader::planned(&module, reflection, constants, plan)
+    }
+
+    fn planned(module: &Module, reflection: Reflection, constants: Constants, plan: Plan) -> Result<Shader, Error> {
+        let code = decode::decode(module, &reflection, &constants)?;
+        Ok(Shader::decoded(module, reflection, constants, plan, code))
     }
 
     fn decoded(module: &Module, reflection: Reflection, constants: Constants, plan: Plan, code: code::Code) -> Shader {
@@ -118,15 +129,31 @@ impl Shader {
             targets,
             pixels_communicate: sharing::pixels_communicate(module),
             prelude: Mutex::new(None),
+            mesh: None,
         }
     }
 
     /// Takes other inputs, but for the specialisation constants. Textures that stay the same keep their texels.
     fn feed(&mut self, inputs: &Inputs) -> Result<(), Error> {
-        self.plan = Plan::new(&self.reflection, inputs).map_err(Error::of_module)?;
-        self.textures = texture::Textures::new(&self.plan, &self.textures);
-        self.stage_inputs = fragment::StageInputs::new(&self.code, &self.reflection, &self.plan);
-        self.prelude = Mutex::new(None);
+        let plan = match &mut self.mesh {
+            Some(mesh) => mesh.feed(&self.reflection, inputs)?,
+            None => Plan::new(&self.reflection, inputs).map_err(Error::of_module)?,
+        };
+        self.take_plan(plan);
+        if self.mesh.is_none() {
+            self.stage_inputs = fragment::StageInputs::new(&self.code, &self.reflection, &self.plan);
+        }
         Ok(())
+    }
+
+    fn take_plan(&mut self, plan: Plan) {
+        self.plan = plan;
+        self.textures = texture::Textures::new(&self.plan, &self.textures);
+        self.prelude = Mutex::new(None);
+    }
+
+    /// The samples that a pixel runs for. A mesh is drawn with one.
+    fn samples(&self) -> Vec<Option<u32>> {
+        if self.mesh.is_some() { vec![None] } else { fragment::samples(&self.reflection) }
     }
 }

@@ -11,6 +11,7 @@ use triptych_spirv::{Scalar, ScalarKind};
 
 use crate::code::{LANES, Row, lanes};
 use crate::fragment::{Tile, orient};
+use crate::mesh::blend;
 use crate::probe::Probe;
 use crate::sweep::{Progress, Sweep};
 use crate::{Error, Shader};
@@ -157,7 +158,16 @@ impl Painter<'_> {
     /// Paints the [`Self::strip_rows`], of which there are none below the picture.
     pub fn strip(&mut self, first_row: u32) -> Band {
         let mut band = Band::default();
+        let is_on_mesh = self.sweep.machine.shader.mesh.is_some();
         match self.yields {
+            Yield::Colours if is_on_mesh => {
+                band.rgba = self.strip_of(first_row, &mut band, Self::mesh_colours).into_flattened()
+            }
+            // What a mesh does not cover is cleared.
+            Yield::Values if is_on_mesh => {
+                band.values =
+                    self.strip_of(first_row, &mut band, |it, tile, band| it.mesh_values(tile, band).map(Some));
+            }
             Yield::Colours => band.rgba = self.strip_of(first_row, &mut band, Self::colours).into_flattened(),
             Yield::Values => band.values = self.strip_of(first_row, &mut band, Self::values),
         }
@@ -220,6 +230,35 @@ impl Painter<'_> {
             0 => None,
             1 => Some(sum),
             _ => Some(sum.map(|sum: f32| sum / f32::from(kept))),
+        })
+    }
+
+    /// What the fragments of a mesh leave in each pixel of a tile.
+    fn mesh_values(&mut self, tile: Tile, band: &mut Band) -> [[f32; 4]; LANES] {
+        self.sweep.advance_to(tile);
+        let mut values = [[0.0; 4]; LANES];
+        let Some(mut layers) = self.sweep.layers(tile) else { return values };
+        band.budget_hit |= layers.is_any_vertex_cut();
+        let is_integer = matches!(self.probe.scalar.kind, ScalarKind::Int | ScalarKind::Uint);
+        while let Some(mask) = layers.begin_next(&mut self.sweep.machine) {
+            let budget = self.sweep.budget();
+            self.probe.run(&mut self.sweep.machine, tile, mask, budget);
+            band.budget_hit |= self.sweep.settle();
+            band.steps += self.sweep.machine.spent.iter().sum::<u64>();
+            for lane in lanes(layers.end(&self.sweep.machine)) {
+                let value = std::array::from_fn(|channel| self.value(channel, lane));
+                values[lane] = if is_integer { value } else { blend(layers.blend, value, values[lane]) };
+            }
+        }
+        values
+    }
+
+    fn mesh_colours(&mut self, tile: Tile, band: &mut Band) -> [[u8; 4]; LANES] {
+        let byte = |value: f32, [low, high]: [f64; 2]| ((f64::from(value) - low) / (high - low) * 255.0).round() as u8;
+        let opaque = if self.component(3).is_some() { usual_range(self.probe.scalar) } else { [0.0, 1.0] };
+        self.mesh_values(tile, band).map(|value| {
+            let [r, g, b] = [0, 1, 2].map(|at| if value == [0.0; 4] { 0 } else { byte(value[at], self.range) });
+            [r, g, b, if self.keeps_alpha { byte(value[3], opaque) } else { 255 }]
         })
     }
 

@@ -7,7 +7,7 @@ use triptych_inputs::Frame;
 
 use crate::Shader;
 use crate::code::Mask;
-use crate::fragment::{Tile, orient, samples};
+use crate::fragment::{Tile, orient};
 use crate::machine::{Machine, Observer};
 use crate::memory::Memory;
 use crate::sweep::Sweep;
@@ -26,7 +26,26 @@ pub struct Pixel<'a> {
     shown: Mask,
 }
 
-impl Pixel<'_> {
+impl<'a> Pixel<'a> {
+    /// The first lane of a machine whose inputs have been filled, as those of a vertex are.
+    pub fn alone(machine: Machine<'a>) -> Pixel<'a> {
+        Pixel { lane: 0, tile: machine.tile, shown: 1, machine }
+    }
+
+    /// Whether it is of a mesh that has no fragment there.
+    pub fn is_uncovered(&self) -> bool {
+        self.machine.shader.mesh.is_some() && self.machine.coverage.is_none()
+    }
+
+    /// Makes it the fragment of a mesh that won it.
+    fn on_mesh(mut self, frame: &Frame) -> Pixel<'a> {
+        if let Some(mesh) = &self.machine.shader.mesh {
+            self.shown = 1 << self.lane;
+            mesh.choose_fragment(&mut self.machine, frame, self.tile, self.lane);
+        }
+        self
+    }
+
     pub fn run(&mut self, sample: Option<u32>, budget: u64, observer: &mut impl Observer) -> ControlFlow<()> {
         self.machine.run(Tile { sample, ..self.tile }, self.shown, budget, observer)
     }
@@ -42,10 +61,11 @@ impl Pixel<'_> {
     /// Whether each of its samples ends within the step budget.
     pub fn finishes(mut self) -> bool {
         let shader = self.machine.shader;
-        samples(&shader.reflection).into_iter().all(|sample| {
-            _ = self.run(sample, shader.step_budget, &mut ());
-            !self.is_starved()
-        })
+        self.is_uncovered()
+            || shader.samples().into_iter().all(|sample| {
+                _ = self.run(sample, shader.step_budget, &mut ());
+                !self.is_starved()
+            })
     }
 }
 
@@ -53,7 +73,8 @@ impl Shader {
     /// Whether a pixel, counted from the top left, ends within the step budget when it is the first of its frame.
     /// Nothing is recorded, so this is much quicker than a trace.
     pub fn finishes(&self, frame: &Frame, pixel: [u32; 2]) -> bool {
-        self.lone_pixel(frame, pixel).finishes()
+        self.mesh.as_ref().is_none_or(|mesh| !mesh.raster(frame).is_cut)
+            && self.lone_pixel(frame, pixel).on_mesh(frame).finishes()
     }
 
     /// A pixel, counted from the top left, that is ready to run. One outside the picture is moved into it.
@@ -63,7 +84,7 @@ impl Shader {
             pixel.machine.memory = self.memory_before(frame, pixel.tile);
             pixel.shown = pixel.tile.inside();
         }
-        pixel
+        pixel.on_mesh(frame)
     }
 
     fn lone_pixel(&self, frame: &Frame, pixel: [u32; 2]) -> Pixel<'_> {

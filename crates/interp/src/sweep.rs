@@ -4,9 +4,10 @@ use triptych_inputs::Frame;
 
 use crate::Shader;
 use crate::code::lanes;
-use crate::fragment::{Tile, orient, samples};
+use crate::fragment::{Tile, orient};
 use crate::machine::Machine;
 use crate::memory::Memory;
+use crate::mesh::{Layers, Strip};
 
 /// A pixel is always given this many steps, however many others have run out.
 const LEAST_BUDGET: u64 = 1 << 11;
@@ -33,6 +34,8 @@ pub struct Sweep<'a> {
     pub frame: Frame,
     pub samples: Vec<Option<u32>>,
     place: Place,
+    /// On a mesh, the pieces of it in the latest strip.
+    strip: Option<Strip>,
 }
 
 impl<'a> Sweep<'a> {
@@ -40,7 +43,8 @@ impl<'a> Sweep<'a> {
         Sweep {
             machine: Machine::new(shader, Memory::new(shader, frame)),
             frame: *frame,
-            samples: samples(&shader.reflection),
+            samples: shader.samples(),
+            strip: None,
             place: Place { next_tile: 0, budget: shader.step_budget, longest: 0 },
         }
     }
@@ -91,7 +95,23 @@ impl<'a> Sweep<'a> {
         self.place.next_tile = target;
     }
 
+    /// The fragments of a tile, if the shader is on a mesh.
+    pub fn layers(&mut self, tile: Tile) -> Option<Layers> {
+        let mesh = self.machine.shader.mesh.as_ref()?;
+        let known = self.strip.take().filter(|strip| strip.row == tile.corner[1]);
+        let strip = self.strip.insert(known.unwrap_or_else(|| Strip::new(mesh.raster(&self.frame), tile.corner[1])));
+        Some(Layers::new(mesh, strip, tile, tile.inside()))
+    }
+
     fn run_unseen(&mut self, tile: Tile) {
+        if let Some(mut layers) = self.layers(tile) {
+            while let Some(mask) = layers.begin_next(&mut self.machine) {
+                _ = self.machine.run(tile, mask, self.budget(), &mut ());
+                self.settle();
+                layers.end(&self.machine);
+            }
+            return;
+        }
         for index in 0..self.samples.len() {
             _ = self.machine.run(Tile { sample: self.samples[index], ..tile }, tile.inside(), self.budget(), &mut ());
             self.settle();

@@ -6,6 +6,7 @@
 mod counted_loops;
 mod error;
 mod lacks;
+pub mod pair;
 mod passes;
 mod program;
 #[cfg(test)]
@@ -39,6 +40,6 @@ pub fn lower_specialized(words: &[u32], options: &Options, inputs: &Inputs) -> R
     for (_, pass) in passes::ALL {
         pass(&mut lowering)?;
     }
-    lowering.program.wgsl = wgsl::write(&lowering.module, lowering.entry, &lowering.program.units)?;
+    lowering.program.wgsl = wgsl::write(&lowering.module, lowering.entry, &lowering.program.units, lowering.wrapper)?;
     Ok(lowering.program)
 }

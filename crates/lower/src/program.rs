@@ -67,6 +67,8 @@ pub struct Program {
     /// The images that the shader uses.
     pub images: Vec<ImageUse>,
     pub units: Vec<Unit>,
+    /// For a fragment shader on a mesh, its vertex shader. [`crate::pair`] says what the two then take and give.
+    pub vertex: Option<Box<Program>>,
 }
 
 /// What the shader does that WebGPU can, and WebGL 2 sometimes cannot.
@@ -223,6 +225,7 @@ impl Program {
             tables: Vec::new(),
             images: Vec::new(),
             units: Vec::new(),
+            vertex: None,
         }
     }
 

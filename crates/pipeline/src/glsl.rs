@@ -78,14 +78,14 @@ fn compile(program: &Program, with_source_map: bool, include: &mut Includer<'_>)
     triptych_compiler::compile(&[source(program)], &options, include)
 }
 
-fn source(program: &Program) -> Source<'_> {
+pub(crate) fn source(program: &Program) -> Source<'_> {
     let mut source = Source::new(&program.main().name, &program.main().text);
     source.stage = program.shader.stage.map(compiler_stage);
     source.common = program.common().map(|file| (file.name.as_str(), file.text.as_str()));
     source
 }
 
-fn included(program: &Program, include: Include<'_>) -> Option<(String, String)> {
+pub(crate) fn included(program: &Program, include: Include<'_>) -> Option<(String, String)> {
     let file =
         program.included(&File::path_beside(include.from, include.path)).or_else(|| program.included(include.path))?;
     Some((file.name.clone(), file.text.clone()))

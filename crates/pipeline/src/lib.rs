@@ -4,6 +4,7 @@ mod command;
 mod glsl;
 mod opened;
 mod options;
+pub mod pair;
 
 pub use command::command_line;
 pub use glsl::{assist, build_glsl, gather_includes};

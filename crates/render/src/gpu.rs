@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 use crate::resolve::Resolver;
+use crate::shader::BuildOnMesh;
 use crate::surface::Steps;
 use crate::textures::Textures;
 
@@ -34,6 +35,8 @@ pub struct Gpu {
     pub(crate) abilities: wgpu::DownlevelFlags,
     pub(crate) limits: wgpu::Limits,
     pub(crate) textures: Textures,
+    /// It is set by [`Gpu::enable_meshes`].
+    pub(crate) build_on_mesh: OnceCell<BuildOnMesh>,
     resolver: OnceCell<Resolver>,
     surface_steps: OnceCell<Steps>,
     cover: wgpu::ShaderModule,
@@ -70,6 +73,7 @@ impl Gpu {
             abilities: adapter.get_downlevel_capabilities().flags,
             adapter: adapter.get_info(),
             textures: Textures::default(),
+            build_on_mesh: OnceCell::new(),
             resolver: OnceCell::new(),
             surface_steps: OnceCell::new(),
             device,
@@ -133,7 +137,14 @@ impl Gpu {
     }
 
     pub(crate) fn layout(&self, bindings: impl IntoIterator<Item = (u32, wgpu::BindingType)>) -> wgpu::BindGroupLayout {
-        let visibility = wgpu::ShaderStages::FRAGMENT;
+        self.layout_for(wgpu::ShaderStages::FRAGMENT, bindings)
+    }
+
+    pub(crate) fn layout_for(
+        &self,
+        visibility: wgpu::ShaderStages,
+        bindings: impl IntoIterator<Item = (u32, wgpu::BindingType)>,
+    ) -> wgpu::BindGroupLayout {
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries = &Vec::from_iter(bindings.into_iter().map(entry));
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })

@@ -8,6 +8,7 @@ mod budget;
 mod error;
 mod flight;
 mod gpu;
+mod mesh;
 mod pace;
 mod picture;
 mod readback;

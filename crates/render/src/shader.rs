@@ -18,8 +18,10 @@ const SLOT_BYTES: u64 = size_of::<Slot>() as u64;
 
 pub struct Shader {
     pub program: Program,
-    layout: wgpu::BindGroupLayout,
-    pipeline: wgpu::RenderPipeline,
+    pub layout: wgpu::BindGroupLayout,
+    /// A fragment shader has the first if it covers its target, and the second if it is on a mesh.
+    pipeline: Option<wgpu::RenderPipeline>,
+    mesh: Option<Rc<dyn OnMesh>>,
     tables: Option<wgpu::TextureView>,
 }
 
@@ -30,6 +32,21 @@ pub struct Bound {
     storage: Option<wgpu::Buffer>,
     /// One for each unit.
     textures: Vec<Shown>,
+    pub mesh: Option<Box<dyn BoundMesh>>,
+}
+
+/// Meshes are drawn behind these, so that a page without one need not load their code.
+pub type BuildOnMesh = fn(&Gpu, &Shader) -> Result<Rc<dyn OnMesh>>;
+
+pub trait OnMesh {
+    fn bind(self: Rc<Self>, gpu: &Gpu, fragment: &Shader, inputs: &Inputs) -> Result<Bound>;
+}
+
+pub trait BoundMesh {
+    fn vertex(&self) -> (&Shader, &Bound);
+
+    /// `groups` are those of the fragment shader and of the vertex shader.
+    fn run(&self, gpu: &Gpu, groups: [wgpu::BindGroup; 2], into: &Shaded, area: Area);
 }
 
 enum Shown {
@@ -40,8 +57,13 @@ enum Shown {
 }
 
 impl Bound {
+    /// Its own, and then those of its vertex shader.
+    fn all_textures(&self) -> impl Iterator<Item = &Shown> {
+        self.textures.iter().chain(self.mesh.iter().flat_map(|mesh| &mesh.vertex().1.textures))
+    }
+
     pub fn refresh(&self, gpu: &Gpu, frames: &[Texels]) {
-        for shown in &self.textures {
+        for shown in self.all_textures() {
             if let Shown::Uploaded(texture) = shown {
                 texture.refresh(gpu, frames);
             }
@@ -50,7 +72,7 @@ impl Bound {
 
     /// A blank for each surface that [`Shader::run`] is to be given.
     pub fn buffers(&self) -> impl Iterator<Item = &scene::Buffer> {
-        self.textures.iter().filter_map(|shown| match shown {
+        self.all_textures().filter_map(|shown| match shown {
             Shown::Pass(blank) => Some(blank),
             Shown::Uploaded(_) => None,
         })
@@ -59,32 +81,49 @@ impl Bound {
 
 impl Shader {
     pub async fn new(gpu: &Gpu, program: Program) -> Result<Shader> {
+        let build = || {
+            let mut shader = Shader::unbuilt(gpu, program, wgpu::ShaderStages::FRAGMENT)?;
+            if shader.program.vertex.is_some() {
+                let build = gpu.build_on_mesh.get().ok_or_else(|| gpu.lacks("the code that draws meshes"))?;
+                shader.mesh = Some(build(gpu, &shader)?);
+            } else {
+                shader.pipeline = Some(gpu.pipeline((&shader.module(gpu), "main"), &shader.layout, &SHADED_FORMATS));
+            }
+            Ok(shader)
+        };
+        gpu.checked(build).await?
+    }
+
+    /// It has no pipeline, but can be given its resources.
+    pub fn unbuilt(gpu: &Gpu, program: Program, stage: wgpu::ShaderStages) -> Result<Shader> {
         if let Some(what) = missing(gpu, &program) {
             return Err(gpu.lacks(what));
         }
-        let wgsl = program.wgsl_for_webgl.as_ref().filter(|_| gpu.is_webgl()).unwrap_or(&program.wgsl);
-        let build = || {
-            let layout = gpu.layout(bindings(&program));
-            let pipeline = gpu.pipeline((&gpu::module(&gpu.device, wgsl), "main"), &layout, &SHADED_FORMATS);
-            let tables = (!program.tables.is_empty()).then(|| textures::upload_tables(gpu, &program.tables));
-            (layout, pipeline, tables)
-        };
-        let (layout, pipeline, tables) = gpu.checked(build).await?;
-        Ok(Shader { program, layout, pipeline, tables })
+        let layout = gpu.layout_for(stage, bindings(&program));
+        let tables = (!program.tables.is_empty()).then(|| textures::upload_tables(gpu, &program.tables));
+        Ok(Shader { program, layout, pipeline: None, mesh: None, tables })
+    }
+
+    pub fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {
+        let Program { wgsl, wgsl_for_webgl, .. } = &self.program;
+        gpu::module(&gpu.device, wgsl_for_webgl.as_ref().filter(|_| gpu.is_webgl()).unwrap_or(wgsl))
     }
 
     pub async fn bind(&self, gpu: &Gpu, inputs: &Inputs) -> Result<Bound> {
-        let values = Values::new(&self.program, inputs)?;
-        let has_mipmaps = values.plan.textures().iter().any(|slot| slot.texture.filter == Filter::Mipmap);
-        if self.program.needs.mipmaps_in_loops && has_mipmaps && loses_derivatives_in_loops(gpu) {
-            return Err(gpu.lacks("mipmaps within loops on Direct3D"));
-        }
-        gpu.checked(|| self.bind_values(gpu, values)).await?
+        let bind = || match &self.mesh {
+            Some(mesh) => mesh.clone().bind(gpu, self, inputs),
+            None => self.bind_values(gpu, Values::new(&self.program, inputs)?),
+        };
+        gpu.checked(bind).await?
     }
 
-    fn bind_values(&self, gpu: &Gpu, values: Values) -> Result<Bound> {
+    pub fn bind_values(&self, gpu: &Gpu, values: Values) -> Result<Bound> {
         use wgpu::BufferUsages as Usages;
         let program = &self.program;
+        let has_mipmaps = values.plan.textures().iter().any(|slot| slot.texture.filter == Filter::Mipmap);
+        if program.needs.mipmaps_in_loops && has_mipmaps && loses_derivatives_in_loops(gpu) {
+            return Err(gpu.lacks("mipmaps within loops on Direct3D"));
+        }
         let usage = if fits_uniform(program) { Usages::UNIFORM } else { Usages::STORAGE };
         let constants = gpu.buffer(u64::from(program.constants.slots) * SLOT_BYTES, usage);
         let storage = program.storage.as_ref().map(|storage| u64::from(storage.slots) + values.texels.len() as u64);
@@ -102,7 +141,7 @@ impl Shader {
             Ok(Shown::Uploaded(gpu.textures.get(gpu, texture, unit.shape)))
         });
         let textures = textures.collect::<Result<Vec<_>>>()?;
-        Ok(Bound { values, constants, storage, textures })
+        Ok(Bound { values, constants, storage, textures, mesh: None })
     }
 
     fn group(&self, gpu: &Gpu, bound: &Bound, surfaces: &[Rc<Surface>]) -> wgpu::BindGroup {
@@ -134,12 +173,22 @@ impl Shader {
             slots.extend(&values.texels);
             gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&slots));
         }
+        if let Some((shader, bound)) = bound.mesh.as_ref().map(|mesh| mesh.vertex()) {
+            shader.begin_frame(gpu, bound, frame, header);
+        }
     }
 
     /// Shades some rows of the frame that was begun last.
     pub fn run(&self, gpu: &Gpu, bound: &Bound, surfaces: &[Rc<Surface>], into: &Shaded, rows: Range<u32>) {
         let area = Area { corner: [0, rows.start], size: [into.extent()[0], rows.end - rows.start] };
-        gpu.run(&self.pipeline, &self.group(gpu, bound, surfaces), &into.views(), area);
+        let group = self.group(gpu, bound, surfaces);
+        if let Some(mesh) = &bound.mesh {
+            let (shader, bound) = mesh.vertex();
+            let own = &surfaces[surfaces.len().saturating_sub(bound.buffers().count())..];
+            mesh.run(gpu, [group, shader.group(gpu, bound, own)], into, area);
+        } else if let Some(pipeline) = &self.pipeline {
+            gpu.run(pipeline, &group, &into.views(), area);
+        }
     }
 }
 

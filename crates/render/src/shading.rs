@@ -137,7 +137,8 @@ impl Shading {
     }
 
     async fn targets(&self, size: [u32; 2]) -> Result<Rc<Shaded>> {
-        Ok(Rc::new(Shaded::new(&self.gpu, size, self.shader.program.reflection.per_sample()).await?))
+        let Program { reflection, vertex, .. } = &self.shader.program;
+        Ok(Rc::new(Shaded::new(&self.gpu, size, reflection.per_sample() && vertex.is_none()).await?))
     }
 
     async fn drawing(&self, frame: Frame, view: &View, surfaces: Vec<Rc<Surface>>) -> Result<Drawing> {

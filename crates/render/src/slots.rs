@@ -24,6 +24,10 @@ pub struct Values {
 impl Values {
     pub fn new(program: &Program, inputs: &Inputs) -> Result<Values> {
         let plan = Plan::new(&program.reflection, inputs).map_err(|error| Error::Inputs(error.to_string()))?;
+        Values::of_plan(program, inputs, plan)
+    }
+
+    pub fn of_plan(program: &Program, inputs: &Inputs, plan: Plan) -> Result<Values> {
         let spec_constants = (program.reflection.spec_constants.iter())
             .map(|constant| (constant.id, spec_value(inputs, constant).unwrap_or(constant.default)))
             .collect();

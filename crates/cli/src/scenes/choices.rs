@@ -41,6 +41,9 @@ impl Choices {
     /// source was edited.
     pub fn check(&self, passes: &[(&Inputs, &[u32])], shown: Option<usize>) -> Result<(), String> {
         let of_pass = |(inputs, words): &(&Inputs, &[u32])| {
+            if let Some(on_mesh) = &inputs.mesh {
+                return Some(triptych_mesh::Pair::new(words, on_mesh, inputs).ok()?.misfits(inputs));
+            }
             let module = Module::read(words).ok()?;
             let reflection = Reflection::specialized(&module, &|constant| spec_value(inputs, constant)).ok()?;
             Some(misfits(&reflection, inputs))

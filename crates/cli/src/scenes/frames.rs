@@ -4,7 +4,7 @@ use super::backend::{Runner, Stop};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::Range;
 use triptych_frame::{FRAME_SECONDS, has_state, replayed_moment};
-use triptych_scene::{Keys, Moment, Scene, View};
+use triptych_scene::{Keys, Moment, Pointer, Scene, View};
 
 #[derive(clap::Args)]
 pub struct FrameArgs {
@@ -68,7 +68,8 @@ impl Timeline {
         let (moment, keys) = match self.clock {
             Clock::Steps(start) => {
                 let time = start + f64::from(frame) / self.fps;
-                (Moment { time, delta: 1.0 / self.fps, frame, ..Moment::default() }, Keys::default())
+                let pointer = Pointer { orbit: self.view.moment.pointer.orbit, ..Pointer::default() };
+                (Moment { time, delta: 1.0 / self.fps, frame, pointer, ..Moment::default() }, Keys::default())
             }
             Clock::Replay if frame == self.last() => return self.view.clone(),
             Clock::Replay => {

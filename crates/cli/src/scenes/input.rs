@@ -2,13 +2,16 @@
 
 use super::choices::{Choices, texels};
 use super::import;
+use super::mesh::{self, MeshArgs};
 use super::opened::{Compiled, Opened};
 use crate::text::decode;
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use triptych_interp::Spirv;
 use triptych_pipeline::{Built, Severity, describe_location, gather_includes};
-use triptych_scene::{COMMON, Dialect, Inputs, Moment, Pass, PassKind, Scene, Stage, link, parse_choice, parse_size};
+use triptych_scene::{
+    COMMON, Dialect, Inputs, Moment, OnMesh, Pass, PassKind, Scene, Stage, link, parse_choice, parse_size,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene options")]
@@ -16,6 +19,9 @@ pub struct SceneArgs {
     /// A GLSL file, a .spv file, a glslang listing, a scene file, Shadertoy's JSON, or a link
     #[arg(help_heading = None::<&str>)]
     input: PathBuf,
+    /// The other of a vertex and a fragment shader
+    #[arg(help_heading = None::<&str>, value_name = "INPUT")]
+    other: Option<PathBuf>,
     /// The picture's size
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
@@ -54,6 +60,8 @@ pub struct SceneArgs {
     /// vulkan1.0 to vulkan1.4, spirv1.0 to spirv1.6, or opengl
     #[arg(long, value_name = "NAME")]
     target_env: Vec<String>,
+    #[command(flatten)]
+    mesh: MeshArgs,
 }
 
 /// What a subcommand is to make of a scene.
@@ -61,6 +69,8 @@ pub struct SceneArgs {
 pub enum Wanted {
     Picture,
     Sound,
+    /// A vertex of the shown pass, which is put on a mesh if it is not on one.
+    Vertex,
 }
 
 /// A pass of a scene, and what its program gave.
@@ -68,6 +78,7 @@ struct Build {
     index: usize,
     inputs: Inputs,
     built: Built,
+    vertex: Option<Built>,
 }
 
 impl SceneArgs {
@@ -81,13 +92,16 @@ impl SceneArgs {
         let needed = Vec::from_iter((0..scene.passes.len()).filter(is_needed));
 
         let mut passes = Vec::new();
-        for Build { index, inputs, built } in self.build(&mut scene, &needed)? {
+        for Build { index, inputs, built, vertex } in self.build(&mut scene, &needed)? {
             let program = scene.program(index);
             let zeroed_globals = built.zeroes_globals(&program);
-            let words = built.words.ok_or_else(|| format!("{} gives no SPIR-V", program.main().name))?;
+            let is_vertex_broken = vertex.as_ref().is_some_and(|vertex| vertex.words.is_none());
+            let broken = program.vertex.as_deref().filter(|_| is_vertex_broken).unwrap_or(&program);
+            let words = built.words.ok_or_else(|| format!("{} gives no SPIR-V", broken.main().name))?;
             let Pass { name, kind, .. } = &scene.passes[index];
             let pass = triptych_frame::Pass::new(name, *kind, Spirv { words, zeroed_globals }, inputs);
-            passes.push(Compiled { pass, source_map: built.source_map });
+            let vertex_source_map = vertex.map(|vertex| vertex.source_map).unwrap_or_default();
+            passes.push(Compiled { pass, source_map: built.source_map, vertex_source_map });
         }
         let shown = needed.iter().position(|index| *index == shown_pass).unwrap_or_default();
         Ok(Opened { size: scene.view.size.unwrap_or([512, 512]), scene, passes, shown, files })
@@ -103,9 +117,9 @@ impl SceneArgs {
 
     /// The scene with all options applied, and every file that it was read from.
     fn assemble(&self, wanted: Wanted) -> Result<(Scene, Vec<PathBuf>), String> {
-        let (mut scene, is_whole) = self.read()?;
-        let mut files = vec![self.input.clone()];
-        if !is_whole {
+        let (mut scene, is_whole, shader_paths) = self.read_all()?;
+        let mut files = shader_paths.clone();
+        if !is_whole && self.other.is_none() {
             scene = import::bind_channels(scene, &self.input, &mut files);
         }
         self.apply(&mut scene)?;
@@ -114,8 +128,9 @@ impl SceneArgs {
         self.add_common(&mut scene)?;
         files.extend(self.common.iter().cloned().chain(self.choices.files()));
         if !is_whole {
-            files.extend(self.gather(&mut scene));
+            files.extend(self.gather(&mut scene, shader_paths));
         }
+        self.mesh.apply(&mut scene, wanted == Wanted::Vertex, &mut files)?;
         Ok((scene, files))
     }
 
@@ -126,8 +141,17 @@ impl SceneArgs {
         let mut builds = Vec::new();
         for &index in passes {
             let program = scene.program(index);
-            let built = triptych_pipeline::build(&program);
-            let lines = Vec::from_iter(built.problems.iter().map(|problem| {
+            let (built, vertex, stage) = match &program.vertex {
+                Some(vertex) => {
+                    let pair = triptych_pipeline::pair::build(vertex, &program);
+                    (pair.fragment, Some(pair.vertex), pair.stage)
+                }
+                None => (triptych_pipeline::build(&program), None, None),
+            };
+            let of_vertex = program.vertex.as_deref().zip(vertex.as_ref());
+            let shaders = of_vertex.into_iter().chain([(&program, &built)]);
+            let problems = shaders.flat_map(|(program, built)| built.problems.iter().map(move |it| (program, it)));
+            let lines = Vec::from_iter(problems.map(|(program, problem)| {
                 let place = problem.location.and_then(|location| describe_location(&scene.files, location));
                 let severity = if problem.severity == Severity::Error { "error" } else { "warning" };
                 format!("{}: {severity}: {}", place.as_ref().unwrap_or(&program.main().name), problem.message)
@@ -140,7 +164,16 @@ impl SceneArgs {
             let mut inputs = Inputs { parameters: built.parameters.clone(), ..scene.inputs(index) };
             let shown_ids = Vec::from_iter(inputs.textures.values().filter_map(|texture| texture.source.texels_id()));
             inputs.texels = texels.iter().filter(|texels| shown_ids.contains(&texels.id)).cloned().collect();
-            builds.push(Build { index, inputs, built });
+            if let Some((vertex, words)) = stage.zip(built.words.as_ref()) {
+                let draw = scene.passes[index].draw.clone();
+                let on_mesh = OnMesh { vertex, geometry: mesh::geometry(&draw)?, draw };
+                let pair = triptych_mesh::Pair::new(words, &on_mesh, &inputs)?;
+                if index == scene.shown_pass() {
+                    self.mesh.check_attributes(&pair.setup)?;
+                }
+                inputs.mesh = Some(Box::new(on_mesh));
+            }
+            builds.push(Build { index, inputs, built, vertex });
         }
         let modules = builds.iter().map(|build| Some((&build.inputs, build.built.words.as_deref()?)));
         if let Some(modules) = modules.collect::<Option<Vec<_>>>() {
@@ -175,14 +208,33 @@ impl SceneArgs {
         Ok(())
     }
 
+    /// As [`Self::read`], with the path of each of the scene's first files.
+    fn read_all(&self) -> Result<(Scene, bool, Vec<PathBuf>), String> {
+        let (mut scene, is_whole) = Self::read(&self.input)?;
+        let Some(other) = &self.other else {
+            scene.follow_sections();
+            return Ok((scene, is_whole, vec![self.input.clone()]));
+        };
+        let shader = |mut scene: Scene, path: &Path| {
+            let is_shader = scene.files.len() == 1 && scene.release.is_empty();
+            let refusal =
+                || format!("{} is not a shader, and only a vertex and a fragment shader go together", path.display());
+            scene.files.pop().filter(|_| is_shader).ok_or_else(refusal)
+        };
+        let (scene, is_swapped) = mesh::pair(shader(scene, &self.input)?, shader(Self::read(other)?.0, other)?)?;
+        let mut paths = vec![self.input.clone(), other.clone()];
+        paths.rotate_left(is_swapped.into());
+        Ok((scene, false, paths))
+    }
+
     /// Also says whether the scene is whole. A link or a scene file may be a stranger's, and never includes local files.
-    fn read(&self) -> Result<(Scene, bool), String> {
-        let argument = self.input.to_string_lossy();
-        if !self.input.is_file() && link::is_link(&argument) {
+    fn read(input: &Path) -> Result<(Scene, bool), String> {
+        let argument = input.to_string_lossy();
+        if !input.is_file() && link::is_link(&argument) {
             return Ok((link::open(&argument).map_err(|error| error.to_string())?, true));
         }
-        let bytes = std::fs::read(&self.input).map_err(|error| format!("cannot read {argument}: {error}"))?;
-        let name = self.input.file_name().unwrap_or_default().to_string_lossy();
+        let bytes = std::fs::read(input).map_err(|error| format!("cannot read {argument}: {error}"))?;
+        let name = input.file_name().unwrap_or_default().to_string_lossy();
         if triptych_spirv::is_binary(&bytes) || name.ends_with(".spv") {
             return Ok((Scene::from_module(name, bytes), true));
         }
@@ -237,9 +289,12 @@ impl SceneArgs {
     }
 
     /// Puts the included files into the scene, so that it is whole. Returns the paths of its files.
-    fn gather(&self, scene: &mut Scene) -> Vec<PathBuf> {
+    fn gather(&self, scene: &mut Scene, shader_paths: Vec<PathBuf>) -> Vec<PathBuf> {
         let shaders = scene.files.iter().map(|file| (file.name.clone(), self.input.with_file_name(&file.name)));
         let mut paths: HashMap<_, _> = shaders.collect();
+        if self.other.is_some() {
+            paths.extend(scene.files.iter().map(|file| file.name.clone()).zip(shader_paths));
+        }
         paths.extend(self.common.clone().map(|path| (COMMON.into(), path)));
         gather_includes(scene, &mut |include, beside| {
             let near = paths.get(include.from).and_then(|from| Some((from.parent()?.join(include.path), beside)));

@@ -9,8 +9,8 @@ use serde_json::{Map, Value as Json, json};
 use std::fmt::Write as _;
 use std::io::{ErrorKind, Write as _};
 use triptych_frame::Layout;
-use triptych_interp::{Finding, FindingKind, Lookup, Output, Snapshot, Trace};
-use triptych_scene::Buffer;
+use triptych_interp::{Covering, Finding, FindingKind, Lookup, Output, Snapshot, Trace};
+use triptych_scene::{Buffer, Mesh};
 use triptych_spirv::listing::Listing;
 use triptych_spirv::{Module, Op, Scalar, ScalarKind};
 
@@ -25,6 +25,12 @@ pub struct Inspect {
     /// The pixel, counted from 0,0 at the top left. A link may bring its own
     #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
     pixel: Option<[u32; 2]>,
+    /// A vertex of the mesh, counted from 0, in place of a pixel
+    #[arg(long, value_name = "N", conflicts_with = "pixel")]
+    vertex: Option<u32>,
+    /// The instance that the vertex is of
+    #[arg(long, value_name = "N", requires = "vertex")]
+    instance: Option<u32>,
     /// Print the outputs, the values and the findings as JSON
     #[arg(long)]
     json: bool,
@@ -44,33 +50,72 @@ fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
 
 impl Inspect {
     pub fn run(self) -> Result<(), String> {
-        let opened = self.scene.open(Wanted::Picture)?;
+        let opened = self.scene.open(if self.vertex.is_some() { Wanted::Vertex } else { Wanted::Picture })?;
+        let stored =
+            opened.scene.view.vertex.filter(|_| self.pixel.is_none() && opened.shown().pass.inputs.mesh.is_some());
+        if let Some(vertex) = self.vertex.map(|vertex| [vertex, self.instance.unwrap_or(0)]).or(stored) {
+            return self.run_vertex(opened, vertex);
+        }
         let [x, y] = self.pixel.or(opened.scene.view.pixel).ok_or("say which pixel with --pixel X,Y")?;
         let [width, height] = opened.sheet();
         if x >= width || y >= height {
             let whole = if opened.sheet() == opened.size { "picture, whose --size" } else { "pass, whose size" };
             return Err(format!("pixel {x},{y} is outside the {whole} is {width}x{height}"));
         }
-        let (trace, end) = self.trace(&opened, [x, y])?;
+        let Pixel { shader, frame, at } = self.prepare(&opened, [x, y])?;
+        let (trace, end) = shader.trace(&frame, at);
+        let why = trace.is_uncovered.then(|| shader.why_nothing_lands(&frame)).flatten();
+        self.print(&opened, trace, end, &format!("Pixel {x},{y}"), why)
+    }
+
+    fn run_vertex(&self, mut opened: Opened, [vertex, instance]: [u32; 2]) -> Result<(), String> {
+        let Pixel { shader, frame, .. } = self.prepare(&opened, [0; 2])?;
+        let vertex_shader = shader.vertex_shader().ok_or("the pass has no vertex shader")?;
+        let setup = &vertex_shader.setup;
+        // A count that nobody chose is only a guess.
+        let is_guessed = matches!(setup.mesh, Mesh::Vertices(_))
+            && opened.scene.passes[opened.scene.shown_pass()].draw.mesh.is_none();
+        if vertex >= setup.vertex_count && !is_guessed {
+            return Err(format!("there is no vertex {vertex}: the mesh has {}, counted from 0", setup.vertex_count));
+        }
+        if instance >= setup.instances {
+            return Err(format!("there is no instance {instance}: --instances is {}", setup.instances));
+        }
+        let (trace, end) = vertex_shader.trace(&frame, [vertex, instance]);
+        let rows = if trace.cut_short.is_none() { vertex..vertex.saturating_add(1) } else { 0..0 };
+        let place = vertex_shader.table(&frame, rows, instance).rows.pop().map(|row| match row.place {
+            Ok([x, y]) => format!("It lands on pixel {x},{y}."),
+            Err(fate) => format!("It is {fate}."),
+        });
+        opened.turn_to_vertex_shader();
+        self.print(&opened, trace, end, &format!("Vertex {vertex}"), place)
+    }
+
+    fn print(
+        &self,
+        opened: &Opened,
+        trace: Trace,
+        end: Snapshot,
+        subject: &str,
+        note: Option<String>,
+    ) -> Result<(), String> {
         let module = Module::split(&opened.shown().pass.program.words).map_err(|error| error.to_string())?;
-        let report = Report { opened: &opened, module, trace, end };
-        let text = if self.json { format!("{}\n", report.json()) } else { report.listing() + &report.summary([x, y]) };
+        let report = Report { opened, module, trace, end, note };
+        let text = if self.json { format!("{}\n", report.json()) } else { report.listing() + &report.summary(subject) };
         match std::io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
             _ => Ok(()),
         }
     }
 
-    fn trace(&self, opened: &Opened, pixel: [u32; 2]) -> Result<(Trace, Snapshot), String> {
+    fn prepare(&self, opened: &Opened, pixel: [u32; 2]) -> Result<Pixel, String> {
         let timeline = self.frames.timeline(&opened.scene, self.scene.time);
         let view = timeline.view(timeline.last());
         let buffers = self.buffers_read(opened, &timeline)?;
         let mut pass = opened.shown().pass.clone();
         pass.inputs.refresh(&live_frames(&opened.scene, &view));
         let pixel = Pixel::new(&pass, buffers, Layout::new(opened.size), view.moment, pixel);
-        let Pixel { shader, frame, at } =
-            pixel.map_err(|error| opened.locate(&pass.name, error.instruction, &error.message))?;
-        Ok(shader.trace(&frame, at))
+        pixel.map_err(|error| opened.locate(&pass.name, error.instruction, &error.message))
     }
 
     /// The very texels that the shown pass read in the last frame.
@@ -92,6 +137,8 @@ struct Report<'a> {
     module: Module<'a>,
     trace: Trace,
     end: Snapshot,
+    /// Where a vertex lands, or why nothing does.
+    note: Option<String>,
 }
 
 /// JSON has no NaN or infinity, so they are the strings that JavaScript and Python read them from.
@@ -155,7 +202,13 @@ impl Report<'_> {
             })
         };
         let finding = |&Finding { kind, instruction, ref message, .. }: &Finding| json!({ "kind": kind_name(kind), "message": message, "id": id(instruction), "place": place(instruction) });
+        let primitive = |Covering { primitive, instance, vertices, is_front, depth, .. }: &Covering| {
+            let (vertices, weights): (Vec<u32>, Vec<f32>) = vertices.iter().copied().unzip();
+            json!({ "index": primitive, "instance": instance, "vertices": vertices, "weights": weights, "front": is_front, "depth": depth })
+        };
         json!({
+            "primitive": self.trace.covering.as_ref().map(primitive),
+            "note": self.note,
             "discarded": self.trace.discarded,
             "outputs": outputs_json(&self.trace.outputs),
             "samples": Json::from_iter(self.trace.samples.iter().map(|outputs| outputs_json(outputs))),
@@ -212,7 +265,7 @@ impl Report<'_> {
         text
     }
 
-    fn summary(&self, [x, y]: [u32; 2]) -> String {
+    fn summary(&self, subject: &str) -> String {
         let describe = |outputs: &[Output]| {
             let one = |output: &Output| {
                 let numbers: Vec<String> = bits(output).map(|bits| output.scalar.format(bits)).collect();
@@ -220,8 +273,17 @@ impl Report<'_> {
             };
             outputs.iter().map(one).reduce(|all, next| all + ", " + &next)
         };
-        let nothing = if self.trace.discarded { "discarded" } else { "the shader has no output" };
-        let mut text = format!("\nPixel {x},{y}: {}\n", describe(&self.trace.outputs).as_deref().unwrap_or(nothing));
+        let nothing = match self.trace.discarded {
+            true if self.trace.is_uncovered => "the mesh has no fragment here",
+            true => "discarded",
+            false => "the shader has no output",
+        };
+        let mut text = format!("\n{subject}: {}\n", describe(&self.trace.outputs).as_deref().unwrap_or(nothing));
+        if let Some(Covering { noun, primitive, instance, vertices, .. }) = &self.trace.covering {
+            let vertices = Vec::from_iter(vertices.iter().map(|(vertex, _)| format!("--vertex {vertex}"))).join(", ");
+            _ = writeln!(text, "  It is of {noun} {primitive} of instance {instance}: {vertices}");
+        }
+        text.extend(self.note.iter().flat_map(|note| ["  ", note, "\n"]));
         for (sample, outputs) in self.trace.samples.iter().enumerate() {
             _ = writeln!(text, "  sample {sample}: {}", describe(outputs).as_deref().unwrap_or("discarded"));
         }

@@ -7,6 +7,7 @@ mod import;
 mod input;
 mod inspect;
 mod link;
+mod mesh;
 mod opened;
 mod output;
 mod render;

@@ -21,6 +21,8 @@ pub struct Opened {
 pub struct Compiled {
     pub pass: Pass<Spirv>,
     pub source_map: Vec<Option<Location>>,
+    /// That of the vertex shader, if there is one.
+    pub vertex_source_map: Vec<Option<Location>>,
 }
 
 impl Opened {
@@ -31,6 +33,25 @@ impl Opened {
     /// The size of what the shown pass draws.
     pub fn sheet(&self) -> [u32; 2] {
         Layout::new(self.size).sheet(self.shown().pass.kind)
+    }
+
+    /// For a pass on a mesh, at the scene's own moment. What other passes give is not at hand, so one that reads any has none.
+    pub fn why_nothing_lands(&self) -> Option<String> {
+        let pass = &self.shown().pass;
+        pass.inputs.mesh.as_ref().filter(|_| self.passes.len() == 1)?;
+        let frame = Frame { size: self.size, moment: self.scene.view.moment };
+        pass.program.shader(&pass.inputs).ok()?.why_nothing_lands(&frame)
+    }
+
+    /// Makes the vertex shader's module that of the shown pass, for a report on it.
+    pub fn turn_to_vertex_shader(&mut self) {
+        let Compiled { pass, source_map, vertex_source_map, .. } = &mut self.passes[self.shown];
+        if let Some(words) =
+            pass.inputs.mesh.take().and_then(|it| triptych_spirv::words_from_bytes(&it.vertex.module).ok())
+        {
+            pass.program.words = words;
+            *source_map = std::mem::take(vertex_source_map);
+        }
     }
 
     /// The place in the source that gave an instruction of a pass.

@@ -12,6 +12,7 @@ mod faults;
 mod listings;
 mod model;
 mod reference;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

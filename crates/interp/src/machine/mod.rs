@@ -13,6 +13,7 @@ use crate::Shader;
 use crate::code::{LANES, Mask, Operation, Row, lanes};
 use crate::fragment::Tile;
 use crate::memory::Memory;
+use crate::mesh::Coverage;
 
 /// What looks on as a tile runs.
 pub trait Observer {
@@ -39,6 +40,8 @@ pub struct Machine<'a> {
     /// What each lane has taken from the step budget.
     pub spent: Row,
     pub memory: Memory,
+    /// On a mesh, what the fragments of the tile are of.
+    pub coverage: Option<Coverage>,
     /// The lanes that run for their own pixel's sake.
     shown: Mask,
     /// The lanes that have not ended.
@@ -74,6 +77,7 @@ impl<'a> Machine<'a> {
             outside: 0,
             spent: [0; LANES],
             memory,
+            coverage: None,
             shown: 0,
             alive: 0,
         };
@@ -96,6 +100,9 @@ impl<'a> Machine<'a> {
         self.starved = 0;
         self.spent = [0; LANES];
         stage_inputs.fill(&mut self.registers, &tile);
+        if let Some(coverage) = &self.coverage {
+            coverage.fill(&mut self.registers, &tile);
+        }
         for operation in &code.operations[code.reset.clone()] {
             self.operate(operation, &Active::ALL);
             observer.after(self, operation, mask)?;

@@ -93,7 +93,10 @@ impl Machine<'_> {
             Action::Interpolate { pointer, place } => self.by_lanes(result, mask, |machine, at, lane| {
                 let input = machine.registers[pointer.at(0)][lane].wrapping_add(at as u64);
                 let bits = [0, 1].map(|axis| machine.registers[place.span.at(axis)][lane]);
-                machine.shader.stage_inputs.interpolate(input, &machine.tile, lane, place.scalar, bits)
+                match &machine.coverage {
+                    Some(coverage) => coverage.interpolate(input, &machine.tile, lane, place.scalar, bits),
+                    None => machine.shader.stage_inputs.interpolate(input, &machine.tile, lane, place.scalar, bits),
+                }
             }),
             Action::Image(ref access) => self.access_image(access, result, mask),
             Action::Ballot(condition) => {

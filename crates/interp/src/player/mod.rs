@@ -80,6 +80,7 @@ impl Player {
                 old.name == pass.name
                     && old.program == pass.program
                     && old.inputs.values == pass.inputs.values
+                    && old.inputs.mesh == pass.inputs.mesh
                     && old.inputs.kernel.subgroup_size == pass.inputs.kernel.subgroup_size
             };
             decoded.push(match self.passes.iter().position(is_same) {

@@ -10,16 +10,16 @@ mod unset;
 mod value;
 
 use triptych_inputs::Frame;
-use triptych_spirv::Scalar;
+use triptych_spirv::{ExecutionModel, Scalar};
 
 pub use lookups::Lookup;
 pub(crate) use rules::Rule;
 pub use value::Value;
+pub(crate) use value::rounded;
 pub(crate) use value::{MAX_SHOWN, Printer, Text};
 
-use crate::fragment::samples;
 use crate::pixel::Pixel;
-use crate::{Shader, TRACE_LIMIT};
+use crate::{Covering, Shader, TRACE_LIMIT};
 pub(crate) use recorder::Recorder;
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,10 @@ pub struct Trace {
     pub findings: Vec<Finding>,
     /// Those that read a pass, in the order of their steps.
     pub lookups: Vec<Lookup>,
+    /// On a mesh, what the fragment is of. It is the one that was drawn last, or else one that was discarded.
+    pub covering: Option<Covering>,
+    /// Whether the mesh has no fragment at the pixel, so that nothing ran. It then counts as discarded.
+    pub is_uncovered: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -106,25 +110,36 @@ impl Snapshot {
 impl Shader {
     /// The run of a pixel, counted from the top left, and the state at its end. One outside the picture is moved into it.
     pub fn trace(&self, frame: &Frame, pixel: [u32; 2]) -> (Trace, Snapshot) {
+        self.trace_of(&|| self.pixel(frame, pixel))
+    }
+
+    pub fn snapshot(&self, frame: &Frame, pixel: [u32; 2], step: u32) -> Snapshot {
+        self.snapshot_of(self.pixel(frame, pixel), step)
+    }
+
+    pub(crate) fn trace_of<'a>(&'a self, pixel: &dyn Fn() -> Pixel<'a>) -> (Trace, Snapshot) {
         // Recording is slow, so a run is recorded beyond the steps that are kept only once it is known to end.
         let short_budget = self.step_budget.min(TRACE_LIMIT as u64);
-        let mut first_try = self.pixel(frame, pixel);
+        let mut first_try = pixel();
         let recorded = self.record(&mut first_try, short_budget, None);
-        if first_try.is_starved() && self.pixel(frame, pixel).finishes() {
-            return self.record(&mut self.pixel(frame, pixel), self.step_budget, None);
+        if first_try.is_starved() && pixel().finishes() {
+            return self.record(&mut pixel(), self.step_budget, None);
         }
         recorded
     }
 
-    pub fn snapshot(&self, frame: &Frame, pixel: [u32; 2], step: u32) -> Snapshot {
-        self.record(&mut self.pixel(frame, pixel), self.step_budget, Some(step)).1
+    pub(crate) fn snapshot_of(&self, mut pixel: Pixel<'_>, step: u32) -> Snapshot {
+        self.record(&mut pixel, self.step_budget, Some(step)).1
     }
 
     fn record(&self, pixel: &mut Pixel<'_>, budget: u64, last_step: Option<u32>) -> (Trace, Snapshot) {
+        if pixel.is_uncovered() {
+            return (Trace { discarded: true, is_uncovered: true, ..Trace::default() }, Snapshot::default());
+        }
         let mut recorder = Recorder::new(self, pixel.lane, last_step);
         // The outputs of each sample, unless it was discarded.
         let mut runs: Vec<Option<Vec<Output>>> = Vec::new();
-        for sample in samples(&self.reflection) {
+        for sample in self.samples() {
             recorder.start();
             if pixel.run(sample, budget, &mut recorder).is_break() {
                 break;
@@ -140,15 +155,17 @@ impl Shader {
 
         let snapshot = recorder.snapshot(&pixel.machine);
         let cut_short = if pixel.is_starved() {
-            Some(format!("the pixel did not end within {} steps: a loop may never end", self.step_budget))
+            let noun = if self.reflection.entry_point.model == ExecutionModel::Vertex { "vertex" } else { "pixel" };
+            Some(format!("the {noun} did not end within {} steps: a loop may never end", self.step_budget))
         } else {
             recorder.overflow()
         };
         let (steps, findings, lookups) = recorder.finish();
         let discarded = runs.iter().all(Option::is_none);
         let mut trace =
-            Trace { steps, outputs: resolve(&runs), samples: Vec::new(), discarded, cut_short, findings, lookups };
-        if self.reflection.per_sample() {
+            Trace { steps, outputs: resolve(&runs), discarded, cut_short, findings, lookups, ..Trace::default() };
+        trace.covering = pixel.machine.coverage.as_ref().and_then(|it| it.describe(&pixel.machine.tile, pixel.lane));
+        if self.samples().len() > 1 {
             trace.samples = runs.into_iter().map(Option::unwrap_or_default).collect();
         }
         (trace, snapshot)

@@ -28,7 +28,7 @@ pub struct Value {
 }
 
 /// Four significant digits, and all before the point of a number of ordinary size.
-fn rounded(scalar: Scalar, bits: u64) -> String {
+pub fn rounded(scalar: Scalar, bits: u64) -> String {
     let number = scalar.to_f64(bits);
     if scalar.kind != ScalarKind::Float || !number.is_finite() {
         return scalar.format(bits);

@@ -8,7 +8,7 @@ mod copies;
 mod derivatives;
 mod discard;
 mod images;
-mod interface;
+pub mod interface;
 mod layout;
 mod loop_budget;
 mod loop_shape;
@@ -32,6 +32,7 @@ use triptych_spirv::ExecutionModel;
 
 use crate::Program;
 use crate::error::{Error, ErrorKind, Result};
+use crate::wgsl::Wrapper;
 use state::State;
 
 pub type Pass = fn(&mut Lowering<'_>) -> Result<()>;
@@ -68,6 +69,8 @@ pub struct Lowering<'a> {
     pub entry: Id,
     /// Filled in as the passes go.
     pub program: Program,
+    /// What writes the entry point in WGSL.
+    pub wrapper: Wrapper,
     inputs: &'a Inputs,
     state: State,
     /// The id that is drawn in place of the outputs.
@@ -78,11 +81,20 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(words: &[u32], shown: Option<Id>, inputs: &'a Inputs) -> Result<Lowering<'a>> {
-        let mut module = Module::read(words)?;
+        let module = Module::read(words)?;
         let reflection = Reflection::specialized(&module, &|constant| spec_value(inputs, constant))?;
         if reflection.entry_point.model != ExecutionModel::Fragment {
             return Err(Error::new(ErrorKind::NotFragment, "Only fragment shaders have a picture."));
         }
+        Lowering::of_any_stage(module, reflection, shown, inputs)
+    }
+
+    pub fn of_any_stage(
+        mut module: Module,
+        reflection: Reflection,
+        shown: Option<Id>,
+        inputs: &'a Inputs,
+    ) -> Result<Lowering<'a>> {
         if let Some(id) = shown.filter(|id| id.number() >= module.bound()) {
             return Err(show::cannot_be_drawn(id));
         }
@@ -91,6 +103,7 @@ impl<'a> Lowering<'a> {
             module,
             entry: reflection.entry_point.function,
             program: Program::empty(reflection),
+            wrapper: Wrapper::COVER,
             inputs,
             shown,
             shown_variable: None,

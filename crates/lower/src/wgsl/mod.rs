@@ -8,6 +8,7 @@ mod control;
 mod expression;
 mod helpers;
 mod narrow;
+mod on_mesh;
 mod operations;
 mod statement;
 mod switch;
@@ -50,7 +51,16 @@ struct Writer<'m> {
     indent: usize,
 }
 
-pub fn write(module: &Module, entry: Id, units: &[Unit]) -> Result<String> {
+/// Writes the entry point, around the function that the passes have left and the variables that are used.
+#[derive(Clone, Copy)]
+pub struct Wrapper(fn(&mut Writer<'_>, Id, &[&Instruction]) -> Result<()>);
+
+impl Wrapper {
+    /// For a fragment shader that covers its target.
+    pub const COVER: Wrapper = Wrapper(|writer, entry, variables| writer.entry_point(entry, variables));
+}
+
+pub fn write(module: &Module, entry: Id, units: &[Unit], wrapper: Wrapper) -> Result<String> {
     let mut writer = Writer {
         module,
         units,
@@ -75,7 +85,7 @@ pub fn write(module: &Module, entry: Id, units: &[Unit]) -> Result<String> {
     for function in &module.functions {
         writer.function(function)?;
     }
-    writer.entry_point(entry, &variables)?;
+    wrapper.0(&mut writer, entry, &variables)?;
     Ok([DIRECTIVES, &writer.declarations, &writer.code].concat())
 }
 

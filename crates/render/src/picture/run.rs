@@ -134,7 +134,8 @@ impl Picture {
             Some(room) => room,
             None => Rc::new(Surface::new(&self.gpu, shape(kind), size).await?),
         };
-        let beneath = self.buffers.beneath(pass).filter(|_| is_kept).map(Rc::as_ref);
+        let is_cleared = !is_kept || stage.shader.program.vertex.is_some();
+        let beneath = self.buffers.beneath(pass).filter(|_| !is_cleared).map(Rc::as_ref);
         for (face, drawn) in (0..).zip(stage.faces.iter().filter_map(|face| face.drawn())) {
             surface.store(&self.gpu, face, drawn, beneath);
         }

@@ -128,3 +128,14 @@ sparse! {
         pub zoom: f64,
     }
 }
+
+impl Orbit {
+    /// The camera starts a little to the right and above, where it sees three faces of a cube.
+    pub const START: Orbit = Orbit { yaw: 0.5, pitch: 0.4, zoom: 0.0 };
+
+    /// Short of the poles, where the camera would turn over, and between the near and the far plane.
+    pub fn limited(self) -> Orbit {
+        let pitch = self.pitch.clamp(-1.55 - Self::START.pitch, 1.55 - Self::START.pitch);
+        Orbit { yaw: self.yaw, pitch, zoom: self.zoom.clamp(-4.0, 4.0) }
+    }
+}

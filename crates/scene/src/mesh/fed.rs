@@ -17,6 +17,8 @@ pub struct OnMesh {
 pub struct VertexStage {
     /// As a `.spv` file.
     pub module: Bytes,
+    /// Whether its globals and outputs start at zero, as they do in the web's dialects.
+    pub zeroed_globals: bool,
     pub convention: Convention,
     pub wires: Vec<Wire>,
     /// Whether it is a filter of RetroArch's, which covers the picture although it has a camera's matrix.

@@ -50,6 +50,10 @@ impl Runner for OnCpu<'_> {
     }
 
     fn remarks(&self) -> Vec<String> {
-        Vec::from_iter(self.is_any_cut.then(|| format!("warning: {ENDLESS_LOOP}")))
+        let mut remarks = Vec::from_iter(self.is_any_cut.then(|| format!("warning: {ENDLESS_LOOP}")));
+        if self.player.picture().steps == 0 && !self.is_any_cut {
+            remarks.extend(self.opened.why_nothing_lands().map(|why| format!("note: {why}")));
+        }
+        remarks
     }
 }

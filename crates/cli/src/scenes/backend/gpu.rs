@@ -65,7 +65,12 @@ fn in_no_pass(refusal: Refusal) -> Stop {
 /// `view` is given for the pass that it shows.
 fn lower(pass: &Pass<Spirv>, view: Option<&View>) -> Result<Pass<Program>, Stop> {
     let lower = |show| {
-        let program = lower_specialized(&pass.program.words, &Options { show }, &pass.inputs);
+        let program = match &pass.inputs.mesh {
+            Some(mesh) => {
+                triptych_lower::pair::lower(&mesh.vertex, &pass.program.words, &Options { show }, &pass.inputs)
+            }
+            None => lower_specialized(&pass.program.words, &Options { show }, &pass.inputs),
+        };
         program.map_err(|error| Stop::in_pass(&pass.name, error))
     };
     let show = view.and_then(|view| view.drawn_id);
@@ -127,7 +132,10 @@ impl Runner for OnGpu<'_> {
         if !self.has_output {
             remarks.push("note: The shader has no output.".into());
         } else if self.is_all_discarded && !self.is_building {
-            remarks.push("note: Every pixel is discarded.".into());
+            remarks.push(format!(
+                "note: {}",
+                self.opened.why_nothing_lands().as_deref().unwrap_or("Every pixel is discarded.")
+            ));
         }
         remarks
     }

@@ -141,7 +141,8 @@ pub fn serve() -> Result<(), String> {
         std::process::abort();
     });
 
-    let mut picture = pollster::block_on(Gpu::headless()).map(|gpu| Picture::empty(Rc::new(gpu)));
+    let mut picture =
+        pollster::block_on(Gpu::headless()).inspect(Gpu::enable_meshes).map(|gpu| Picture::empty(Rc::new(gpu)));
     let mut quotes_driver = false;
     for order in orders {
         quotes_driver |= matches!(order, Order::Build { insists: true, .. });

@@ -32,13 +32,13 @@ pub fn sample_position(builder: &mut Builder<'_>, sample: Id) -> Id {
     builder.join(&coordinates)
 }
 
-/// Sets the position in the picture, and the sample, from the position in the target.
-pub fn set_position(builder: &mut Builder<'_>, state: State, header: &Header, per_sample: bool) {
+/// Sets the position in the picture, and the sample, from the position in the target, which it gives.
+pub fn set_position(builder: &mut Builder<'_>, state: State, header: &Header, per_sample: bool) -> Id {
     let vec4 = builder.vector_type(Scalar::F32, 4);
     let input = named_variable(builder, "target_position", StorageClass::Input, vec4);
     decorate(builder, input, Decoration::BuiltIn, BuiltIn::FragCoord);
-    let in_target = builder.load(input);
-    let in_target = builder.truncate(in_target, 2);
+    let whole = builder.load(input);
+    let in_target = builder.truncate(whole, 2);
     let mut pixel = builder.glsl(GlslStd450Op::Floor, &[in_target]);
     let mut within = builder.like(pixel, 0.5);
     if per_sample {
@@ -52,6 +52,7 @@ pub fn set_position(builder: &mut Builder<'_>, state: State, header: &Header, pe
     let pixel = builder.op(Op::FMul, &[pixel, header.stride]);
     let position = builder.op(Op::FAdd, &[pixel, within]);
     builder.store(state.position, position);
+    whole
 }
 
 /// The tiles lie in two rows of two.

@@ -2,10 +2,11 @@
 //! The shader's outputs, and the built-ins that follow from the position, become private variables.
 
 mod inputs;
+pub mod on_mesh;
 mod outputs;
 
 use triptych_ir::reflect::{Class, Variable};
-use triptych_ir::{Builder, Id, Module, operands};
+use triptych_ir::{Builder, Id, Module, Reflection, operands};
 use triptych_spirv::{BuiltIn, Op, Scalar, StorageClass};
 
 use super::Lowering;
@@ -17,7 +18,38 @@ use outputs::Choice;
 
 pub use inputs::sample_position;
 
-pub fn run(Lowering { module, entry, program, state, shown, shown_variable, .. }: &mut Lowering<'_>) -> Result<()> {
+pub fn run(lowering: &mut Lowering<'_>) -> Result<()> {
+    wrap(lowering, &Covering)
+}
+
+/// What the fragments are of.
+trait Surface {
+    /// Whether the entry point sets this input. Any other arrives among the constants.
+    fn sets(&self, input: &Variable) -> bool;
+
+    fn has_samples(&self) -> bool;
+
+    /// Writes what comes before the shader's own function. `position` is the `vec4` that the GPU gives.
+    fn enter(&self, _: &mut Builder<'_>, _: &Reflection, _position: Id) {}
+
+    fn leave(&self, _: &mut Builder<'_>, _: &Reflection) {}
+}
+
+/// One triangle that covers the target.
+struct Covering;
+
+impl Surface for Covering {
+    fn sets(&self, input: &Variable) -> bool {
+        inputs::is_computed(input)
+    }
+
+    fn has_samples(&self) -> bool {
+        true
+    }
+}
+
+fn wrap(lowering: &mut Lowering<'_>, surface: &dyn Surface) -> Result<()> {
+    let Lowering { module, entry, program, state, shown, shown_variable, .. } = lowering;
     let reflection = &program.reflection;
     let choices = match shown.zip(*shown_variable) {
         Some((id, variable)) => Vec::from_iter(Choice::of_id(module, id, variable)),
@@ -25,17 +57,19 @@ pub fn run(Lowering { module, entry, program, state, shown, shown_variable, .. }
     };
     let is_present = |variable: &&Variable| module.global(variable.id).is_some();
     let present_inputs = reflection.variables_of(Class::Input).filter(is_present);
-    let computed: Vec<&Variable> = present_inputs.filter(|variable| inputs::is_computed(variable)).collect();
+    let computed: Vec<&Variable> = present_inputs.filter(|variable| surface.sets(variable)).collect();
     let mut present_outputs = reflection.variables_of(Class::Output).filter(is_present);
     let mask = present_outputs.find(|variable| variable.decorations.built_in == Some(BuiltIn::SampleMask));
     make_private(module, &computed)?;
 
     let mut builder = module.add_function("entry");
     let header = Header::load(&mut builder, *state);
-    inputs::set_position(&mut builder, *state, &header, reflection.per_sample());
+    let position =
+        inputs::set_position(&mut builder, *state, &header, reflection.per_sample() && surface.has_samples());
     for variable in computed {
         inputs::set_built_in(&mut builder, *state, variable, reflection.entry_point.pixel_center_integer);
     }
+    surface.enter(&mut builder, reflection, position);
     builder.store(state.fuel, header.budget);
     if let Some(mask) = mask {
         outputs::open_sample_mask(&mut builder, mask.id);
@@ -47,6 +81,7 @@ pub fn run(Lowering { module, entry, program, state, shown, shown_variable, .. }
     if let Some(mask) = mask {
         outputs::apply_sample_mask(&mut builder, *state, mask.id);
     }
+    surface.leave(&mut builder, reflection);
     outputs::write_targets(&mut builder, *state, header.output, &choices);
     builder.statement(Op::Return, Vec::new());
     *entry = builder.function.id;

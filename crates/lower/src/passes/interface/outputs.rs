@@ -90,7 +90,7 @@ pub fn write_targets(builder: &mut Builder<'_>, state: State, selector: Id, choi
     }
 }
 
-fn status_bits(builder: &mut Builder<'_>, state: State) -> Id {
+pub fn status_bits(builder: &mut Builder<'_>, state: State) -> Id {
     let fuel = builder.load(state.fuel);
     let is_spent = builder.compare_with(Op::SLessThan, fuel, 0);
     let was_not_stopped = builder.compare_with(Op::SGreaterThan, fuel, State::STOPPED);

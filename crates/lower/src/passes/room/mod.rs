@@ -23,7 +23,7 @@ const ROOM: u64 = 7168;
 const MAX_BYTES: u64 = 1 << 18;
 
 pub fn run(lowering: &mut Lowering<'_>) -> Result<()> {
-    let Lowering { module, entry, program, .. } = lowering;
+    let Lowering { module, entry, program, wrapper, .. } = lowering;
     let mut sizes = Sizes::default();
     let mut taken = vec![sizes.of_variables(module, private_variables(module))];
     for function in &module.functions {
@@ -32,7 +32,7 @@ pub fn run(lowering: &mut Lowering<'_>) -> Result<()> {
     if taken.iter().all(|bytes| *bytes <= ROOM) || taken.iter().sum::<u64>() > MAX_BYTES {
         return Ok(());
     }
-    program.wgsl_for_webgl = Some(wgsl::write(module, *entry, &program.units)?);
+    program.wgsl_for_webgl = Some(wgsl::write(module, *entry, &program.units, *wrapper)?);
 
     let pinned = find_pinned(module);
     relieve_functions(module, &mut sizes, &pinned)?;
