@@ -383,7 +383,7 @@ fn an_iuniform_line_gives_the_default_and_the_control() {
         "iUniform color3 ink=color3(1.0, 0.5, 0)",
         "iUniform vec2 place = vec2(2e1)",
     ];
-    shader.inputs.parameters = parameters(&lines.map(String::from));
+    shader.inputs.parameters = parameters(&lines.map(String::from), |word| word.parse().ok());
     let values = ["gain", "bare", "ink", "place"].map(|name| shader.floats(name)).concat();
     assert_eq!(values, [-1.5, 3.0, 1.0, 0.5, 0.0, 20.0, 20.0]);
     let controls = controls(&shader.reflection, &shader.inputs, &shader.frame).values;
