@@ -27,8 +27,8 @@ impl<T> Default for Storages<T> {
 
 impl<T: Clone> Storages<T> {
     /// Takes a new list of passes. What was kept goes once no kernel keeps state.
-    pub fn arrange<P>(&mut self, passes: &[Pass<P>]) {
-        if !passes.iter().any(|pass| pass.inputs.kernel.keeps_state) {
+    pub fn arrange<'a, P: 'a>(&mut self, passes: impl IntoIterator<Item = &'a Pass<P>>) {
+        if !passes.into_iter().any(|pass| pass.inputs.kernel.keeps_state) {
             self.kept.clear();
         }
     }

@@ -5,6 +5,7 @@
 
 mod counted_loops;
 mod error;
+pub mod kernel;
 mod lacks;
 pub mod pair;
 mod passes;

@@ -6,6 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 use triptych_inputs::Reading;
+use triptych_inputs::kernel::Usage;
 use triptych_ir::{Id, Reflection};
 use triptych_scene::Filter;
 use triptych_spirv::{Scalar, ScalarKind};
@@ -67,6 +68,8 @@ pub struct Program {
     /// The images that the shader uses.
     pub images: Vec<ImageUse>,
     pub units: Vec<Unit>,
+    /// `Some` for a compute shader. [`crate::kernel`] says what that takes and gives.
+    pub kernel: Option<Usage>,
     /// For a fragment shader on a mesh, its vertex shader. [`crate::pair`] says what the two then take and give.
     pub vertex: Option<Box<Program>>,
 }
@@ -225,6 +228,7 @@ impl Program {
             tables: Vec::new(),
             images: Vec::new(),
             units: Vec::new(),
+            kernel: None,
             vertex: None,
         }
     }

@@ -57,7 +57,7 @@ impl Gpu {
         let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
         let adapter = instance.request_adapter(&options).await.map_err(|_| Error::NoAdapter)?;
         let limits = match adapter.get_info().backend {
-            wgpu::Backend::BrowserWebGpu => wgpu::Limits::default().using_resolution(adapter.limits()),
+            wgpu::Backend::BrowserWebGpu => browser_limits(adapter.limits()),
             _ => adapter.limits(),
         };
         let required_features = adapter.features() & wgpu::Features::FLOAT32_FILTERABLE;
@@ -210,6 +210,16 @@ impl Gpu {
         pass.draw(0..3, 0..1);
         drop(pass);
         self.queue.submit([encoder.finish()]);
+    }
+}
+
+/// Those of every device, but for the sizes of textures, groups and buffers.
+fn browser_limits(own: wgpu::Limits) -> wgpu::Limits {
+    wgpu::Limits {
+        max_compute_invocations_per_workgroup: own.max_compute_invocations_per_workgroup,
+        max_compute_workgroup_size_x: own.max_compute_workgroup_size_x,
+        max_compute_workgroup_storage_size: own.max_compute_workgroup_storage_size,
+        ..wgpu::Limits::default().using_resolution(own)
     }
 }
 

@@ -8,6 +8,7 @@ mod budget;
 mod error;
 mod flight;
 mod gpu;
+mod kernel;
 mod mesh;
 mod pace;
 mod picture;

@@ -1,4 +1,4 @@
-//! A texture on its way back from the GPU.
+//! A texture or a buffer on its way back from the GPU.
 
 use std::time::Duration;
 
@@ -25,15 +25,36 @@ impl Readback {
     pub async fn after(gpu: &Gpu, texture: &wgpu::Texture, draw: impl FnOnce()) -> Result<Readback> {
         let row = texture.width() * texture.format().block_copy_size(None).unwrap_or_default();
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        Readback::copied(gpu, [row, stride, texture.height()], draw, &|encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        })
+        .await
+    }
+
+    /// The same for a buffer, which is one row.
+    pub async fn of_buffer(gpu: &Gpu, source: &wgpu::Buffer, draw: impl FnOnce()) -> Result<Readback> {
+        let size = source.size();
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+            encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size)
+        };
+        Readback::copied(gpu, [size as u32, size as u32, 1], draw, &copy).await
+    }
+
+    async fn copied(
+        gpu: &Gpu,
+        [row, stride, rows]: [u32; 3],
+        draw: impl FnOnce(),
+        encode: &dyn Fn(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Readback> {
         let (sender, arrival) = oneshot::channel();
         let began = Instant::now();
         let copy = || {
             draw();
-            let buffer = gpu.buffer(u64::from(stride) * u64::from(texture.height()), wgpu::BufferUsages::MAP_READ);
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-            let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+            let buffer = gpu.buffer(u64::from(stride) * u64::from(rows), wgpu::BufferUsages::MAP_READ);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+            encode(&mut encoder, &buffer);
             gpu.queue.submit([encoder.finish()]);
             buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
                 if mapped.is_ok() {

@@ -27,9 +27,9 @@ pub struct Shader {
 
 /// A shader's resources under one choice of inputs.
 pub struct Bound {
-    values: Values,
+    pub values: Values,
     constants: wgpu::Buffer,
-    storage: Option<wgpu::Buffer>,
+    pub storage: Option<wgpu::Buffer>,
     /// One for each unit.
     textures: Vec<Shown>,
     pub mesh: Option<Box<dyn BoundMesh>>,
@@ -144,7 +144,7 @@ impl Shader {
         Ok(Bound { values, constants, storage, textures, mesh: None })
     }
 
-    fn group(&self, gpu: &Gpu, bound: &Bound, surfaces: &[Rc<Surface>]) -> wgpu::BindGroup {
+    pub fn group(&self, gpu: &Gpu, bound: &Bound, surfaces: &[Rc<Surface>]) -> wgpu::BindGroup {
         use wgpu::BindingResource::{Sampler, TextureView};
         let mut resources = vec![(binding::CONSTANTS, bound.constants.as_entire_binding())];
         resources.extend(bound.storage.as_ref().map(|storage| (binding::STORAGE, storage.as_entire_binding())));

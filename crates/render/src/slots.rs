@@ -42,7 +42,7 @@ impl Values {
                 place: image.unit.unwrap_or(texels.len() as u32),
             };
             descriptors.insert(image.image, descriptor.slot());
-            if image.unit.is_none() {
+            if image.unit.is_none() && program.kernel.is_none() {
                 texels.extend(stored_texels(texture, image.texel));
             }
             if texels.len() > MAX_TEXELS {
@@ -50,6 +50,11 @@ impl Values {
             }
         }
         Ok(Values { plan, spec_constants, descriptors, texels })
+    }
+
+    /// For a kernel's storage image, which is not among these texels.
+    pub fn describe(&mut self, image: ImageId, descriptor: Descriptor) {
+        self.descriptors.insert(image, descriptor.slot());
     }
 
     /// The buffer as a frame starts, with zeros outside its regions.

@@ -167,6 +167,11 @@ impl Surface {
         self.are_levels_stale.set(true);
     }
 
+    /// For whatever else draws into its sheet.
+    pub fn note_change(&self) {
+        self.are_levels_stale.set(true);
+    }
+
     fn level_count(&self) -> u32 {
         self.size[0].max(self.size[1]).ilog2() + 1
     }

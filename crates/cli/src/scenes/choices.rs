@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use triptych_inputs::kernel::Interface;
 use triptych_inputs::{Misfit, misfits, spec_value};
 use triptych_ir::{Module, Reflection};
 use triptych_media::{live_texels, stock_texels};
@@ -46,7 +47,11 @@ impl Choices {
             }
             let module = Module::read(words).ok()?;
             let reflection = Reflection::specialized(&module, &|constant| spec_value(inputs, constant)).ok()?;
-            Some(misfits(&reflection, inputs))
+            let mut misfits = misfits(&reflection, inputs);
+            if let Ok((_, kernel)) = Interface::read(words, inputs) {
+                misfits.retain(|misfit| misfit.is_texture || !kernel.takes(&misfit.name, true));
+            }
+            Some(misfits)
         };
         let Some(all) = passes.iter().map(of_pass).collect::<Option<Vec<_>>>() else { return Ok(()) };
         let mut warnings = BTreeSet::new();

@@ -2,6 +2,7 @@
 
 use super::choices::{Choices, texels};
 use super::import;
+use super::kernel::{self, KernelArgs};
 use super::mesh::{self, MeshArgs};
 use super::opened::{Compiled, Opened};
 use crate::text::decode;
@@ -62,6 +63,8 @@ pub struct SceneArgs {
     target_env: Vec<String>,
     #[command(flatten)]
     mesh: MeshArgs,
+    #[command(flatten)]
+    kernel: KernelArgs,
 }
 
 /// What a subcommand is to make of a scene.
@@ -69,6 +72,8 @@ pub struct SceneArgs {
 pub enum Wanted {
     Picture,
     Sound,
+    /// What a kernel leaves in its buffers.
+    Kernel,
     /// A vertex of the shown pass, which is put on a mesh if it is not on one.
     Vertex,
 }
@@ -104,7 +109,11 @@ impl SceneArgs {
             passes.push(Compiled { pass, source_map: built.source_map, vertex_source_map });
         }
         let shown = needed.iter().position(|index| *index == shown_pass).unwrap_or_default();
-        Ok(Opened { size: scene.view.size.unwrap_or([512, 512]), scene, passes, shown, files })
+        let size = scene.view.size.or_else(|| kernel::natural_size(&passes[shown].pass)).unwrap_or([512, 512]);
+        let opened = Opened { size, scene, passes, shown, files };
+        self.kernel.check(&opened)?;
+        kernel::check_data(&opened)?;
+        Ok(opened)
     }
 
     /// Prints the problems of every pass, which are no error here.
@@ -124,6 +133,8 @@ impl SceneArgs {
         }
         self.apply(&mut scene)?;
         self.show(&mut scene, wanted)?;
+        self.kernel.apply(&mut scene, wanted == Wanted::Kernel)?;
+        files.extend(self.kernel.files());
         self.choices.apply(&mut scene)?;
         self.add_common(&mut scene)?;
         files.extend(self.common.iter().cloned().chain(self.choices.files()));
@@ -194,6 +205,9 @@ impl SceneArgs {
             let sound =
                 chosen.map_or_else(|| (0..scene.passes.len()).find(is_sound), |index| Some(index).filter(is_sound));
             chosen = Some(sound.ok_or("a WAV file is made of a Sound pass, or of a shader with `mainSound`")?);
+        }
+        if wanted == Wanted::Kernel && scene.passes[scene.shown_pass()].kind != PassKind::Compute {
+            chosen = chosen.or_else(|| scene.passes.iter().position(|pass| pass.kind == PassKind::Compute));
         }
         if let Some(index) = chosen.filter(|index| *index != scene.shown_pass()) {
             scene.show_pass(Some(index));

@@ -4,13 +4,15 @@ use super::backend::{self, Backend};
 use super::choices::live_frames;
 use super::frames::{FrameArgs, Timeline};
 use super::input::{SceneArgs, Wanted};
+use super::kernel::{Checked, Thoroughness};
 use super::opened::{Opened, Pixel};
 use serde_json::{Map, Value as Json, json};
 use std::fmt::Write as _;
 use std::io::{ErrorKind, Write as _};
 use triptych_frame::Layout;
-use triptych_interp::{Covering, Finding, FindingKind, Lookup, Output, Snapshot, Trace};
-use triptych_scene::{Buffer, Mesh};
+use triptych_inputs::kernel::triple;
+use triptych_interp::{Covering, Finding, FindingKind, Lookup, Output, Snapshot, Trace, is_kernel};
+use triptych_scene::{Buffer, Mesh, parse_triple};
 use triptych_spirv::listing::Listing;
 use triptych_spirv::{Module, Op, Scalar, ScalarKind};
 
@@ -31,6 +33,9 @@ pub struct Inspect {
     /// The instance that the vertex is of
     #[arg(long, value_name = "N", requires = "vertex")]
     instance: Option<u32>,
+    /// An invocation of a kernel, as gl_GlobalInvocationID, in place of a pixel
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_invocation, conflicts_with_all = ["pixel", "vertex"])]
+    invocation: Option<[u32; 3]>,
     /// Print the outputs, the values and the findings as JSON
     #[arg(long)]
     json: bool,
@@ -48,9 +53,23 @@ fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
     text.split_once(',').and_then(parse).ok_or("expected a pixel such as 10,20")
 }
 
+fn parse_invocation(text: &str) -> Result<[u32; 3], &'static str> {
+    parse_triple(text, 0).ok_or("expected an invocation such as 10,0,0")
+}
+
+pub(super) fn print(text: &str) -> Result<(), String> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
+        _ => Ok(()),
+    }
+}
+
 impl Inspect {
     pub fn run(self) -> Result<(), String> {
         let opened = self.scene.open(if self.vertex.is_some() { Wanted::Vertex } else { Wanted::Picture })?;
+        if self.invocation.is_some() || is_kernel(&opened.shown().pass.program.words) {
+            return self.run_invocation(&opened);
+        }
         let stored =
             opened.scene.view.vertex.filter(|_| self.pixel.is_none() && opened.shown().pass.inputs.mesh.is_some());
         if let Some(vertex) = self.vertex.map(|vertex| [vertex, self.instance.unwrap_or(0)]).or(stored) {
@@ -102,10 +121,34 @@ impl Inspect {
         let module = Module::split(&opened.shown().pass.program.words).map_err(|error| error.to_string())?;
         let report = Report { opened, module, trace, end, note };
         let text = if self.json { format!("{}\n", report.json()) } else { report.listing() + &report.summary(subject) };
-        match std::io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
-            _ => Ok(()),
+        print(&text)
+    }
+
+    /// The hazards are those of the whole dispatch.
+    fn run_invocation(&self, opened: &Opened) -> Result<(), String> {
+        let stored = opened.scene.view.invocation.filter(|_| self.pixel.is_none());
+        let invocation =
+            self.invocation.or(stored).ok_or("this is a kernel, so say which invocation with --invocation X,Y,Z")?;
+        let mut checked = Checked::alone(opened, self.backend, &self.frames.timeline(&opened.scene, self.scene.time))?;
+        let (mut trace, end) = checked.kernel.trace(invocation).map_err(|error| checked.describe(error))?;
+        checked.run(if self.backend == Some(Backend::Cpu) { Thoroughness::Whole } else { Thoroughness::Brief });
+        let module = Module::split(&opened.shown().pass.program.words).map_err(|error| error.to_string())?;
+        let mut report = Report { opened, module, trace: trace.clone(), end, note: None };
+        let listing = if self.json { String::new() } else { report.listing() };
+        trace.findings.retain(|finding| !checked.has_told(finding));
+        report.trace = trace;
+        if self.json {
+            let mut json = report.json();
+            json["findings"].as_array_mut().into_iter().for_each(|findings| findings.extend(checked.hazards_json()));
+            return print(&format!("{json}\n"));
         }
+        let hazards = String::from_iter(checked.hazard_lines().into_iter().map(|line| line + "\n"));
+        print(&format!(
+            "{listing}\nInvocation {}: {} steps\n{hazards}{}",
+            triple(invocation),
+            report.trace.steps.len(),
+            report.remarks()
+        ))
     }
 
     fn prepare(&self, opened: &Opened, pixel: [u32; 2]) -> Result<Pixel, String> {
@@ -142,7 +185,7 @@ struct Report<'a> {
 }
 
 /// JSON has no NaN or infinity, so they are the strings that JavaScript and Python read them from.
-fn number(scalar: Scalar, bits: u64) -> Json {
+pub(super) fn number(scalar: Scalar, bits: u64) -> Json {
     match scalar.to_f64(bits) {
         _ if scalar.kind == ScalarKind::Bool => json!(bits != 0),
         f64::INFINITY => json!("Infinity"),
@@ -162,7 +205,7 @@ fn outputs_json(outputs: &[Output]) -> Json {
         .collect()
 }
 
-fn kind_name(kind: FindingKind) -> &'static str {
+pub(super) fn kind_name(kind: FindingKind) -> &'static str {
     match kind {
         FindingKind::NotFinite => "not finite",
         FindingKind::Undefined => "undefined",
@@ -287,6 +330,11 @@ impl Report<'_> {
         for (sample, outputs) in self.trace.samples.iter().enumerate() {
             _ = writeln!(text, "  sample {sample}: {}", describe(outputs).as_deref().unwrap_or("discarded"));
         }
+        text + &self.remarks()
+    }
+
+    fn remarks(&self) -> String {
+        let mut text = String::new();
         for Finding { kind, instruction, message, .. } in &self.trace.findings {
             let message = format!("{}: {message}", kind_name(*kind));
             _ = writeln!(text, "{}", self.locate(*instruction, &message));

@@ -6,6 +6,7 @@ mod frames;
 mod import;
 mod input;
 mod inspect;
+mod kernel;
 mod link;
 mod mesh;
 mod opened;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 enum Command {
     Render(render::Render),
     Inspect(inspect::Inspect),
+    Run(kernel::Run),
     Link(link::Link),
     #[command(name = backend::GPU_PROCESS, hide = true)]
     GpuProcess,
@@ -34,6 +36,7 @@ pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(render) => render.run(),
         Command::Inspect(inspect) => inspect.run(),
+        Command::Run(run) => run.run(),
         Command::Link(link) => link.run(),
         Command::GpuProcess => backend::serve(),
     };

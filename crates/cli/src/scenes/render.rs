@@ -31,6 +31,9 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Result<(), String> {
         let opened = self.scene.open(if output::is_sound(&self.output) { Wanted::Sound } else { Wanted::Picture })?;
+        if super::kernel::interface_of(&opened.shown().pass).is_some_and(|kernel| kernel.picture(None).is_none()) {
+            return Err("the kernel writes no image, so it has no picture; `triptych run` prints its buffers".into());
+        }
         let timeline = self.frames.timeline(&opened.scene, self.scene.time);
         let output = Output::new(&self.output, &opened, timeline.wanted.clone())?;
         if matches!(output.form, Form::Gif) && timeline.fps > MOST_GIF_FPS && timeline.wanted.len() > 1 {

@@ -9,6 +9,7 @@
 
 mod agreement;
 mod faults;
+mod kernels;
 mod listings;
 mod model;
 mod reference;

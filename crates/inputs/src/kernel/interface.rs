@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use triptych_ir::reflect::{Class, Type, Variable};
-use triptych_ir::{Id, Image, Reflection};
-use triptych_spirv::{Dim, Scalar, StorageClass};
+use triptych_ir::{Id, Image, Module, Reflection};
+use triptych_scene::Inputs;
+use triptych_spirv::{Dim, ExecutionModel, Scalar, StorageClass};
 
 use super::layout::{Form, Layout, Layouts};
 use super::{MAX_BYTES, MAX_GROUP_SIZE, MAX_REGIONS, MAX_SHARED_BYTES, TEXEL_BYTES, Usage, triple};
 use crate::plan::input_variables;
 use crate::walk::{Kind, leaves, unnamed};
-use crate::{TexelFormat, runtime_length};
+use crate::{TexelFormat, runtime_length, spec_value};
 
 /// An array of more references than this is left null.
 const MAX_REFERENCES_IN_ARRAY: u32 = 16;
@@ -105,11 +106,28 @@ impl Interface {
         }
         builder.add_images()?;
         let interface = builder.interface;
-        let shared = interface.regions.iter().filter(|region| region.kind == RegionKind::Shared);
-        match shared.map(Region::fixed_size).sum::<u64>() {
+        match interface.shared_bytes() {
             ..=MAX_SHARED_BYTES => Ok(interface),
             bytes => Err(format!("the shared memory has {bytes} bytes, and the most is {MAX_SHARED_BYTES}")),
         }
+    }
+
+    /// That of a module, with its reflection.
+    pub fn read(words: &[u32], inputs: &Inputs) -> Result<(Reflection, Interface), String> {
+        let module = Module::read(words).map_err(|error| error.message)?;
+        let reflected = Reflection::with_constants(&module, &|constant| spec_value(inputs, constant));
+        let (reflection, constants) = reflected.map_err(|error| error.message)?;
+        if reflection.entry_point.model != ExecutionModel::GLCompute {
+            return Err("only a compute shader has groups and buffers to run, and this is another stage".into());
+        }
+        let interface = Interface::new(&reflection, Usage::new(&module, &reflection, &constants))?;
+        Ok((reflection, interface))
+    }
+
+    /// Each variable takes whole words.
+    pub fn shared_bytes(&self) -> u64 {
+        let shared = self.regions.iter().filter(|region| region.kind == RegionKind::Shared);
+        shared.map(|region| region.fixed_size().next_multiple_of(4)).sum()
     }
 
     pub fn invocations_in_group(&self) -> u32 {

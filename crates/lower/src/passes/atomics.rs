@@ -19,7 +19,11 @@ impl Atomic {
     pub const LOAD: Atomic = Atomic { op: Op::AtomicLoad, values: Vec::new() };
 
     pub fn store(value: Id) -> Atomic {
-        Atomic { op: Op::AtomicStore, values: vec![value] }
+        Atomic::with(Op::AtomicStore, value)
+    }
+
+    pub fn with(op: Op, value: Id) -> Atomic {
+        Atomic { op, values: vec![value] }
     }
 
     /// What does to a word the same as the instruction does.

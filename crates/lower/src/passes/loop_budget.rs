@@ -9,7 +9,7 @@ use crate::counted_loops;
 use crate::error::Result;
 
 /// A longer loop often leaves early, and would pay far too much.
-const MAX_PREPAID_TRIPS: u32 = 32;
+pub const MAX_PREPAID_TRIPS: u32 = 32;
 
 pub fn run(Lowering { module, program, state, .. }: &mut Lowering<'_>) -> Result<()> {
     let counted = counted_loops::find(module);
@@ -28,7 +28,7 @@ pub fn run(Lowering { module, program, state, .. }: &mut Lowering<'_>) -> Result
                 }
                 _ => {
                     builder.function.blocks.push(block);
-                    add_check(builder, state.fuel, exit)?;
+                    add_check(builder, &[state.fuel], exit)?;
                 }
             }
         }
@@ -45,19 +45,22 @@ fn spend(builder: &mut Builder<'_>, fuel: Id, iterations: u32) -> Id {
 }
 
 /// Pays in the block before the header, which is the last so far.
-fn prepay(builder: &mut Builder<'_>, fuel: Id, iterations: u32) {
+pub fn prepay(builder: &mut Builder<'_>, fuel: Id, iterations: u32) {
     let Some(branch) = builder.reopen() else { return };
     spend(builder, fuel, iterations);
     builder.keep(branch);
 }
 
-/// Puts a block between the header, which is the last so far, and the body.
-fn add_check(builder: &mut Builder<'_>, fuel: Id, exit: Id) -> Result<()> {
+/// Puts a block between the header, which is the last so far, and the body. It spends each fuel, and tests the last.
+pub fn add_check(builder: &mut Builder<'_>, fuels: &[Id], exit: Id) -> Result<()> {
     let Some(branch) = builder.reopen() else { return Ok(()) };
     let check = builder.fresh_id();
     builder.branch(check);
     builder.start(check);
-    let left = spend(builder, fuel, 1);
+    let mut left = builder.int(0);
+    for fuel in fuels {
+        left = spend(builder, *fuel, 1);
+    }
     let is_spent = builder.compare_with(Op::SLessThan, left, 0);
     builder.statement(Op::BranchConditional, operands![is_spent, exit, branch.id(0)?]);
     Ok(())

@@ -9,6 +9,7 @@ mod derivatives;
 mod discard;
 mod images;
 pub mod interface;
+pub mod kernel;
 mod layout;
 mod loop_budget;
 mod loop_shape;

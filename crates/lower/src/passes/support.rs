@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use triptych_inputs::BuiltInScalar;
 use triptych_ir::{Id, Instruction, Module, Reflection, Type};
-use triptych_spirv::{Op, OpClass, StorageClass};
+use triptych_spirv::{ExecutionModel, Op, OpClass, StorageClass};
 
 use super::Lowering;
 use crate::error::{Error, Result};
@@ -100,6 +100,11 @@ impl Checker<'_> {
             (Op::TypeVector | Op::TypeMatrix, Type::Other) => "vectors of this length or format",
             (Op::TypeArray | Op::TypeStruct, _) if self.reflection.scalar_count(id) > MAX_SCALARS => {
                 "room for a value of this size"
+            }
+            (_, Type::Pointer { storage: StorageClass::Workgroup, .. })
+                if self.reflection.entry_point.model == ExecutionModel::GLCompute =>
+            {
+                return None;
             }
             (_, Type::Pointer { storage, .. }) => return lack_in_memory(storage),
             _ => return None,

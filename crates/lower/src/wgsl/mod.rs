@@ -7,6 +7,7 @@ mod constants;
 mod control;
 mod expression;
 mod helpers;
+mod kernel;
 mod narrow;
 mod on_mesh;
 mod operations;
@@ -169,6 +170,11 @@ impl Writer<'_> {
         }
         let (storage, pointee) = self.pointer(id)?;
         let name = self.name(id);
+        // The passes leave one array of words for all of a kernel's shared memory.
+        if let Some(words) = self.module.part_count(pointee).filter(|_| storage == StorageClass::Workgroup) {
+            self.line(&format!("var<workgroup> {name}: array<atomic<u32>, {words}>;"));
+            return Ok(());
+        }
         let Some(binding) = self.annotations.literal(id, Decoration::Binding) else {
             let ty = self.ty(pointee);
             self.line(&format!("var<private> {name}: {ty};"));

@@ -32,6 +32,7 @@ impl Writer<'_> {
                 format!("{} = {}", self.value(pointer), self.value(value))
             }
             Op::AtomicStore => format!("atomicStore(&{})", self.values(&[instruction.id(0)?, instruction.id(3)?])),
+            Op::ControlBarrier => "storageBarrier(); workgroupBarrier()".into(),
             Op::FunctionCall => self.call(instruction)?,
             Op::ExtInst => self.operation(instruction)?,
             _ => return Err(unsupported(instruction)),

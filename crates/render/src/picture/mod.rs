@@ -1,5 +1,6 @@
 //! A list of passes, drawn frame after frame.
 
+mod kernels;
 mod read;
 mod run;
 
@@ -8,6 +9,8 @@ use std::rc::Rc;
 use triptych_frame::{Buffers, Fault, Layout, Pass};
 use triptych_lower::Program;
 use triptych_scene::{Buffer, Inputs, PassKind, Texels, View};
+
+pub(crate) use kernels::Kernels;
 
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -18,15 +21,17 @@ use crate::surface::Surface;
 pub struct Picture {
     /// Asked between the bands of a slow frame, which ends in [`Error::Abandoned`] if the answer is yes.
     pub is_superseded: Box<dyn Fn() -> bool>,
-    gpu: Rc<Gpu>,
+    pub(crate) gpu: Rc<Gpu>,
     /// In the order of their passes. An aside follows the stage of its pass's own program.
     stages: Vec<Stage>,
-    buffers: Buffers<Rc<Surface>>,
+    /// It is set by [`Picture::enable_kernels`].
+    pub(crate) kernels: Option<Box<dyn Kernels>>,
+    pub(crate) buffers: Buffers<Rc<Surface>>,
     /// What is read in place of a last frame that is of another size, or was never drawn.
     stand_ins: Vec<(Buffer, Rc<Surface>)>,
     /// Those of the frame that was started last.
-    layout: Layout,
-    view: View,
+    pub(crate) layout: Layout,
+    pub(crate) view: View,
     checks: Checks,
 }
 
@@ -44,6 +49,7 @@ impl Picture {
             is_superseded: Box::new(|| false),
             gpu,
             stages: Vec::new(),
+            kernels: None,
             buffers: Buffers::default(),
             stand_ins: Vec::new(),
             layout: Layout::new([1, 1]),
@@ -77,7 +83,13 @@ impl Picture {
         arranged.arrange(&outline);
 
         let mut changes = Vec::new();
-        for (index, Pass { name, kind, program, aside, mut inputs }) in passes.into_iter().enumerate() {
+        let mut kernels = Vec::new();
+        for (index, pass) in passes.into_iter().enumerate() {
+            if pass.program.kernel.is_some() {
+                kernels.push((index, pass));
+                continue;
+            }
+            let Pass { name, kind, program, aside, mut inputs } = pass;
             inputs.buffers = arranged.blanks(&inputs, self.layout);
             for (program, is_aside) in [(program, false)].into_iter().chain(aside.map(|aside| (aside, true))) {
                 let purpose = Purpose { name: name.clone(), kind, is_aside };
@@ -85,6 +97,12 @@ impl Picture {
                 let change = Change::prepare(&self.gpu, before, &purpose, program, inputs.clone()).await;
                 changes.push((index, purpose, change.map_err(|error| Fault { pass: name.clone(), error })?));
             }
+        }
+
+        if let Some(own) = &mut self.kernels {
+            own.set_passes(kernels).await?;
+        } else if let Some((_, pass)) = kernels.pop() {
+            return Err(Fault { pass: pass.name, error: self.gpu.lacks("compute shaders") });
         }
 
         let mut earlier = std::mem::take(&mut self.stages);
@@ -108,6 +126,7 @@ impl Picture {
     /// Gives each live texture its next frame. That costs far less than new inputs.
     pub fn refresh(&mut self, frames: &[Texels]) {
         self.stages.iter_mut().for_each(|stage| stage.refresh(&self.gpu, frames));
+        self.kernels.iter_mut().for_each(|kernels| kernels.refresh(frames));
     }
 
     /// Makes the frame that was started the last frame. It does nothing unless one was started since it was last called.
@@ -115,6 +134,7 @@ impl Picture {
         if !self.buffers.is_whole() {
             return;
         }
+        self.kernels.iter_mut().for_each(|kernels| kernels.advance());
         let stages = &self.stages;
         self.buffers.advance(|pass| stages.iter().any(|stage| stage.pass == pass && stage.shader.program.may_discard));
         self.stand_ins.clear();
@@ -124,6 +144,7 @@ impl Picture {
     /// Empties the buffers.
     pub fn clear(&mut self) {
         self.buffers.clear();
+        self.kernels.iter_mut().for_each(|kernels| kernels.clear());
         self.stand_ins.clear();
         self.checks = Checks::default();
     }

@@ -25,6 +25,15 @@ impl Picture {
         }
     }
 
+    /// As [`Self::source_of`], for a pass that may be a kernel.
+    fn source(&self, pass: Option<usize>, stage: Option<&Stage>) -> Option<(Source, Look)> {
+        stage.map_or_else(|| self.kernels.as_ref()?.source(pass?), |stage| self.source_of(stage))
+    }
+
+    fn shown_source(&self) -> Option<(Source, Look)> {
+        self.source(self.buffers.shown(&self.view), self.shown_stage())
+    }
+
     /// Those of the latest frame that the GPU has reported on. After [`Self::finish`], that is the last.
     pub fn findings(&self) -> Findings {
         let shown = self.shown_stage().filter(|stage| !stage.has_surface());
@@ -40,24 +49,25 @@ impl Picture {
 
     /// Scales the shown pass, with premultiplied alpha, to a texture of [`COLOUR_FORMAT`].
     pub fn present(&self, into: &wgpu::TextureView) {
-        if let Some((source, look)) = self.shown_stage().and_then(|stage| self.source_of(stage)) {
+        if let Some((source, look)) = self.shown_source() {
             source.colours(&self.gpu, look.premultiplied(), into);
         }
     }
 
     /// The shown pass's sheet, by rows from the top.
     pub async fn pixels(&self) -> Result<Vec<[u8; 4]>> {
-        self.colours(self.shown_stage(), None).await
+        self.colours(self.shown_source(), None).await
     }
 
     /// A pass's sheet scaled to a size, by rows from the top. Empty if the pass has not been drawn.
     pub async fn thumbnail(&self, name: &str, size: [u32; 2]) -> Result<Vec<[u8; 4]>> {
-        self.colours(self.buffers.index_of(name).and_then(|pass| self.stage_of(pass)), Some(size)).await
+        let pass = self.buffers.index_of(name);
+        self.colours(self.source(pass, pass.and_then(|pass| self.stage_of(pass))), Some(size)).await
     }
 
-    async fn colours(&self, stage: Option<&Stage>, size: Option<[u32; 2]>) -> Result<Vec<[u8; 4]>> {
+    async fn colours(&self, source: Option<(Source, Look)>, size: Option<[u32; 2]>) -> Result<Vec<[u8; 4]>> {
         let gpu = &self.gpu;
-        let Some((source, look)) = stage.and_then(|stage| self.source_of(stage)) else { return Ok(Vec::new()) };
+        let Some((source, look)) = source else { return Ok(Vec::new()) };
         let target = gpu.checked(|| Target::new(gpu, size.unwrap_or(source.size), COLOUR_FORMAT)).await?;
         target.read(gpu, || source.colours(gpu, look, &target.view)).await
     }
@@ -89,7 +99,8 @@ impl Picture {
     /// The very texels that a pass read, for its `Inputs::buffers`. It is asked before the frame is advanced past.
     pub async fn buffers_read_by(&mut self, name: &str) -> Result<Vec<Buffer>> {
         let Some(reader) = self.buffers.index_of(name) else { return Ok(Vec::new()) };
-        let blanks = self.stage_of(reader).map(|stage| self.buffers.blanks(stage.inputs(), self.layout));
+        let inputs = self.stage_of(reader).map(Stage::inputs).or_else(|| self.kernels.as_ref()?.inputs(reader));
+        let blanks = inputs.map(|inputs| self.buffers.blanks(inputs, self.layout));
         let mut buffers = blanks.unwrap_or_default();
         for buffer in &mut buffers {
             let written = self.buffers.index_of(&buffer.pass).and_then(|writer| self.buffers.read(reader, writer));

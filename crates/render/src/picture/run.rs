@@ -31,9 +31,14 @@ impl Picture {
         self.view = view.clone();
         self.checks.is_frame_finished = false;
         self.buffers.begin_frame(self.layout).map_err(Error::Inputs)?;
+        let mut next_pass = 0;
         for stage in self.running() {
+            let pass = self.stages[stage].pass;
+            self.run_kernels(next_pass..pass).await?;
             self.start_stage(stage).await?;
+            next_pass = pass;
         }
+        self.run_kernels(next_pass..usize::MAX).await?;
         self.buffers.end_frame();
         Ok(())
     }
@@ -64,6 +69,10 @@ impl Picture {
                 self.store(index).await?;
                 is_redrawn = true;
             }
+        }
+        // A kernel may have read what has now been mended.
+        if is_redrawn && is_present && self.kernels.is_some() {
+            self.start(self.layout.picture, &self.view.clone()).await?;
         }
         self.checks.is_frame_finished = is_present;
         Ok(is_redrawn)
@@ -102,7 +111,7 @@ impl Picture {
     }
 
     /// What a pass sees in a texture of that name, shape and size.
-    pub(super) async fn surface_read(&mut self, reader: usize, blank: &Buffer) -> Result<Rc<Surface>> {
+    pub(crate) async fn surface_read(&mut self, reader: usize, blank: &Buffer) -> Result<Rc<Surface>> {
         let writer = self.buffers.index_of(&blank.pass);
         let written = writer.and_then(|writer| self.buffers.read(reader, writer)).map(|written| &written.texels);
         let written = written.filter(|surface| surface.shape == blank.shape);

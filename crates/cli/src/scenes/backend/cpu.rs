@@ -6,7 +6,7 @@ use crate::scenes::opened::Opened;
 use triptych_backend::{ENDLESS_LOOP, Refusal};
 use triptych_frame::{Fault, Pass};
 use triptych_interp::{Error, Player, Spirv};
-use triptych_scene::{Buffer, View};
+use triptych_scene::{Buffer, Storage, View};
 
 pub struct OnCpu<'a> {
     opened: &'a Opened,
@@ -47,6 +47,10 @@ impl Runner for OnCpu<'_> {
 
     fn buffers_read_by(&mut self, pass: &str) -> Result<Vec<Buffer>, Stop> {
         Ok(self.player.buffers_read_by(pass))
+    }
+
+    fn storage(&mut self, pass: &str) -> Result<Option<[Vec<Storage>; 2]>, Stop> {
+        Ok(self.player.storage(pass))
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -7,9 +7,9 @@ use crate::scenes::opened::{Opened, Pixel};
 use std::time::Duration;
 use triptych_backend::{ENDLESS_LOOP, Findings, Host, Refusal, try_gpu};
 use triptych_frame::{Fault, Layout, Pass, needs_aside};
-use triptych_interp::Spirv;
+use triptych_interp::{Spirv, is_kernel};
 use triptych_lower::{Options, Program, lower_specialized};
-use triptych_scene::{Buffer, View};
+use triptych_scene::{Buffer, Storage, View};
 
 pub struct OnGpu<'a> {
     opened: &'a Opened,
@@ -69,6 +69,7 @@ fn lower(pass: &Pass<Spirv>, view: Option<&View>) -> Result<Pass<Program>, Stop>
             Some(mesh) => {
                 triptych_lower::pair::lower(&mesh.vertex, &pass.program.words, &Options { show }, &pass.inputs)
             }
+            None if is_kernel(&pass.program.words) => triptych_lower::kernel::lower(&pass.program.words, &pass.inputs),
             None => lower_specialized(&pass.program.words, &Options { show }, &pass.inputs),
         };
         program.map_err(|error| Stop::in_pass(&pass.name, error))
@@ -87,7 +88,7 @@ impl Runner for OnGpu<'_> {
         for pass in &passes {
             let is_shown = pass.name == self.opened.shown().pass.name;
             let pass = lower(pass, is_shown.then_some(view))?;
-            self.has_output &= !is_shown || !pass.program.outputs.is_empty();
+            self.has_output &= !is_shown || !pass.program.outputs.is_empty() || pass.program.kernel.is_some();
             lowered.push(pass);
         }
         self.passes = passes;
@@ -125,6 +126,13 @@ impl Runner for OnGpu<'_> {
 
     fn buffers_read_by(&mut self, pass: &str) -> Result<Vec<Buffer>, Stop> {
         self.ask_for_buffers(&Order::BuffersReadBy(pass.into()))
+    }
+
+    fn storage(&mut self, pass: &str) -> Result<Option<[Vec<Storage>; 2]>, Stop> {
+        match self.ask(&Order::Storage(pass.into())).map_err(in_no_pass)? {
+            Reply::Storage(storage) => Ok(storage),
+            reply => Err(Stop::Refused(reply.into_fault())),
+        }
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -12,7 +12,7 @@ use gpu::OnGpu;
 use triptych_backend::{Refusal, Remedy};
 use triptych_frame::{Fault, Pass};
 use triptych_interp::Spirv;
-use triptych_scene::{Buffer, View};
+use triptych_scene::{Buffer, Storage, View};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Backend {
@@ -53,6 +53,9 @@ pub trait Runner {
     fn buffer(&mut self, pass: &str) -> Result<Option<Buffer>, Stop>;
 
     fn buffers_read_by(&mut self, pass: &str) -> Result<Vec<Buffer>, Stop>;
+
+    /// What a kernel started from, and what it left.
+    fn storage(&mut self, pass: &str) -> Result<Option<[Vec<Storage>; 2]>, Stop>;
 
     /// The warnings and notes about what it has drawn.
     fn remarks(&self) -> Vec<String>;

@@ -12,7 +12,7 @@ use triptych_backend::{Findings, Refusal};
 use triptych_frame::{Fault, Pass, Spot};
 use triptych_lower::Program;
 use triptych_render::{Error, Gpu, Picture};
-use triptych_scene::{Buffer, Bytes, Texels, View};
+use triptych_scene::{Buffer, Bytes, Storage, Texels, View};
 
 /// The hidden subcommand that runs [`serve`].
 pub const GPU_PROCESS: &str = "gpu-process";
@@ -34,6 +34,7 @@ pub enum Order {
     Pixels,
     Buffer(String),
     BuffersReadBy(String),
+    Storage(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub enum Reply {
     Drawn(Findings, Option<Spot>),
     Pixels(Bytes),
     Buffers(Vec<Buffer>),
+    Storage(Option<[Vec<Storage>; 2]>),
     Refused(Fault<Refusal>),
 }
 
@@ -143,6 +145,7 @@ pub fn serve() -> Result<(), String> {
 
     let mut picture =
         pollster::block_on(Gpu::headless()).inspect(Gpu::enable_meshes).map(|gpu| Picture::empty(Rc::new(gpu)));
+    picture.iter_mut().for_each(Picture::enable_kernels);
     let mut quotes_driver = false;
     for order in orders {
         quotes_driver |= matches!(order, Order::Build { insists: true, .. });
@@ -177,6 +180,7 @@ async fn obey(picture: &mut Picture, order: Order) -> Result<Reply, Fault<Error>
         Order::Pixels => picture.pixels().await.map(|pixels| Reply::Pixels(pixels.into_flattened().into())),
         Order::Buffer(pass) => picture.buffer(&pass).await.map(|buffer| Reply::Buffers(Vec::from_iter(buffer))),
         Order::BuffersReadBy(pass) => picture.buffers_read_by(&pass).await.map(Reply::Buffers),
+        Order::Storage(pass) => picture.storage(&pass).await.map(Reply::Storage),
     };
     reply.map_err(in_no_pass)
 }

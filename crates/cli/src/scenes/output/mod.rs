@@ -111,7 +111,11 @@ impl<'a> Output<'a> {
     }
 }
 
-fn spare_inputs(path: &Path, opened: &Opened) -> Result<(), String> {
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    file::write(path, bytes).map_err(|error| cannot_write(path, error))
+}
+
+pub fn spare_inputs(path: &Path, opened: &Opened) -> Result<(), String> {
     let is_same = |input: &Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
     if path.is_file() && opened.files.iter().any(|input| is_same(input)) {
         return Err(cannot_write(path, "it is one of the inputs"));

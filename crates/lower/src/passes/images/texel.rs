@@ -69,8 +69,8 @@ fn slice_count(builder: &mut Builder<'_>, handle: &Handle<'_>) -> Id {
     }
 }
 
-/// Outside the image it gives zero. The format is applied here, so that it holds for the texels that an image starts
-/// with as well as for those that are written.
+/// Outside the image it gives zero. The format is applied here too, so that it holds for the texels that an image
+/// starts with.
 pub fn read(builder: &mut Builder<'_>, handle: &Handle<'_>, coordinates: Id, options: &Options) -> Id {
     let texel = locate(builder, handle, coordinates, options);
     let mut value = if handle.is_in_storage() {
@@ -107,7 +107,8 @@ pub fn write(builder: &mut Builder<'_>, handle: &Handle<'_>, coordinates: Id, va
     let (scalar, _) = builder.shape_of(value);
     let widened = builder.convert(value, Scalar { width: 32, ..scalar });
     let whole = builder.pad_to_colour(widened);
-    let bits = builder.bitcast(whole, Scalar::U32);
+    let stored = format::stored(builder, handle.image.format, whole);
+    let bits = builder.bitcast(stored, Scalar::U32);
     builder.store(pointer, bits);
 }
 

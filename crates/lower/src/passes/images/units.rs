@@ -42,7 +42,8 @@ pub fn assign(module: &Module, program: &mut Program, inputs: &Inputs) -> Result
         accesses.extend(Access::decode(instruction)?.map(|access| (instruction, access)));
     }
     let writes = |access: &Access| matches!(access.action, Action::Write { .. } | Action::TexelPointer { .. });
-    let is_any_written = accesses.iter().any(|(_, access)| writes(access));
+    // The images of a kernel have their own sizes and data, and so are all in storage.
+    let is_any_written = program.kernel.is_some() || accesses.iter().any(|(_, access)| writes(access));
     // Large tables are a texture too.
     let most_units = MAX_TEXTURES - usize::from(!tables::large(module).is_empty());
 
