@@ -1,7 +1,7 @@
 //! Instructions that touch memory, call, or build and take apart composites.
 
 use triptych_ir::{Id, Instruction, Type};
-use triptych_spirv::{Op, OpClass, ScalarKind};
+use triptych_spirv::{ExecutionModel, Op, OpClass, ScalarKind};
 
 use super::Writer;
 use super::expression::lane;
@@ -10,7 +10,7 @@ use crate::lacks::unsupported;
 
 /// The most elements that WGSL lets a constructor have.
 const MAX_CONSTRUCTOR: usize = 2047;
-/// How often a signed minimum or maximum is tried. There is a bound for helper pixels, which never succeed.
+/// How often a pixel tries an exchange. There is a bound for helper pixels, which never succeed.
 const MAX_TRIES: u32 = 1024;
 
 impl Writer<'_> {
@@ -20,6 +20,10 @@ impl Writer<'_> {
             _ => self.effect(instruction).map(|text| self.line(&format!("{text};"))),
         };
         outcome.map_err(|error| error.at(instruction))
+    }
+
+    fn is_kernel(&self) -> bool {
+        self.module.preamble.entry_points.iter().any(|entry| entry.enumerant(0) == Ok(ExecutionModel::GLCompute))
     }
 
     /// An instruction that gives no value.
@@ -32,7 +36,7 @@ impl Writer<'_> {
                 format!("{} = {}", self.value(pointer), self.value(value))
             }
             Op::AtomicStore => format!("atomicStore(&{})", self.values(&[instruction.id(0)?, instruction.id(3)?])),
-            Op::ControlBarrier => "storageBarrier(); workgroupBarrier()".into(),
+            Op::ControlBarrier if self.is_kernel() => "storageBarrier(); workgroupBarrier()".into(),
             Op::FunctionCall => self.call(instruction)?,
             Op::ExtInst => self.operation(instruction)?,
             _ => return Err(unsupported(instruction)),
@@ -85,6 +89,7 @@ impl Writer<'_> {
                     self.assign(&format!("{name}{path}"), part);
                 }
             }
+            Op::AtomicCompareExchange => self.compare_exchange(&name, instruction)?,
             Op::AtomicSMin => self.signed_atomic(&name, "min", instruction)?,
             Op::AtomicSMax => self.signed_atomic(&name, "max", instruction)?,
             _ => {
@@ -197,10 +202,6 @@ impl Writer<'_> {
     fn atomic(&mut self, atomic: &Instruction) -> Result<String> {
         let word = atomic.id(0)?;
         let function = match atomic.op {
-            Op::AtomicCompareExchange => {
-                let operands = self.values(&[word, atomic.id(5)?, atomic.id(4)?]);
-                return Ok(format!("atomicCompareExchangeWeak(&{operands}).old_value"));
-            }
             Op::AtomicLoad => "atomicLoad",
             Op::AtomicExchange => "atomicExchange",
             Op::AtomicIAdd => "atomicAdd",
@@ -216,13 +217,35 @@ impl Writer<'_> {
         Ok(format!("{function}(&{operands})"))
     }
 
+    /// An invocation of a kernel tries until it succeeds, however many others get in its way.
+    fn open_tries(&mut self) {
+        self.open(&if self.is_kernel() {
+            "loop".into()
+        } else {
+            format!("for (var tries = 0; tries < {MAX_TRIES}; tries++)")
+        });
+    }
+
+    /// WGSL's may fail although the word is as expected, and SPIR-V's may not.
+    fn compare_exchange(&mut self, name: &str, atomic: &Instruction) -> Result<()> {
+        let [word, wanted, expected] = [atomic.id(0)?, atomic.id(4)?, atomic.id(5)?].map(|id| self.value(id));
+        self.line(&format!("var {name} = 0u;"));
+        self.open_tries();
+        self.line(&format!("let tried = atomicCompareExchangeWeak(&{word}, {expected}, {wanted});"));
+        self.line(&format!("{name} = tried.old_value;"));
+        self.line(&format!("if (tried.exchanged || {name} != {expected}) {{ break; }}"));
+        self.close();
+        Ok(())
+    }
+
     /// It compares and exchanges. A pointer into storage cannot be a parameter, so this is no helper.
     fn signed_atomic(&mut self, name: &str, choose: &str, atomic: &Instruction) -> Result<()> {
         let word = self.value(atomic.id(0)?);
         let operand = self.value_as(atomic.id(3)?, ScalarKind::Int);
         self.line(&format!("var {name} = atomicLoad(&{word});"));
-        self.open(&format!("for (var tries = 0; tries < {MAX_TRIES}; tries++)"));
+        self.open_tries();
         self.line(&format!("let wanted = u32({choose}(i32({name}), {operand}));"));
+        self.line(&format!("if (wanted == {name}) {{ break; }}"));
         self.line(&format!("let tried = atomicCompareExchangeWeak(&{word}, {name}, wanted);"));
         self.line("if (tried.exchanged) { break; }");
         self.line(&format!("{name} = tried.old_value;"));
