@@ -5,7 +5,7 @@ import { launchOptions } from "./e2e/support/browser.ts";
 export default defineConfig({
   testDir: "e2e",
   // These have a configuration of their own.
-  testIgnore: "browsers/**",
+  testIgnore: ["browsers/**", "e2e/sites/**"],
   outputDir: "target/e2e",
   globalSetup: "./e2e/support/setup.ts",
   // Drawing is done in software, which already takes every core.

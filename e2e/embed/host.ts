@@ -22,7 +22,7 @@ export const test = base.extend<{ site: Server; article: (body: string, options?
   article: ({ site, host, folder, profile }, use) =>
     use(async (body, { files, script = "defer", ...options } = {}) => {
       const { origin } = new URL(site.url);
-      const policy = `default-src 'self'; frame-src ${origin}; ${POLICY.replaceAll("HOST", origin).replace("connect-src", "$& 'self'")}`;
+      const policy = `default-src 'self'; frame-src ${origin}; ${POLICY.replaceAll("HOST", origin).replace(/(connect|script)-src/g, "$& 'self'")}`;
       const tag = script === null ? "" : `<script src="${site.url}embed.js" ${script}></script>`;
       const html = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><link rel="stylesheet" href="style.css">${tag}${body}`;
       const writer = await host(await folder({ "index.html": html, "style.css": "", ...files }), "/", { "Content-Security-Policy": policy });

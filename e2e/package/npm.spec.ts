@@ -22,14 +22,22 @@ const test = base.extend<{ project: (files: Record<string, string>) => Promise<s
     }),
 });
 
-test("it compiles in Node, to glslang's words and listing, and its types hold", async ({ project }) => {
+test("it compiles in Node, to glslang's words and listing, the element can be imported there, and its types hold", async ({ project }) => {
   const root = await project({
     "shader.frag": SOURCE,
     "use.ts": `import { compile, type Span } from "triptych";
+      import "triptych/embed";
       const span: Span | null | undefined = compile("", { stage: "vert" }).diagnostics[0]?.span;
       // @ts-expect-error
-      compile("", { stage: "pixel" });`,
+      compile("", { stage: "pixel" });
+      const embed = document.createElement("triptych-shader");
+      embed.uniforms = { gain: 2, tint: [1, 0, 0] };
+      embed.addEventListener("triptych-compile", () => embed.problems[0]?.line);
+      // @ts-expect-error
+      embed.pixel = 3;`,
     "main.js": `import { compile } from "triptych";
+      import { showFences } from "triptych/embed";
+      showFences();
       const source = ${JSON.stringify(SOURCE)};
       const good = compile(source, { defines: { GAIN: 0.5 } });
       const included = compile('#include "tint.glsl"\\nvoid mainImage(out vec4 c, vec2 p) { c = TINT; }', { files: { "tint.glsl": "#define TINT vec4(1)" } });

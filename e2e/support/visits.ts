@@ -1,9 +1,9 @@
 // Tests that need browser profiles and servers of their own. All are closed when the test ends.
 
 import { test as base, type BrowserContext, type BrowserContextOptions, expect } from "@playwright/test";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { CONTEXT, Playground } from "./playground.ts";
 import { serve, type Server } from "./server.ts";
 
@@ -49,7 +49,10 @@ export const test = base.extend<Fixtures>({
     await use(async (files = {}) => {
       const folder = await mkdtemp(join(tmpdir(), "triptych-"));
       folders.push(folder);
-      for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
+      for (const [name, content] of Object.entries(files)) {
+        await mkdir(dirname(join(folder, name)), { recursive: true });
+        await writeFile(join(folder, name), content);
+      }
       return folder;
     });
     for (const folder of folders) await rm(folder, { recursive: true });

@@ -21,19 +21,22 @@ const SCRIPTS = {
   main: "web/glue/main.ts",
   glue: "web/glue/glue.ts",
   devices: "web/glue/devices.ts",
-  editor: "web/editor/index.ts",
   worker: "web/worker/main.ts",
   renderer: "web/renderer/renderer.ts",
   "embed-view": "web/embed/view.ts",
 };
 
-const SCRIPT_PATHS = Object.keys(SCRIPTS).map((name) => `./${name}.js`);
+/** The editor's tools load later, as `editor-tools.js`. What the two share becomes `editor-chunk.js`. */
+const EDITOR: BuildOptions = { entryPoints: { editor: "web/editor/index.ts" }, splitting: true, chunkNames: "editor-[name]" };
+
+const SCRIPT_PATHS = [...Object.keys(SCRIPTS), "editor", "editor-chunk"].map((name) => `./${name}.js`);
 
 /** The scripts that belong to no release, and lead to one. */
 const LOADERS = {
   start: "web/glue/start.ts",
   embed: "web/embed/script.ts",
   "embed-frame": "web/embed/frame.ts",
+  guide: "web/glue/guide.ts",
 };
 
 /** Every source file that has gone into the site. */
@@ -77,8 +80,15 @@ async function releaseFiles(): Promise<Files> {
   return new Map([
     ...(await wasmParts()),
     ...(await bundle({ entryPoints: SCRIPTS, define: { STYLES: JSON.stringify(String(embedStyles.get("embed.css"))) } })),
+    ...(await bundle(EDITOR)),
     ...(await bundle({ entryPoints: ["web/styles/page.css"], loader: { ".svg": "copy" }, assetNames: "[name]" })),
   ]);
+}
+
+/** What mdBook has written to OUT, by the addresses that the service worker keeps it under. */
+function guideFiles(): Files {
+  const names = readdirSync(join(out, "guide"), { recursive: true, encoding: "utf8" }).filter((name) => /\.(html|css|js|svg)$/.test(name));
+  return new Map(names.sort().map((name) => [`guide/${name.replace(/^index\.html$/, "")}`, readFileSync(join(out, "guide", name))]));
 }
 
 function digest(contents: Buffer[]): string {
@@ -102,7 +112,8 @@ const trunkPage = readFileSync(pagePath);
 const release = await releaseFiles();
 const loaders = await bundle({ entryPoints: LOADERS, format: "iife" });
 loaders.set("embed.html", readFileSync("web/embed/embed.html"));
-const folder = `release-${digest([trunkPage, ...release.values(), ...loaders.values()])}`;
+const guide = guideFiles();
+const folder = `release-${digest([trunkPage, ...release.values(), ...loaders.values(), ...guide.values()])}`;
 loaders.set("embed-view.js", Buffer.from(`export * from "./${folder}/embed-view.js";\n`));
 
 const files = new Map(loaders);
@@ -116,7 +127,7 @@ if (reloadNonce) page = page.replace("script-src", `script-src 'nonce-${reloadNo
 write("index.html", page);
 
 // A cache would hide those builds, so there the service worker keeps nothing.
-const kept = reloadNonce ? { release: "none", paths: [] } : { release: folder, paths: ["./", ...files.keys()] };
+const kept = reloadNonce ? { release: "none", paths: [] } : { release: folder, paths: ["./", ...files.keys(), ...guide.keys()] };
 const serviceWorker = await bundle({
   entryPoints: ["web/offline/service-worker.ts"],
   format: "iife",

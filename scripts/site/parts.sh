@@ -86,7 +86,8 @@ finish_site() {
 
   step "Bundling the site"
   rm -rf "$out"
+  mkdir -p "$out"
+  MDBOOK_LOG=warn mdbook build docs/guide --dest-dir "$(cd "$out" && pwd)/guide"
   esbuild --bundle --platform=node --format=esm --packages=external scripts/site/bundle.ts |
     node --input-type=module - "$built_parts" "$out"
-  MDBOOK_LOG=warn mdbook build docs/guide --dest-dir "$(cd "$out" && pwd)/guide"
 }

@@ -1,9 +1,8 @@
-// Hovers, completion and signature help. The guide gives their content, always as text.
+// Hovers and signature help. The guide gives their content, always as text.
 
-import { acceptCompletion, autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import { type EditorState, type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, type TooltipView } from "@codemirror/view";
-import { type Guide, offsetOf, positionOf, type Suggestion, type Tip } from "./guide.ts";
+import { type Guide, offsetOf, positionOf, type Tip } from "./guide.ts";
 
 function render({ parts }: Tip): TooltipView {
   const dom = Object.assign(document.createElement("div"), { className: "tip", role: "tooltip" });
@@ -85,26 +84,15 @@ export function hovering(guide: Guide): Extension {
   ];
 }
 
-export function completing(guide: Guide): Extension {
-  async function suggest(context: CompletionContext): Promise<CompletionResult | null> {
-    const word = context.matchBefore(/\w+/);
-    const afterDot = context.matchBefore(/([A-Za-z_]\w*|[)\]])\.\w*/);
-    const inNumber = !afterDot && context.matchBefore(/\b\d[\w.]*/);
-    if (inNumber || context.tokenBefore(["comment"]) || !(word ?? afterDot ?? context.explicit)) return null;
-    const options = JSON.parse(await guide.complete(...positionOf(context.state.doc, context.pos))) as Suggestion[];
-    return { from: word?.from ?? context.pos, options, validFor: /^\w*$/ };
-  }
-  return [autocompletion({ override: [suggest], icons: false }), keymap.of([{ key: "Tab", run: acceptCompletion }])];
-}
-
 /** Opens at a typed `(` or `,` and follows the caret until it leaves the call. */
 export function signatureHelp(guide: Guide): Extension {
   const tip = new CaretTip(true);
   return [
     tip.extension,
-    EditorView.updateListener.of(({ view, state, docChanged, selectionSet }): void => {
+    EditorView.updateListener.of(({ view, state, docChanged, selectionSet, transactions }): void => {
       const { head } = state.selection.main;
-      const opened = docChanged && /[(,]/.test(state.sliceDoc(Math.max(0, head - 1), head));
+      const isTyped = transactions.some((each): boolean => each.isUserEvent("input") || each.isUserEvent("delete"));
+      const opened = isTyped && /[(,]/.test(state.sliceDoc(Math.max(0, head - 1), head));
       if (!opened && !(tip.isOpen(state) && (docChanged || selectionSet))) return;
       void tip.open(view, async (doc, caret) => toTooltip(await guide.signature(...positionOf(doc, caret)), doc, caret));
     }),

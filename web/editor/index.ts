@@ -1,13 +1,10 @@
 // A CodeMirror view as the Rust side drives it. It shows the source, the listings and the WGSL alike.
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { bracketMatching, foldAll, indentOnInput, indentUnit, unfoldAll } from "@codemirror/language";
-import { type Diagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
-import { Annotation, type ChangeSpec, EditorState, type Extension, type Text } from "@codemirror/state";
+import { Annotation, type ChangeSpec, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { completing, hovering, signatureHelp } from "./assist.ts";
+import { hovering, signatureHelp } from "./assist.ts";
 import { Sections } from "./folding.ts";
 import { type Fold, type Guide, offsetOf, type Position, type Problem } from "./guide.ts";
 import { languages } from "./languages.ts";
@@ -22,30 +19,23 @@ useConstructedSheets();
 /** Marks a change that the Rust side made, which it need not hear of. */
 const fromOutside = Annotation.define<true>();
 
-const commands = { search: openSearchPanel, foldAll, unfoldAll };
+const commands = { foldAll, unfoldAll };
 
-/** The search panel's labels, capitalised as all others are. */
-const PHRASES = Object.fromEntries(
-  ["next", "previous", "all", "match case", "regexp", "by word", "replace", "replace all"].map((phrase): [string, string] => [
-    phrase,
-    phrase.replace(/./, (initial): string => initial.toUpperCase()),
-  ]),
-);
+type Tools = typeof import("./tools.ts");
+let tools: Tools | undefined;
+const toolSlot = new Compartment();
 
 function editing(guide: Guide): Extension {
   return [
     history(),
-    completing(guide),
     signatureHelp(guide),
-    closeBrackets(),
-    wrapping,
     bracketMatching(),
     indentOnInput(),
     indentUnit.of("    "),
     highlightActiveLineGutter(),
     highlightSpecialChars(),
     EditorState.allowMultipleSelections.of(true),
-    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab, { key: "F8", run: nextDiagnostic }]),
+    keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
     EditorView.updateListener.of(({ state, docChanged, transactions }): void => {
       if (docChanged && !transactions.some((each) => each.annotation(fromOutside))) guide.edited(state.doc.toString());
     }),
@@ -75,17 +65,26 @@ export class CodeView {
   private awaited: Position | undefined;
   private scene: number | undefined;
   private file: string | undefined;
+  private toolExtensions: Extension | undefined;
+  private problems: Problem[] = [];
+  private isDestroyed = false;
 
   constructor(
     parent: HTMLElement,
     language: keyof typeof languages,
     label: string,
-    editable: boolean,
+    private readonly editable: boolean,
     private readonly guide: Guide,
   ) {
+    const search = (): boolean => {
+      void this.run("search");
+      return true;
+    };
     this.extensions = [
       languages[language],
+      toolSlot.of([]),
       language === "listing" ? [this.sections.extension, margin] : numbering(guide),
+      language === "glsl" ? wrapping : [],
       pointing(guide, editable),
       editable ? editing(guide) : [EditorState.readOnly.of(true), keymap.of(standardKeymap)],
       painting(guide),
@@ -94,12 +93,29 @@ export class CodeView {
       }),
       hovering(guide),
       drawSelection(),
-      search({ top: true }),
-      EditorState.phrases.of(PHRASES),
-      keymap.of(searchKeymap),
+      keymap.of([{ key: "Mod-f", run: search }]),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(editable ? {} : { inputmode: "none" }) }),
     ];
     this.view = new EditorView({ parent, extensions: this.extensions });
+    for (const type of ["pointerenter", "focusin"]) this.view.dom.addEventListener(type, () => void this.loadTools());
+  }
+
+  /** Gives `undefined` if they could not be downloaded, or if the view has gone meanwhile. */
+  private async loadTools(): Promise<Tools | undefined> {
+    const { doc } = this.view.state;
+    tools ??= await import("./tools.ts").catch((): undefined => undefined);
+    if (this.isDestroyed) return undefined;
+    const wasTypedIn = !this.toolExtensions && this.view.hasFocus && this.view.state.doc !== doc;
+    this.attachTools();
+    // Completion would have opened by now.
+    if (wasTypedIn) this.view.dispatch({ userEvent: "input.type" });
+    return tools;
+  }
+
+  private attachTools(): void {
+    this.toolExtensions ??= tools?.extensions(this.guide, this.editable);
+    const wanted = this.toolExtensions;
+    if (wanted && toolSlot.get(this.view.state) !== wanted) this.view.dispatch({ effects: toolSlot.reconfigure(wanted) });
   }
 
   show(scene: number, file: string, text: string, folds: string): void {
@@ -116,6 +132,7 @@ export class CodeView {
       this.file = file;
       view.setState(parked?.state ?? EditorState.create({ doc: next, extensions: this.extensions }));
       view.scrollDOM.scrollTop = parked?.scrollTop ?? 0;
+      this.attachTools();
     }
     if (view.state.doc.eq(next)) return;
     view.dispatch({ changes: this.replacement(next), effects, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
@@ -138,16 +155,9 @@ export class CodeView {
   }
 
   setProblems(problems: string): void {
-    const { state } = this.view;
-    const diagnostics = (JSON.parse(problems) as Problem[]).map(
-      ({ range, severity, message }): Diagnostic => ({
-        from: offsetOf(state.doc, range.start),
-        to: offsetOf(state.doc, range.end),
-        severity,
-        message,
-      }),
-    );
-    this.view.dispatch(setDiagnostics(state, diagnostics));
+    this.problems = JSON.parse(problems) as Problem[];
+    if (tools) tools.underline(this.view, this.problems);
+    else if (this.problems.length > 0) void this.loadTools().then((loaded) => loaded?.underline(this.view, this.problems));
   }
 
   reveal(line: number, column: number, takeCaret: boolean): void {
@@ -180,11 +190,13 @@ export class CodeView {
     });
   }
 
-  run(command: keyof typeof commands): void {
-    commands[command](this.view);
+  async run(command: "search" | keyof typeof commands): Promise<void> {
+    if (command === "search") (await this.loadTools())?.openSearchPanel(this.view);
+    else commands[command](this.view);
   }
 
   destroy(): void {
+    this.isDestroyed = true;
     this.view.destroy();
     this.guide.free();
   }

@@ -17,7 +17,10 @@ function under(view: EditorView, { clientX: x, clientY: y }: MouseEvent): [numbe
 export function pointing(guide: Guide, editable: boolean): Extension {
   let reported = "";
   const followCaret = ({ state }: EditorView): boolean => {
-    guide.follow(...positionOf(state.doc, state.selection.main.head));
+    const { head } = state.selection.main;
+    // At the end of a name, the caret is still at that name.
+    const isAtEnd = head > 0 && state.wordAt(head)?.to === head;
+    guide.follow(...positionOf(state.doc, isAtEnd ? head - 1 : head));
     return true;
   };
   return [

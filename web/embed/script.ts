@@ -1,8 +1,8 @@
 // embed.js. It has to run as a classic script and as a module, so its bundle has neither imports nor `import.meta`.
 // It belongs to no release: a browser may keep it, and use it with the `prepare` of a later one.
 
-import { define, parsed } from "./element.ts";
-import { upgradeFences } from "./fences.ts";
+import { define, whenParsed } from "./element.ts";
+import { showFences } from "./fences.ts";
 
 // A classic script from another origin cannot import by a relative URL, and a module has no `currentScript`.
 const script = document.currentScript as HTMLScriptElement | null;
@@ -16,6 +16,6 @@ function loadView(): Promise<typeof import("./view.ts")> {
 }
 
 define(loadView, (view) => view.beside("./"));
-void parsed.then((): void => {
-  if (document.querySelector("script[data-triptych-fences]")) upgradeFences();
+void whenParsed().then((): void => {
+  if (document.querySelector('script[data-triptych-fences],script[src$="embed.js?fences"]')) showFences();
 });

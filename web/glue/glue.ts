@@ -14,8 +14,10 @@ export function beside(name: string): string {
   return new URL(path, import.meta.url).href;
 }
 
-export function loadEditor(): Promise<unknown> {
-  return import("./editor.js");
+export async function loadEditor(): Promise<unknown> {
+  // The editor imports the chunk, which would otherwise be asked for only once the editor has arrived.
+  const [editor] = await Promise.all([import("./editor.js"), import("./editor-chunk.js")]);
+  return editor;
 }
 
 export function createCodeView(editor: typeof import("../editor/index.ts"), ...rest: ConstructorParameters<typeof editor.CodeView>): unknown {
@@ -62,7 +64,8 @@ export function askForLastingStorage(): void {
 export async function fetchFile(url: string): Promise<File> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`status ${response.status}`);
-  return new File([await response.blob()], new URL(response.url).pathname.split("/").pop() || "shader");
+  const blob = await response.blob();
+  return new File([blob], new URL(response.url).pathname.split("/").pop() || "shader", { type: blob.type });
 }
 
 export function download(name: string, blob: Blob): void {

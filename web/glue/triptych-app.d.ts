@@ -4,7 +4,10 @@ export default function init(): Promise<unknown>;
 export function playground(root: Element): Promise<void>;
 
 export class Embed {
-  static prepare(element: Element, source: string, playground: string | undefined): Promise<Embed>;
-  mount(root: Element): void;
+  static prepare(element: Element, text: string, source: string | undefined, playground: string | undefined): Promise<Embed>;
+  mount(root: Element, announce: (event: string) => void): void;
+  get(name: string): string | undefined;
+  set(name: string, value: string | undefined): void;
+  reset(): void;
   unmount(): void;
 }

@@ -34,12 +34,24 @@ async function keep(cache: Cache, path: string): Promise<void> {
   await cache.put(path, new Response(response.body, response));
 }
 
-async function install(): Promise<void> {
+/** What a browser with WebGPU never asks for is left out. */
+async function usablePaths(): Promise<string[]> {
   const hasWebGpu = Boolean(await navigator.gpu?.requestAdapter());
-  const putOff = hasWebGpu ? [...ON_FIRST_USE, "triptych-webgl2"] : ON_FIRST_USE;
-  const paths = PATHS.filter((path) => !isRarePart(path) && !putOff.some((name) => path.includes(name)));
+  return PATHS.filter((path) => !(hasWebGpu && path.includes("triptych-webgl2")));
+}
+
+async function install(): Promise<void> {
+  const paths = (await usablePaths()).filter((path) => !isRarePart(path) && !ON_FIRST_USE.some((name) => path.includes(name)));
   const cache = await caches.open(CACHE);
-  await Promise.all(paths.map((path) => keep(cache, path)));
+  // A copy of the site may lack the guide, as the npm package's does.
+  await Promise.all(paths.map((path) => (path.startsWith("guide/") ? keep(cache, path).catch((): void => {}) : keep(cache, path))));
+}
+
+/** The guide's examples use the rare parts too. */
+async function keepGuide(asker: ExtendableMessageEvent["source"]): Promise<void> {
+  const cache = await caches.open(CACHE);
+  await Promise.all((await usablePaths()).map(async (path) => (await cache.match(path, { ignoreVary: true })) ?? keep(cache, path)));
+  asker?.postMessage("the guide is kept");
 }
 
 async function activate(): Promise<void> {
@@ -71,7 +83,7 @@ async function takeOver(asker: ExtendableMessageEvent["source"]): Promise<void> 
 
 self.oninstall = (event): void => event.waitUntil(install());
 self.onactivate = (event): void => event.waitUntil(activate());
-self.onmessage = (event): void => event.waitUntil(takeOver(event.source));
+self.onmessage = (event): void => event.waitUntil((event.data === "keep the guide" ? keepGuide : takeOver)(event.source));
 self.onfetch = (event): void => {
   const { request } = event;
   if (request.method === "GET" && request.url.startsWith(self.registration.scope)) event.respondWith(answer(request));

@@ -2,7 +2,6 @@
 
 use crate::options::{compiler_options, compiler_stage, resolved};
 use crate::{Built, Form, Problem};
-use triptych_compiler::assist::{Explanation, Insight};
 use triptych_compiler::{Include, Includer, Location, Output, Source};
 use triptych_scene::{File, Program, Role, Scene};
 
@@ -19,6 +18,7 @@ pub fn build_glsl(program: &Program, with_source_map: bool) -> (Built, Vec<Strin
     let problems = output.diagnostics.into_iter().map(|diagnostic| Problem {
         notes: diagnostic.notes.into_iter().map(|note| (note.message, locate(note.location))).collect(),
         missing: diagnostic.missing,
+        define: diagnostic.location.and_then(|location| define_at(&output.files, location)),
         ..Problem::new(diagnostic.severity, diagnostic.message, locate(diagnostic.location))
     });
     let (words, source_map) = output.modules.into_iter().flatten().next().map(|m| (m.words, m.source_map)).unzip();
@@ -33,17 +33,10 @@ pub fn build_glsl(program: &Program, with_source_map: bool) -> (Built, Vec<Strin
     (built, output.pragmas)
 }
 
-/// What the compiler knows about the byte `offset` of one of the program's files.
-pub fn assist(program: &Program, file: u32, offset: u32) -> Insight {
-    let Some(file) = program.file(file) else { return Insight::default() };
-    let include = &mut |include: Include<'_>| included(program, include);
-    let (insight, files) =
-        triptych_compiler::assist::assist(&source(program), &compiler_options(program), include, &file.name, offset);
-    let locate = locator(program, &files);
-    let explanation = insight.explanation.and_then(|found| {
-        Some(Explanation { location: locate(Some(found.location))?, definition: locate(found.definition), ..found })
-    });
-    Insight { explanation, ..insight }
+/// Each define is one line of the preamble.
+fn define_at(files: &[triptych_compiler::File], location: Location) -> Option<u32> {
+    let preamble = files.get(location.file as usize).filter(|file| file.name == "<preamble>")?;
+    Some(preamble.text.get(..location.start as usize)?.matches('\n').count() as u32)
 }
 
 /// Is given an include and the name that it has beside the including file. Returns a name, which is that or the
@@ -72,6 +65,16 @@ pub fn gather_includes(scene: &mut Scene, read: &mut ReadInclude<'_>) {
     }
 }
 
+/// Gives `visit` each `#include` that the compiler comes to, with the name of the file that it reads. Reading goes on
+/// past one that is missing.
+pub fn visit_includes(program: &Program, visit: &mut dyn FnMut(Include<'_>, Option<&str>)) {
+    compile(program, false, &mut |include| {
+        let found = included(program, include);
+        visit(include, found.as_ref().map(|(name, _)| name.as_str()));
+        found.or_else(|| Some((include.path.into(), String::new())))
+    });
+}
+
 fn compile(program: &Program, with_source_map: bool, include: &mut Includer<'_>) -> Output {
     let mut options = compiler_options(program);
     options.source_map = with_source_map;
@@ -86,13 +89,12 @@ pub(crate) fn source(program: &Program) -> Source<'_> {
 }
 
 pub(crate) fn included(program: &Program, include: Include<'_>) -> Option<(String, String)> {
-    let file =
-        program.included(&File::path_beside(include.from, include.path)).or_else(|| program.included(include.path))?;
+    let file = program.included_from(include.from, include.path)?;
     Some((file.name.clone(), file.text.clone()))
 }
 
 /// Turns a location among the compiler's files into one among the scene's.
-fn locator(
+pub(crate) fn locator(
     program: &Program,
     files: &[triptych_compiler::File],
 ) -> impl Fn(Option<Location>) -> Option<Location> + use<> {

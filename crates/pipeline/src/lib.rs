@@ -1,13 +1,15 @@
 //! From a scene's program to SPIR-V, whether it is GLSL, a listing or a binary. The command and the worker share it.
 
+mod assist;
 mod command;
 mod glsl;
 mod opened;
 mod options;
 pub mod pair;
 
+pub use assist::assist;
 pub use command::command_line;
-pub use glsl::{assist, build_glsl, gather_includes};
+pub use glsl::{build_glsl, gather_includes, visit_includes};
 pub use opened::listing as build_listing;
 pub use triptych_compiler::assist::Insight;
 pub use triptych_compiler::{Include, Location, Severity};
@@ -46,6 +48,8 @@ pub struct Problem {
     pub notes: Vec<(String, Option<Location>)>,
     /// The missing extension or version, by which repeated reports can be grouped.
     pub missing: Option<String>,
+    /// The index of the define that is at fault, among those of the options.
+    pub define: Option<u32>,
 }
 
 pub fn build(program: &Program) -> Built {
@@ -86,7 +90,7 @@ impl Built {
 
 impl Problem {
     fn new(severity: Severity, message: String, location: Option<Location>) -> Problem {
-        Problem { severity, message, location, notes: Vec::new(), missing: None }
+        Problem { severity, message, location, notes: Vec::new(), missing: None, define: None }
     }
 }
 

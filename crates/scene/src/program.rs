@@ -71,6 +71,11 @@ impl Program {
         self.files.iter().flatten().find(|file| file.role == Role::Common)
     }
 
+    /// The file that an `#include` in the file `from` reads: the one beside it, or else the one of that very name.
+    pub fn included_from(&self, from: &str, path: &str) -> Option<&File> {
+        self.included(&File::path_beside(from, path)).or_else(|| self.included(path))
+    }
+
     /// The file that an `#include` of this name reads.
     pub fn included(&self, name: &str) -> Option<&File> {
         self.files.iter().flatten().find(|file| file.role != Role::Shader && file.name == name)

@@ -36,6 +36,8 @@ pub struct Problem {
     pub notes: Vec<String>,
     /// Several, when they all lack one extension or version.
     pub places: Vec<Place>,
+    /// The index of the define that is at fault.
+    pub define: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,6 +6,7 @@
 mod assist;
 mod bulk;
 mod compile;
+mod includes;
 mod inputs;
 mod inspect;
 mod listing;
@@ -16,6 +17,7 @@ mod text;
 pub use assist::*;
 pub use bulk::*;
 pub use compile::*;
+pub use includes::*;
 pub use inputs::*;
 pub use inspect::*;
 pub use listing::*;
@@ -92,6 +94,7 @@ questions! {
     Help: Disassemble -> Listing;
     Help: Reflect -> Vec<Table>;
     Derived: Lower -> Result<Rc<Lowered>, Refusal>;
+    Derived: ListIncludes -> Includes;
     Derived: ListInputs -> Controls;
     Derived: CheckInputs -> Vec<Misfit>;
     Derived: DecodeImage -> Result<Texels, Undecoded>;

@@ -31,6 +31,7 @@ fn present(program: &Program, built: Built) -> Compiled {
                 message: error.to_string(),
                 notes: Vec::new(),
                 places: Vec::new(),
+                define: None,
             });
         };
         module(words, program, &built, &places).map_err(unreadable).ok().map(Rc::new)
@@ -59,7 +60,8 @@ fn group(problems: &[pipeline::Problem], places: &Places) -> Vec<Problem> {
                 None => message.clone(),
             };
             let notes = problem.notes.iter().map(note).collect();
-            grouped.push(Problem { is_error, message: problem.message.clone(), notes, places: Vec::new() });
+            let (message, define) = (problem.message.clone(), problem.define);
+            grouped.push(Problem { is_error, message, notes, places: Vec::new(), define });
         }
         grouped[at].places.extend(place);
     }

@@ -6,6 +6,7 @@ mod assist;
 mod compare;
 mod compile;
 mod images;
+mod includes;
 mod interpret;
 mod listing;
 mod lower;
@@ -60,6 +61,7 @@ fn answer_assist(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Complete(question) => reply(question, assist::complete),
         Request::Explain(question) => reply(question, assist::explain),
         Request::ListOverloads(question) => reply(question, assist::list_overloads),
+        Request::ListIncludes(question) => reply(question, includes::list),
         Request::FindDefinition(question) => reply(question, assist::find_definition),
         _ => Err(JsError::new("this question is not about a place in the source")),
     }

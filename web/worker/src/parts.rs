@@ -23,7 +23,8 @@ macro_rules! parts {
 }
 
 parts! {
-    Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_) => answer_assist in assist,
+    Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_)
+        | Request::ListIncludes(_) => answer_assist in assist,
     Request::DecodeImage(_) => answer_images in images,
     Request::Import(_) | Request::MakeStandIn(_) => answer_shadertoy in shadertoy,
     _ => answer_analysis in analysis,

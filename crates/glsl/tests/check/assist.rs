@@ -8,6 +8,7 @@ use triptych_glsl::source::Sources;
 use triptych_glsl::syntax::parse;
 
 const PRELUDE: &str = "#define TAU (2.0 * 3.25)
+#define BLEND(low, high) (low + high)
 struct Light { vec3 color; float power; };
 const vec2 half_size = vec2(8, 6) / 2.0;
 uniform Scene { Light lights[2]; };
@@ -88,6 +89,16 @@ fn the_overloads_of_the_open_call_are_listed() {
     assert_eq!(first("texture($").unwrap(), "vec4 texture(<sampler2D>, vec2)");
     assert_eq!(first("Light($").unwrap(), "Light(<vec3 color>, float power)");
     assert_eq!(first("sin(1.0) + $"), None);
+
+    assert_eq!(first("vec3($").unwrap(), "vec3(<float x>, float y, float z)");
+    assert_eq!(first("vec4(lights[0].color, $").unwrap(), "vec4(vec3 xyz, <float w>)");
+    assert_eq!(first("mat2(half_size, $").unwrap(), "mat2(vec2 column0, <vec2 column1>)");
+    assert_eq!(first("int($").unwrap(), "int(<int value>)");
+
+    assert_eq!(first("BLEND($").unwrap(), "#define BLEND(<low>, high)");
+    assert_eq!(first("BLEND (sin(1.0) /* , */, (2.0 + $));").unwrap(), "#define BLEND(low, <high>)");
+    assert_eq!(first("BLEND(1.0, sin($1.0));").unwrap(), "float sin(<float>)");
+    assert_eq!(first("BLEND(1.0, 2.0) + $"), None);
 }
 
 #[test]

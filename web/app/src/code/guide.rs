@@ -55,6 +55,10 @@ pub trait Guide {
     fn line_number_clicked(&self, _line: u32, _extend: bool) {}
     /// Goes to the definition of what is there.
     fn follow(&self, _at: Position) {}
+    /// Whether the picture has yet to show the latest edit.
+    fn is_busy(&self) -> bool {
+        false
+    }
     fn hover(&self, _at: Position) -> Later<Tip> {
         nothing()
     }
@@ -133,6 +137,11 @@ impl GuideSlot {
 
     pub fn follow(&self, line: u32, column: u32) {
         self.get().follow(Position { line, column });
+    }
+
+    #[wasm_bindgen(js_name = isBusy)]
+    pub fn is_busy(&self) -> bool {
+        self.get().is_busy()
     }
 
     pub fn hover(&self, line: u32, column: u32) -> js_sys::Promise {

@@ -1,5 +1,6 @@
 //! Holds an element's `uniforms` and `textures` against its shader.
 
+use super::attributes::complaint;
 use crate::browser::worker::ask;
 use triptych_protocol::{CheckInputs, Compile, Misfit};
 use triptych_scene::{Inputs, Scene};
@@ -26,11 +27,11 @@ pub async fn refuse_misfits(scene: &mut Scene, base: &Inputs) -> Vec<String> {
         let name = &misfit.name;
         if misfit.is_texture && textures.get(name) != base.textures.get(name) {
             textures.remove(name);
-            complaints.push(format!("In `textures`, {}.", misfit.message));
+            complaints.push(complaint("textures", &misfit.message));
         } else if !misfit.is_texture && values.get(name) != base.values.get(name) {
             values.remove(name);
             values.extend(base.values.get(name).map(|old| (name.clone(), old.clone())));
-            complaints.push(format!("In `uniforms`, {}.", misfit.message));
+            complaints.push(complaint("uniforms", &misfit.message));
         }
     }
     complaints

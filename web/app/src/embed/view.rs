@@ -1,14 +1,19 @@
 //! The chosen panes, and the way to the playground.
 
+use super::controls::ControlStrip;
+use super::events::use_events;
+use super::includes::use_includes;
+use super::session::Session;
 use crate::browser::matches_media;
 use crate::contexts::Contexts;
 use crate::listing::ListingPane;
-use crate::model::{Action, Shared, Workbench, use_workbench};
+use crate::model::{Action, Shared, Workbench, use_bench, use_workbench};
 use crate::picture::PicturePane;
 use crate::source::SourcePane;
-use crate::widgets::{Button, Icon, notice, spacer};
+use crate::widgets::{Button, Icon, notice, set_on, spacer, tabs};
 use gloo::events::EventListener;
-use triptych_scene::{Scene, link};
+use js_sys::Function;
+use triptych_scene::link;
 use web_sys::HtmlAnchorElement;
 use yew::prelude::*;
 
@@ -40,18 +45,64 @@ impl Panes {
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
-    pub scene: Shared<Scene>,
-    /// What was wrong with the attributes, short of keeping the shader from being shown.
-    pub complaints: Vec<String>,
+    pub session: Shared<Session>,
     pub panes: Panes,
     pub editable: bool,
+    /// The names of the inputs that get a control.
+    pub controls: Option<String>,
+    /// The address that includes are fetched beside.
+    pub origin: Option<String>,
     /// The address of the playground, if there is one to open.
     pub playground: Option<String>,
+    /// Is given the name of each event.
+    pub announce: Option<Function>,
 }
 
 #[component]
-pub fn View(&Props { ref scene, ref complaints, panes, editable, ref playground }: &Props) -> Html {
-    let bench = &use_workbench(|| (**scene).clone());
+pub fn View(props: &Props) -> Html {
+    let &Props { ref session, panes, editable, .. } = props;
+    let bench = &use_workbench(|| session.written());
+    session.attach(bench.clone(), use_force_update());
+    use_effect_with(session.clone(), |session| {
+        let session = session.clone();
+        move || session.detach()
+    });
+    use_reduced_motion(bench);
+    use_includes(bench, props.origin.clone());
+    use_events(bench, props.announce.clone());
+
+    // The styles show this switch only where there is no room for both.
+    let prefers_listing = use_state(|| false);
+    let choice = |name: &str, is_listing: bool| {
+        (name.to_owned().into(), *prefers_listing == is_listing, set_on(&prefers_listing, is_listing))
+    };
+    let owner = session.clone();
+    let reset = Button::worded(Icon::Reset, "Reset").hint("Take back your changes");
+    let complaints = session.complaints.borrow().join(" ");
+    html! {
+        <Contexts {bench}>
+            if !complaints.is_empty() {
+                <div role="alert">{notice(Icon::Warning, html!(complaints), None)}</div>
+            }
+            <div class={classes!("panes", prefers_listing.then_some("prefers-listing"))}>
+                if panes.source { <SourcePane {editable} bare=true /> }
+                if panes.listing { <ListingPane bare=true /> }
+                if panes.picture { <PicturePane bare=true /> }
+            </div>
+            if let Some(names) = props.controls.clone() { <ControlStrip {names} /> }
+            <div class="bar foot">
+                if panes == Panes::ALL { {tabs("Pane", vec![choice("Source", false), choice("Listing", true)])} }
+                {status(bench, panes)}
+                {spacer()}
+                if session.is_edited(bench.scene()) { {reset.on(Callback::from(move |_| owner.reset()))} }
+                if let Some(base) = props.playground.clone() { <PlaygroundLink {base} /> }
+            </div>
+        </Contexts>
+    }
+}
+
+#[hook]
+fn use_reduced_motion(bench: &Workbench) {
     let dispatch = bench.dispatch.clone();
     use_effect_with((), move |()| {
         let query = gloo::utils::window().match_media(REDUCED_MOTION).ok().flatten();
@@ -63,41 +114,39 @@ pub fn View(&Props { ref scene, ref complaints, panes, editable, ref playground 
         let listener = query.map(|query| EventListener::new(&query, "change", follow));
         move || drop(listener)
     });
+}
 
-    // The link is made when it is about to be used, and so has the time of that moment.
-    let anchor = use_node_ref();
-    let (node, owner, base) = (anchor.clone(), bench.clone(), playground.clone().unwrap_or_default());
-    let aim = Callback::from(move |()| {
-        node.cast::<HtmlAnchorElement>().inspect(|anchor| anchor.set_href(&playground_url(&base, &owner)));
-    });
+fn status(bench: &Workbench, panes: Panes) -> Html {
     let problems = bench.builds.iter().filter_map(|build| build.compiled.get()).flat_map(|compiled| &compiled.problems);
     let unseen_error = problems.filter(|_| !panes.source).find(|problem| problem.is_error);
     html! {
-        <Contexts {bench}>
-            if !complaints.is_empty() {
-                <div role="alert">{notice(Icon::Warning, html!(complaints.join(" ")), None)}</div>
-            }
-            <div class="panes">
-                if panes.source { <SourcePane {editable} bare=true /> }
-                if panes.listing { <ListingPane bare=true /> }
-                if panes.picture { <PicturePane bare=true /> }
-            </div>
-            <div class="bar foot">
-                if let Some(error) = unseen_error {
-                    <span class="clipped alarm" title={error.message.clone()}>{&error.message}</span>
-                } else if let Some([x, y]) = bench.pixel() {
-                    <span>{format!("Pixel {x}, {y}")}</span>
-                    {Button::icon(Icon::Close, "Stop inspecting").on(bench.on(|_| Action::Inspect(None)))}
-                }
-                {spacer()}
-                if playground.is_some() {
-                    <a class="button" ref={anchor} href={playground.clone()} target="_blank" rel="noopener"
-                        onpointerdown={aim.reform(drop)} onfocus={aim.reform(drop)} onclick={aim.reform(drop)}>
-                        {"Open in playground"}{Icon::Leave.view()}
-                    </a>
-                }
-            </div>
-        </Contexts>
+        if let Some(error) = unseen_error {
+            <span class="clipped alarm" title={error.message.clone()}>{&error.message}</span>
+        } else if let Some([x, y]) = bench.pixel() {
+            <span class="clipped">{format!("Pixel {x}, {y}")}</span>
+            {Button::icon(Icon::Close, "Stop inspecting").on(bench.on(|_| Action::Inspect(None)))}
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct LinkProps {
+    base: String,
+}
+
+/// The link is made when it is about to be used, and so has the time of that moment.
+#[component]
+fn PlaygroundLink(LinkProps { base }: &LinkProps) -> Html {
+    let anchor = use_node_ref();
+    let (node, bench, playground) = (anchor.clone(), use_bench(), base.clone());
+    let aim = Callback::from(move |()| {
+        node.cast::<HtmlAnchorElement>().inspect(|anchor| anchor.set_href(&playground_url(&playground, &bench)));
+    });
+    html! {
+        <a class="button" ref={anchor} href={base.clone()} target="_blank" rel="noopener" aria-label="Open in playground"
+            onpointerdown={aim.reform(drop)} onfocus={aim.reform(drop)} onclick={aim.reform(drop)}>
+            <span>{"Open in playground"}</span>{Icon::Leave.view()}
+        </a>
     }
 }
 

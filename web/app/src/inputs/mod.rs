@@ -58,11 +58,7 @@ fn List(ListProps { controls, inputs, dispatch }: &ListProps) -> Html {
     if controls.values.is_empty() && controls.textures.is_empty() {
         return empty(Icon::Settings, html!("This shader has no uniforms, textures or stage inputs."));
     }
-    let number = |control: &Control| {
-        let is_own = |name: &&String| inputs.values.contains_key(*name) && control.path.ends_with(*name);
-        let own_name = control.names.iter().map(|(name, _)| name).find(is_own).cloned();
-        html!(<NumberInput control={control.clone()} chosen={control.chosen(inputs)} {own_name} {dispatch} />)
-    };
+    let number = |control: &Control| number_input(control, inputs, dispatch);
     let textures = controls.textures.iter().map(|control| {
         let texture = control.names.iter().find_map(|name| inputs.textures.get(name)).cloned().unwrap_or_default();
         texture_input(control.clone(), texture)
@@ -77,6 +73,12 @@ fn List(ListProps { controls, inputs, dispatch }: &ListProps) -> Html {
             }
         </>
     }
+}
+
+pub fn number_input(control: &Control, inputs: &Inputs, dispatch: &Dispatch) -> Html {
+    let is_own = |name: &&String| inputs.values.contains_key(*name) && control.path.ends_with(*name);
+    let own_name = control.names.iter().map(|(name, _)| name).find(is_own).cloned();
+    html!(<NumberInput control={control.clone()} chosen={control.chosen(inputs)} {own_name} {dispatch} />)
 }
 
 /// An input's name and type, its controls, and a button beside them.

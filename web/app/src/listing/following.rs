@@ -45,7 +45,8 @@ pub fn use_following(bench: &Workbench, focused: &Focused, rows: &Rows, handle: 
     let reveal_row = move |line| view.reveal(Position { line, column: 0 });
 
     let (owner, opened, reveal) = (bench.clone(), rows.clone(), reveal_row.clone());
-    use_effect_with((bench.build.opened, bench.pass().name.clone(), handle.clone()), move |_| {
+    let occasion = (bench.build.opened, bench.state.highlights_shown, bench.pass().name.clone(), handle.clone());
+    use_effect_with(occasion, move |_| {
         opening_row(&owner, caret, &opened).map(reveal);
     });
 

@@ -19,6 +19,7 @@ pub use focus::{Focus, Link, WHOLE_LINE};
 pub use focusing::{FocusProvider, Focused, use_caret, use_focus};
 pub use frame::{Frame, Reading, Ready, inspection};
 pub use loss::Loss;
+pub use marks::follow_edit;
 pub use passes::PassAction;
 pub use shared::Shared;
 pub use state::{Action, Dispatch, Panel, State, Tab};

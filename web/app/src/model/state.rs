@@ -71,6 +71,8 @@ pub struct State {
     pub placed_caret: Shared<Option<Focus>>,
     /// Where the editor was last sent.
     pub jump: Option<Shared<Place>>,
+    /// Counts the times that the panes were sent to the marked lines.
+    pub highlights_shown: u32,
     pub panel: Panel,
     /// What can be undone, the latest last.
     pub losses: Vec<Shared<Loss>>,
@@ -84,6 +86,8 @@ pub enum Action {
     Edit(String),
     ShowFile(u32),
     AddFile(String),
+    /// Those whose names are free. The editor stays where it is.
+    AddFiles(Vec<File>),
     RenameFile(u32, String),
     RemoveFile(u32),
     SetCommon(String),
@@ -99,6 +103,8 @@ pub enum Action {
         line: u32,
         extend: bool,
     },
+    /// Replaces the marks, and scrolls to them.
+    ShowHighlights(Vec<Lines>),
 
     Pass(PassAction),
 
@@ -360,6 +366,10 @@ impl State {
                 self.rename_file(index, &name);
                 self.show_file(index);
             }
+            Action::AddFiles(mut files) => {
+                files.retain(|file| self.scene.file_named(&file.name).is_none());
+                self.edited_scene().files.extend(files);
+            }
             Action::RenameFile(file, name) => self.rename_file(file, &name),
             Action::RemoveFile(file) => self.remove_file(file),
             Action::SetCommon(text) => self.set_common(text),
@@ -374,6 +384,10 @@ impl State {
                 pass.set_stage(None);
             }
             Action::Highlight { line, extend } => self.highlight(line, extend),
+            Action::ShowHighlights(highlights) => {
+                self.view().highlights = highlights;
+                self.highlights_shown = self.highlights_shown.wrapping_add(1);
+            }
 
             Action::Pass(action) => self.apply_to_passes(action),
 

@@ -14,6 +14,9 @@ use yew::prelude::*;
 /// Beyond this, more device pixels cost much and show little.
 const MOST_PIXELS_PER_POINT: f64 = 2.0;
 
+/// How far a finger may slip in a tap, in CSS pixels.
+const TAP_REACH: i32 = 10;
+
 /// The canvas's `data-status`.
 fn status(bench: &Workbench, drawing: &Drawing) -> &'static str {
     match &drawing.outcome {
@@ -46,7 +49,22 @@ fn is_interactive(bench: &Workbench) -> bool {
     bench.pixel().is_none() && bench.takes_clicks()
 }
 
-fn pointer_action(bench: &Workbench, event: &PointerEvent) -> Option<Action> {
+/// A finger may be about to scroll the page. So it inspects only by a tap, and then moves the pixel by dragging sideways.
+fn touch_action(bench: &Workbench, event: &PointerEvent, start: [i32; 2]) -> Option<Action> {
+    let [across, down] = [event.client_x() - start[0], event.client_y() - start[1]].map(i32::abs);
+    let has_moved = across.max(down) > TAP_REACH;
+    let is_meant = match event.type_().as_str() {
+        "pointerup" => !has_moved,
+        "pointermove" => has_moved && across > down && bench.pixel().is_some(),
+        _ => false,
+    };
+    pixel_at(bench, position(bench, event)?).filter(|_| is_meant).map(|pixel| Action::Inspect(Some(pixel)))
+}
+
+fn pointer_action(bench: &Workbench, event: &PointerEvent, start: [i32; 2]) -> Option<Action> {
+    if event.pointer_type() == "touch" && !is_interactive(bench) {
+        return touch_action(bench, event, start);
+    }
     let at = position(bench, event)?;
     let pixel = pixel_at(bench, at);
     let (kind, held) = (event.type_(), event.buttons() & 1 != 0);
@@ -107,12 +125,17 @@ pub fn Stage() -> Html {
     let stage = use_node_ref();
     use_fitting(bench, &stage);
     let hovered = use_state_eq(|| None);
+    let start = use_mut_ref(|| [0, 0]);
 
     let (owner, setter) = (bench.clone(), hovered.setter());
     let on_pointer = Callback::from(move |event: PointerEvent| {
+        if event.type_() == "pointerdown" {
+            start.replace([event.client_x(), event.client_y()]);
+        }
+        let start = *start.borrow();
         let over = event.type_() != "pointerleave";
         setter.set(position(&owner, &event).filter(|_| over).and_then(|at| pixel_at(&owner, at)));
-        if let Some(action) = pointer_action(&owner, &event).filter(|_| over) {
+        if let Some(action) = pointer_action(&owner, &event, start).filter(|_| over) {
             owner.send(action);
         }
     });

@@ -35,6 +35,8 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
             ("Search and replace", "Mod+F"),
             ("Toggle a comment", "Mod+/"),
             ("Complete", "Ctrl+Space"),
+            ("Take a suggestion", "Tab"),
+            ("Change a number", "Alt+Drag"),
             ("Explain what is at the caret", "Mod+I"),
             ("Go to the definition", "F12 Mod+Click"),
             ("Next problem", "F8"),

@@ -20,6 +20,8 @@ pub struct SourceGuide {
     pub banded: Rc<Vec<bool>>,
     /// The source of what keeps the picture off the GPU.
     pub refused: Option<Place>,
+    /// Whether the picture is that of the present modules.
+    pub is_drawn: bool,
 }
 
 impl SourceGuide {
@@ -100,6 +102,11 @@ impl Guide for SourceGuide {
                 dispatch.dispatch(Action::Jump(place));
             }
         });
+    }
+
+    fn is_busy(&self) -> bool {
+        let awaits_picture = self.bench.state.visible && !self.is_drawn && !self.bench.is_picture_stale();
+        !self.bench.is_compiled() || awaits_picture
     }
 
     fn hover(&self, at: Position) -> Later<Tip> {

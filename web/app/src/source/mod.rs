@@ -14,7 +14,7 @@ use crate::code::{CodeHandle, CodeView, Guide, Language};
 use crate::draw::use_drawing;
 use crate::model::{Action, Focus, Focused, Loss, Shared, Workbench, use_bench, use_focus};
 use crate::undo;
-use crate::widgets::{Button, Icon, count, empty, spacer};
+use crate::widgets::{Button, Icon, count, empty, set_on, spacer};
 use gloo::timers::callback::Timeout;
 use std::rc::Rc;
 use triptych_protocol::Position;
@@ -36,6 +36,7 @@ pub struct Props {
 pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
     let bench = &use_bench();
     let handle = (*use_memo((), |()| CodeHandle::default())).clone();
+    let shows_options = use_state(|| false);
     let module = &bench.file().module;
     let is_listing = !bench.is_glsl() && module.is_none();
     html! {
@@ -54,16 +55,16 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
             } else {
                 <SourceText {editable} {handle} />
             }
-            {problems::list(bench)}
+            {problems::list(bench, (!bare).then(|| set_on(&shows_options, true)))}
             {problems::elsewhere(bench)}
             if !bare { {problems::misplaced(bench)} }
             if !bare { {undo::offer(bench, Loss::is_of_source)} }
-            if !bare { {options::reminder(bench)} }
+            if !bare { <options::Reminder /> }
             if !bare { {channels::strip(bench)} }
             if is_listing && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a listing, and assembled"}</span></div>
             } else if module.is_none() && !bare {
-                <options::OptionsBar />
+                <options::OptionsBar open={shows_options} />
             }
         </section>
     }
@@ -92,7 +93,8 @@ fn SourceText(&TextProps { editable, ref handle }: &TextProps) -> Html {
     }));
     let banded = use_banded_lines(bench);
     let refused = drawing.refused_place(bench);
-    let guide = guide::SourceGuide { bench: bench.clone(), focused, file: shown, banded, refused };
+    let guide =
+        guide::SourceGuide { bench: bench.clone(), focused, file: shown, banded, refused, is_drawn: drawing.settled };
     html! {
         <CodeView language={Language::Glsl} label="GLSL source" {editable} {underlines} handle={handle.clone()}
             scene={bench.state.opened} file={format!("{shown} {}", file.name)} {text} guide={guide.shared()} />
@@ -126,7 +128,7 @@ fn use_banded_lines(bench: &Workbench) -> Rc<Vec<bool>> {
 fn use_following(bench: &Workbench, focused: &Focused, handle: &CodeHandle) {
     let (view, shown) = (handle.clone(), bench.scene().view.file);
     let marked = bench.scene().view.highlights.iter().find(|lines| lines.file == shown).map(|lines| lines.first);
-    use_effect_with(bench.state.opened, move |_| {
+    use_effect_with((bench.state.opened, bench.state.highlights_shown), move |_| {
         marked.inspect(|line| view.reveal(Position { line: line.saturating_sub(1), column: 0 }));
     });
 

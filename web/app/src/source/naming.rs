@@ -47,7 +47,7 @@ pub fn NameForm(props: &Props) -> Html {
     });
     let setter = typed.setter();
     let input = html! {
-        <TextField label="Name" placeholder={props.placeholder} initial={props.initial.clone()}
+        <TextField label="Name" autofocus=true placeholder={props.placeholder} initial={props.initial.clone()}
             oninput={move |name| setter.set(name)} />
     };
     html! {

@@ -1,13 +1,18 @@
 //! How the source is compiled: what `auto` chose, and the means to choose otherwise.
 
+use crate::browser::worker::{Keyed, use_answers};
 use crate::model::{Action, Workbench, use_bench};
 use crate::widgets::{
     Button, CopyButton, Dialog, Icon, Select, TextField, checkbox, field, muted, notice, set_on, spacer,
     view_on_first_use,
 };
 use std::rc::Rc;
+use triptych_protocol::{Compile, Compiled};
 use triptych_scene::{Dialect, Options, Stage, Target};
 use yew::prelude::*;
+
+/// So that the second compile, which only the reminder needs, never delays a keystroke.
+const TYPING_PAUSE_MS: u32 = 200;
 
 fn change<T: 'static>(bench: &Workbench, apply: fn(&mut Options, T)) -> Callback<T> {
     let options = bench.pass().options.clone();
@@ -41,21 +46,43 @@ fn choice<T: Copy + PartialEq + ToString + std::str::FromStr + 'static>(
     html!(<Select {label} quiet=true {options} {value} onchange={onchange.reform(|word: String| unless_empty(word)?.parse().ok())} />)
 }
 
-/// A link fixes its options, which then may not suit a shader that is pasted over it.
-pub fn reminder(bench: &Workbench) -> Option<Html> {
-    let Options { dialect, target, .. } = bench.pass().options;
-    let is_fixed = dialect.is_some() || target.is_some() || bench.pass().shader().stage.is_some();
-    (bench.build.is_broken() && is_fixed).then(|| {
-        let release = bench.on(|_| Action::InferOptions);
-        let message = "Another shader? Its dialect, stage or target may differ. ";
-        notice(Icon::Info, html!(<>{message}{Button::link("Choose automatically").on(release)}</>), None)
+/// A link fixes its options, which then may not suit a shader that is pasted over it. They are the likely cause of its
+/// errors if it has fewer without them.
+#[component]
+pub fn Reminder() -> Html {
+    let bench = &use_bench();
+    let program = bench.build.is_broken().then(|| bench.program());
+    let question = program.and_then(|fixed| {
+        let mut program = fixed.clone();
+        program.options.dialect = None;
+        program.options.target = None;
+        program.shader.stage = None;
+        (program != fixed).then_some(Compile { program })
+    });
+    let inferred = use_answers(vec![Keyed { key: String::new(), question, delay_ms: TYPING_PAUSE_MS }]).remove(0);
+    let errors = |compiled: &Compiled| compiled.problems.iter().filter(|problem| problem.is_error).count();
+    let is_likely = use_mut_ref(|| false);
+    // The verdict stands until both compiles are of the present text, so that the notice does not blink.
+    if bench.build.compiled.fresh && (inferred.fresh || inferred.value.is_none()) {
+        let both = inferred.get().zip(bench.build.compiled.get());
+        is_likely.replace(both.is_some_and(|(inferred, fixed)| errors(inferred) < errors(fixed)));
+    }
+    let release = Button::link("Choose automatically").on(bench.on(|_| Action::InferOptions));
+    let message = "Another shader? Its dialect, stage or target may differ. ";
+    html!(if *is_likely.borrow() {
+        { notice(Icon::Info, html!(<>{message}{release}</>), None) }
     })
 }
 
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Whether the dialog of further options is open.
+    pub open: UseStateHandle<bool>,
+}
+
 #[component]
-pub fn OptionsBar() -> Html {
+pub fn OptionsBar(Props { open }: &Props) -> Html {
     let bench = &use_bench();
-    let open = use_state(|| false);
     let options = &bench.pass().options;
     let resolved = bench.build.compiled.get().and_then(|compiled| compiled.resolved);
     let dialect = (options.dialect, resolved.map(|resolved| resolved.dialect));
@@ -74,9 +101,9 @@ pub fn OptionsBar() -> Html {
             {choice("Stage", Stage::ALL, |stage| stage.name().into(), stage, bench.on(Action::SetStage))}
             {choice("Target", targets, name_target, target, set_target)}
             {spacer()}
-            {Button::icon(Icon::Settings, "Defines and command line").pressed(has_more).on(set_on(&open, true))}
-            if *open {
-                {dialog(bench.clone(), set_on(&open, false))}
+            {Button::icon(Icon::Settings, "Defines and command line").pressed(has_more).on(set_on(open, true))}
+            if **open {
+                {dialog(bench.clone(), set_on(open, false))}
             }
         </div>
     }
@@ -92,12 +119,21 @@ view_on_first_use! {
 
 fn more(bench: &Workbench) -> Html {
     let options = &bench.pass().options;
+    let problems = bench.build.compiled.get().into_iter().flat_map(|compiled| &compiled.problems);
+    let faults = problems.filter_map(|problem| {
+        let define = options.defines.get(problem.define? as usize)?;
+        let icon = if problem.is_error { Icon::Error } else { Icon::Warning };
+        Some(notice(icon, html!(<><code>{define}</code>{": "}{&problem.message}</>), None))
+    });
     let defines = html! {
-        <TextField label="Defines" multiline=true placeholder="NAME or NAME=VALUE, one on each line"
-            initial={options.defines.join("\n")}
-            oninput={change(bench, |options, text: String| {
-                options.defines = text.lines().map(String::from).filter_map(unless_empty).collect();
-            })} />
+        <>
+            <TextField label="Defines" multiline=true autofocus=true placeholder="NAME or NAME=VALUE, one on each line"
+                initial={options.defines.join("\n")}
+                oninput={change(bench, |options, text: String| {
+                    options.defines = text.lines().map(String::from).filter_map(unless_empty).collect();
+                })} />
+            <div role="alert">{for faults}</div>
+        </>
     };
     let entry_point = html! {
         <TextField label="Entry point" placeholder="main" initial={options.entry_point.clone().unwrap_or_default()}

@@ -28,7 +28,8 @@ pub fn underlines(problems: &[Problem], file: u32) -> Vec<Underline> {
         .collect()
 }
 
-pub fn list(bench: &Workbench) -> Html {
+/// `show_defines` leads to their field, where there is one.
+pub fn list(bench: &Workbench, show_defines: Option<Callback<MouseEvent>>) -> Html {
     if let Some(reason) = &bench.build.compiled.failure {
         return notice(Icon::Error, html!(format!("The compiler stopped on this source: {reason}")), None);
     }
@@ -36,7 +37,7 @@ pub fn list(bench: &Workbench) -> Html {
     html! {
         if !problems.is_empty() {
             <ul class="problems" aria-label="Problems">
-                {for problems.iter().take(MOST_LISTED).map(|problem| item(bench, problem))}
+                {for problems.iter().take(MOST_LISTED).map(|problem| item(bench, problem, &show_defines))}
                 if problems.len() > MOST_LISTED {
                     <li class="notice muted">{format!("and {} more", problems.len() - MOST_LISTED)}</li>
                 }
@@ -71,9 +72,11 @@ pub fn misplaced(bench: &Workbench) -> Option<Html> {
     Some(notice(Icon::Info, html!(<>{message}{convert}</>), None))
 }
 
-fn item(bench: &Workbench, problem: &Problem) -> Html {
+fn item(bench: &Workbench, problem: &Problem, show_defines: &Option<Callback<MouseEvent>>) -> Html {
     let place = problem.places.first().copied();
-    let onclick = place.map(|place| bench.on(move |_| Action::Jump(place)));
+    let onclick =
+        place.map(|place| bench.on(move |_| Action::Jump(place))).or(problem.define.and(show_defines.clone()));
+    let name = place.map(|place| bench.name_place(place)).or(problem.define.map(|_| "Defines".into()));
     let repeats = problem.places.len().saturating_sub(1);
     let repeats = (repeats > 0).then(|| format!("The same is missing in {}.", count(repeats, "other place")));
     html! {
@@ -85,7 +88,7 @@ fn item(bench: &Workbench, problem: &Problem) -> Html {
                     {&problem.message}
                     for note in problem.notes.iter().chain(&repeats) { <small>{note}</small> }
                 </span>
-                <span class="place">{place.map(|place| bench.name_place(place))}</span>
+                <span class="place">{name}</span>
             </button>
         </li>
     }

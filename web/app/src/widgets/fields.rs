@@ -55,6 +55,9 @@ pub struct TextProps {
     pub placeholder: &'static str,
     #[prop_or_default]
     pub multiline: bool,
+    /// Whether a dialog starts in it.
+    #[prop_or_default]
+    pub autofocus: bool,
     /// Read once.
     pub initial: String,
     pub oninput: Callback<String>,
@@ -69,8 +72,12 @@ pub fn TextField(props: &TextProps) -> Html {
         setter.set(text.clone());
         report.emit(text);
     };
+    // Typing then replaces a name that was only proposed.
+    let onfocus =
+        (props.autofocus && !props.multiline).then(|| Callback::from(|event: FocusEvent| input_of(&event).select()));
     html! {
         <@{if props.multiline { "textarea" } else { "input" }} type="text" rows="3" spellcheck="false"
-            autocapitalize="off" aria-label={props.label} placeholder={props.placeholder} value={(*text).clone()} {oninput} />
+            autofocus={props.autofocus} {onfocus} autocapitalize="off" aria-label={props.label}
+            placeholder={props.placeholder} value={(*text).clone()} {oninput} />
     }
 }

@@ -206,15 +206,19 @@ impl Checker<'_> {
         Some(self.explanation(around, expr.span, self.value_meaning(id)?))
     }
 
-    pub(super) fn explain_macro(&self, around: &Surroundings<'_>) -> Option<Explanation> {
-        let (sources, name) = (around.sources, self.names.get(around.sources.text(around.word))?);
+    /// The name in the `#define` of the macro that a word stands for, and all from there to the end of that definition.
+    pub(super) fn macro_at(&self, word: Location, around: &Surroundings<'_>) -> Option<(Location, Location)> {
+        let (sources, name) = (around.sources, self.names.get(around.sources.text(word))?);
         let locate = |&(token, end): &(crate::lex::Token, crate::source::Position)| {
             let place = sources.locate(token.position, token.length.into());
             (place, Location { end: sources.locate(end, 0).start, ..place })
         };
         let mut definitions = self.tokens.macros.iter().filter(|(token, _)| token.name == name).map(locate);
-        let (definition, whole) =
-            definitions.rfind(|(place, _)| place.file != around.word.file || place.start <= around.word.start)?;
+        definitions.rfind(|(place, _)| place.file != word.file || place.start <= word.start)
+    }
+
+    pub(super) fn explain_macro(&self, around: &Surroundings<'_>) -> Option<Explanation> {
+        let (sources, (definition, whole)) = (around.sources, self.macro_at(around.word, around)?);
         // The expression that is just what the macro expanded to.
         let is_from_here = |token| {
             self.tokens

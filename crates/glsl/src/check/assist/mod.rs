@@ -4,7 +4,9 @@
 //! The expressions around the cursor are parsed on their own, so a statement that is half written does not hide them.
 
 mod complete;
+mod constructor;
 mod explain;
+mod macro_call;
 mod signature;
 mod surroundings;
 
@@ -79,5 +81,6 @@ pub fn assist(
     checker.unit();
     let declared = checker.explain_macro(&around).or_else(|| checker.explain_declaration(&around));
     let operation = checker.explain_operation(&around);
-    Insight { explanation: declared.or(insight.explanation).or(operation), ..insight }
+    let overloads = checker.macro_overload(&around).map_or(insight.overloads, |overload| vec![overload]);
+    Insight { explanation: declared.or(insight.explanation).or(operation), overloads, completions: insight.completions }
 }

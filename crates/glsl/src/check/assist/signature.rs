@@ -1,10 +1,11 @@
 //! The overloads of the call that the cursor is in.
 
-use super::{Overload, Surroundings};
+use super::{Overload, Surroundings, constructor};
 use crate::builtins::{BuiltinId, Form, Signature};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::hir::FunctionId;
+use crate::lex::TokenKind;
 use crate::name::Name;
 use crate::syntax::TypeName;
 use crate::tokens::Span;
@@ -17,12 +18,19 @@ const USUAL_IMAGES: [&str; 7] =
     ["sampler2D", "image2D", "samplerCube", "sampler3D", "sampler2DMS", "image2DMS", "subpassInput"];
 
 /// A signature in pieces: its start, then each parameter with the separator after it, then its end.
-fn pieces(start: String, parameters: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn pieces(start: String, parameters: impl Iterator<Item = String>) -> Vec<String> {
     let mut pieces = vec![start + "("];
     pieces.extend(parameters.flat_map(|parameter| [parameter, ", ".into()]));
     pieces.truncate((pieces.len() - 1).max(1));
     pieces.push(")".into());
     pieces
+}
+
+/// A signature of `parameters` parameters, of which `given` lie before the cursor.
+pub(super) fn split(pieces: &[String], parameters: usize, given: usize) -> Overload {
+    let (before, rest) = pieces.split_at((2 * given + 1).min(pieces.len() - 1));
+    let (active, after) = rest.split_at(usize::from(given < parameters));
+    Overload { before: before.concat(), active: active.concat(), after: after.concat() }
 }
 
 /// The signature of a built-in whose types follow by rule.
@@ -79,6 +87,10 @@ impl Checker<'_> {
             let spelt = members.iter().map(|member| format!("{} {}", self.spell(member.ty), self.text(member.name)));
             found.push((members.iter().map(|member| member.ty).collect(), pieces(self.text(name).into(), spelt)));
         }
+        for form in constructor::forms(self.text(name)).into_iter().filter(|_| call.kind == TokenKind::Type) {
+            let spelt = form.iter().map(|(ty, name)| format!("{} {name}", self.spell(*ty)));
+            found.push((form.iter().map(|(ty, _)| *ty).collect(), pieces(self.text(name).into(), spelt)));
+        }
         for &function in self.overloads.get(&name).into_iter().flatten() {
             let parameters = self.program.functions[function].parameters.iter();
             found.push((
@@ -105,11 +117,6 @@ impl Checker<'_> {
             (parameters.len() <= given.len(), parameters.iter().zip(&given).map(misfit).sum::<usize>())
         });
         found.dedup();
-        let split = |(parameters, pieces): (Vec<Ty>, Vec<String>)| {
-            let (before, rest) = pieces.split_at((2 * given.len() + 1).min(pieces.len() - 1));
-            let (active, after) = rest.split_at(usize::from(given.len() < parameters.len()));
-            Overload { before: before.concat(), active: active.concat(), after: after.concat() }
-        };
-        found.into_iter().take(MOST_SHOWN).map(split).collect()
+        found.iter().take(MOST_SHOWN).map(|(parameters, pieces)| split(pieces, parameters.len(), given.len())).collect()
     }
 }

@@ -113,7 +113,7 @@ impl Scanner<'_> {
     }
 }
 
-fn word_at(text: &str, file: u32, offset: u32) -> Location {
+pub(super) fn word_at(text: &str, file: u32, offset: u32) -> Location {
     let (before, after) = text.as_bytes().split_at((offset as usize).min(text.len()));
     let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
     let start = before.len() - before.iter().rev().take_while(is_letter).count();

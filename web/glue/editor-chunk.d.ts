@@ -1,0 +1,3 @@
+// What the bundle of web/editor shares with its tools.
+
+export type {};
