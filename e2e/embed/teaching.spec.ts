@@ -95,7 +95,9 @@ test("includes are fetched from beside the src or the page, and never for a link
   await expect(all.nth(0).getByRole("tab")).toHaveText(["main.frag", "../lib/tint.glsl", "../lib/green.glsl"]);
   await expect(all.nth(2).getByRole("list", { name: "Problems" })).toContainText("cannot find the included file 'blue.glsl'");
 
-  await all.nth(1).getByRole("textbox", { name: "GLSL source" }).fill(including("blue.glsl"));
+  await page.evaluate((text) => navigator.clipboard.writeText(text), including("blue.glsl"));
+  await all.nth(1).getByRole("textbox", { name: "GLSL source" }).press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+v");
   await expectColour(all.nth(1), [0, 0, 255]);
 });
 
@@ -109,8 +111,8 @@ test("on a phone a swipe scrolls, a tap inspects, and long lines can be read", a
     const canvas = embed.locator("canvas");
     await expect(canvas).toHaveAttribute("data-status", "drawn");
     const [{ x, y, height }, before] = [await canvas.boundingBox(), await page.evaluate(() => scrollY)];
-    await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + 100, y: y + height - 20 }] });
-    for (const up of [40, 70, 100, 100]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 100, y: y + height - up }] });
+    await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + 100, y: y + height / 2 }] });
+    for (const up of [20, 50, 80, 80]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 100, y: y + height / 2 - up }] });
     await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(before + 20);
     expect(await embed.evaluate(({ pixel, paused }) => [pixel, paused])).toEqual([null, false]);

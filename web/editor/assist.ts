@@ -66,6 +66,24 @@ function toTooltip(json: string, doc: Text, near: number): Tooltip | null {
   return { pos, end, above: true, create: (): TooltipView => render(tip) };
 }
 
+/**
+ * Pointing at an expression marks it, which replaces the element under the pointer. CodeMirror then finds no text for
+ * its hover, unless it hears of one more move.
+ */
+function repeatLastMove(): Extension {
+  const SOON_MS = 300;
+  let last: { target: Node; time: number } | undefined;
+  return EditorView.domEventHandlers({
+    mousemove({ target, timeStamp, isTrusted }): void {
+      if (isTrusted) last = { target: target as Node, time: timeStamp };
+    },
+    mouseover(event): void {
+      const wasReplaced = last && !last.target.isConnected && event.timeStamp - last.time < SOON_MS;
+      if (wasReplaced) event.target?.dispatchEvent(new MouseEvent("mousemove", event));
+    },
+  });
+}
+
 export function hovering(guide: Guide): Extension {
   async function explain(doc: Text, gap: number, side: number): Promise<Tooltip | null> {
     const at = Math.max(doc.lineAt(gap).from, side < 0 ? gap - 1 : gap);
@@ -79,6 +97,7 @@ export function hovering(guide: Guide): Extension {
   }
   return [
     hoverTooltip(({ state }, gap, side) => explain(state.doc, gap, side), { hideOnChange: true, hoverTime: 350 }),
+    repeatLastMove(),
     atCaret.extension,
     Prec.high(keymap.of([{ key: "Mod-i", run: explainCaret, preventDefault: true }])),
   ];

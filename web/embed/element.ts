@@ -17,7 +17,7 @@ const STYLES =
 /** Until then an element may have only part of its source. */
 export function whenParsed(): Promise<unknown> {
   return new Promise((resolve): void => {
-    if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", resolve);
+    if (document.readyState === "loading") addEventListener("DOMContentLoaded", resolve);
     else resolve(null);
   });
 }

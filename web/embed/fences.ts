@@ -16,12 +16,10 @@ const STYLES =
   `&>*{display:none!important}&>${TAG}{display:block!important;margin:0}}`;
 
 /** The outermost box that holds this block, and neither prose nor another block. */
-function boxOf(pre: Element): Element | undefined {
-  let box;
-  for (let next = pre.closest(BOX); next; next = next.parentElement?.closest(BOX) ?? null) {
-    if (next.querySelectorAll(`p,li,h1,h2,h3,pre:not(.linenos *,${TAG} *)`).length === 1) box = next;
-  }
-  return box;
+function boxOf(inner: Element): Element | undefined {
+  const box = inner.parentElement?.closest(BOX);
+  if (box?.querySelectorAll(`p,li,h1,h2,h3,pre:not(.linenos *,${TAG} *)`).length === 1) return boxOf(box) ?? box;
+  return undefined;
 }
 
 function createEmbed(attributes: string): HTMLElement {

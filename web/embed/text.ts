@@ -6,7 +6,7 @@ export const MARK = /^\s*\/\/ *triptych(?!\S)(.*)\r?\n?/;
 /** The text of a code block, without the line numbers and buttons that sites put in it. */
 export function textOf(pre: Element): string {
   const code = (pre.querySelector("code") ?? pre).cloneNode(true) as Element;
-  for (const extra of code.querySelectorAll(".linenos,.lineno,.ln,.gutter,button")) extra.remove();
+  for (const extra of code.querySelectorAll(".linenos,.lineno,.ln,button")) extra.remove();
   for (const lineBreak of code.querySelectorAll("br")) lineBreak.replaceWith("\n");
   // Starlight and Docusaurus give each line an element, which may or may not hold its line break.
   const lines = [...code.querySelectorAll(".ec-line,.token-line")].map((line) => line.textContent.replace(/\n/g, ""));

@@ -27,7 +27,7 @@ function integer([text, sign, digits = "", suffix = ""]: RegExpExecArray): Liter
   // `BigInt` keeps every digit of a hash's constant.
   const size = BigInt(radix === 8 && !/[89]/.test(digits) ? `0o${digits}` : digits);
   return (pixels): string => {
-    const steps = Math.trunc(pixels / PIXELS_PER_INTEGER);
+    const steps = Math.round(pixels / PIXELS_PER_INTEGER);
     const value = (sign ? -size : size) + BigInt(steps);
     if (steps === 0) return text;
     if (value >= 0n) return prefix + value.toString(radix) + suffix;
@@ -42,7 +42,7 @@ function float([text, digits = "", suffix = ""]: RegExpExecArray): Literal["drag
   const exponent = magnitude < 0 ? magnitude - 1 : magnitude - 2;
   const decimals = Math.min(20, Math.max(1, -exponent, digits.split(".")[1]?.length ?? 0));
   return (pixels): string => {
-    const steps = Math.trunc(pixels / PIXELS_PER_FLOAT_STEP);
+    const steps = Math.round(pixels / PIXELS_PER_FLOAT_STEP);
     if (steps === 0) return text;
     return (start + steps * 10 ** exponent).toFixed(decimals).replace(/^-([0.]+)$/, "$1") + suffix;
   };
