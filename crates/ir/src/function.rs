@@ -81,6 +81,13 @@ impl Function {
         self.parameters.iter_mut().chain(self.blocks.iter_mut().flat_map(|block| &mut block.instructions))
     }
 
+    /// Drops those of the [debug instructions](Instruction::debug) within it that `keep` refuses.
+    pub fn retain_debug(&mut self, keep: impl Fn(&Instruction) -> bool) {
+        let markers = self.blocks.iter_mut().map(|block| &mut block.start).chain([&mut self.start, &mut self.end]);
+        markers.for_each(|marker| marker.debug.retain(&keep));
+        self.instructions_mut().for_each(|instruction| instruction.debug.retain(&keep));
+    }
+
     /// The local variables, which are declared in the entry block.
     pub fn variables(&self) -> impl Iterator<Item = &Instruction> {
         let entry = self.blocks.iter().take(1).flat_map(|block| &block.instructions);
