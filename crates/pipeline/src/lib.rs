@@ -6,11 +6,11 @@ mod glsl;
 mod opened;
 mod options;
 pub mod pair;
+mod validation;
 
 pub use assist::assist;
 pub use command::command_line;
 pub use glsl::{build_glsl, gather_includes, visit_includes};
-pub use opened::listing as build_listing;
 pub use triptych_compiler::assist::Insight;
 pub use triptych_compiler::{Include, Location, Severity};
 
@@ -52,17 +52,29 @@ pub struct Problem {
     pub define: Option<u32>,
 }
 
+/// A listing or a binary that is not valid gives its faults, and no words.
 pub fn build(program: &Program) -> Built {
-    build_unless_listing(program).unwrap_or_else(|| build_listing(program))
+    let mut built = build_unchecked(program);
+    if built.form != Form::Glsl && built.validate(None).is_some_and(|report| !report.can_run()) {
+        built.words = None;
+    }
+    built
 }
 
-/// The two halves of [`build`] can be linked apart, so that the page fetches the readers of listings on first use.
-pub fn build_unless_listing(program: &Program) -> Option<Built> {
-    match &program.main().module {
-        Some(bytes) => Some(opened::binary(bytes)),
-        None if is_listing(&program.main().text) => None,
-        None => Some(glsl::build(program)),
-    }
+/// Gives the words of any module that can be read.
+pub fn build_unchecked(program: &Program) -> Built {
+    build_if_glsl(program).unwrap_or_else(|| build_opened(program))
+}
+
+/// The two halves of [`build_unchecked`] can be linked apart, so that the page fetches the second on first use.
+pub fn build_if_glsl(program: &Program) -> Option<Built> {
+    let main = program.main();
+    (main.module.is_none() && !is_listing(&main.text)).then(|| glsl::build(program))
+}
+
+/// For a listing or a binary.
+pub fn build_opened(program: &Program) -> Built {
+    program.main().module.as_ref().map_or_else(|| opened::listing(program), |bytes| opened::binary(bytes))
 }
 
 impl Built {

@@ -16,7 +16,7 @@ pub(crate) fn binary(bytes: &[u8]) -> Built {
     }
 }
 
-pub fn listing(program: &Program) -> Built {
+pub(crate) fn listing(program: &Program) -> Built {
     let text = &program.main().text;
     let mut end = 0;
     let lines = text.split_inclusive('\n').map(|line| {

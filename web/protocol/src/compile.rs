@@ -18,7 +18,20 @@ pub struct Compiled {
     /// The glslang command that gives the same module, if there is one.
     pub command: Option<String>,
     pub problems: Vec<Problem>,
+    /// `None` unless there is one that may run.
     pub module: Option<Rc<Module>>,
+    /// For a listing or a binary that could be read.
+    pub validation: Option<Validation>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Validation {
+    /// Whether it is valid and what was not checked, in sentences.
+    pub summary: String,
+    /// By instruction, and in order.
+    pub faults: Vec<(u32, String)>,
+    /// The module, if it is not valid. It is listed, and is not run.
+    pub refused: Option<Rc<Module>>,
 }
 
 /// What the program turned out to be.

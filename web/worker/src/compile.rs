@@ -12,16 +12,12 @@ use triptych_scene::{Inputs, Moment, Program};
 use triptych_spirv::listing::{Listing, constant_value};
 use triptych_spirv::{self as spirv, Op};
 
-/// `None` if the program is a listing.
+/// `None` unless the program is GLSL.
 pub fn compile(Compile { program }: &Compile) -> Option<Compiled> {
-    pipeline::build_unless_listing(program).map(|built| present(program, built))
+    pipeline::build_if_glsl(program).map(|built| present(program, built))
 }
 
-pub fn assemble(Compile { program }: &Compile) -> Compiled {
-    present(program, pipeline::build_listing(program))
-}
-
-fn present(program: &Program, built: Built) -> Compiled {
+pub fn present(program: &Program, built: Built) -> Compiled {
     let places = Places::new(program);
     let mut problems = group(&built.problems, &places);
     let module = built.words.as_ref().and_then(|words| {
@@ -42,7 +38,7 @@ fn present(program: &Program, built: Built) -> Compiled {
         pipeline::Form::Binary => Form::Binary,
     };
     let command = pipeline::command_line(program, &built);
-    Compiled { form, resolved: built.resolved, command, problems, module }
+    Compiled { form, resolved: built.resolved, command, problems, module, validation: None }
 }
 
 /// Errors come first, and all that lack the same extension or version become one.

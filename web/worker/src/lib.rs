@@ -10,11 +10,13 @@ mod includes;
 mod interpret;
 mod listing;
 mod lower;
+mod optimise;
 mod paint;
 mod parts;
 mod places;
 mod reflect;
 mod shadertoy;
+mod validate;
 
 pub use parts::{Answerer, load_part_for};
 
@@ -43,7 +45,6 @@ pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
 
 fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match read(request) {
-        Request::Compile(question) => reply(question, compile::assemble),
         Request::Reflect(question) => reply(question, reflect::tables),
         Request::Describe(question) => reply(question, listing::describe),
         Request::Disassemble(question) => reply(question, listing::disassemble),
@@ -53,6 +54,14 @@ fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Finishes(question) => reply(question, interpret::finishes),
         Request::Paint(question) => reply(question, paint::paint),
         _ => Err(JsError::new("no part of the worker answers this question")),
+    }
+}
+
+fn answer_modules(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match read(request) {
+        Request::Compile(question) => reply(question, validate::open),
+        Request::Optimise(question) => reply(question, optimise::optimise),
+        _ => Err(JsError::new("this question is not about an opened or an optimised module")),
     }
 }
 

@@ -27,5 +27,6 @@ parts! {
         | Request::ListIncludes(_) => answer_assist in assist,
     Request::DecodeImage(_) => answer_images in images,
     Request::Import(_) | Request::MakeStandIn(_) => answer_shadertoy in shadertoy,
+    Request::Compile(_) | Request::Optimise(_) => answer_modules in tools,
     _ => answer_analysis in analysis,
 }

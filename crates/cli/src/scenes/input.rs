@@ -9,9 +9,9 @@ use crate::text::decode;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use triptych_interp::Spirv;
-use triptych_pipeline::{Built, Severity, describe_location, gather_includes};
+use triptych_pipeline::{Built, Problem, Severity, describe_location, gather_includes};
 use triptych_scene::{
-    COMMON, Dialect, Inputs, Moment, OnMesh, Pass, PassKind, Scene, Stage, link, parse_choice, parse_size,
+    COMMON, Dialect, Inputs, Moment, OnMesh, Pass, PassKind, Program, Scene, Stage, link, parse_choice, parse_size,
 };
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ pub struct SceneArgs {
     entry_point: Option<String>,
     /// vulkan1.0 to vulkan1.4, spirv1.0 to spirv1.6, or opengl
     #[arg(long, value_name = "NAME")]
-    target_env: Vec<String>,
+    pub target_env: Vec<String>,
     #[command(flatten)]
     mesh: MeshArgs,
     #[command(flatten)]
@@ -125,7 +125,7 @@ impl SceneArgs {
     }
 
     /// The scene with all options applied, and every file that it was read from.
-    fn assemble(&self, wanted: Wanted) -> Result<(Scene, Vec<PathBuf>), String> {
+    pub fn assemble(&self, wanted: Wanted) -> Result<(Scene, Vec<PathBuf>), String> {
         let (mut scene, is_whole, shader_paths) = self.read_all()?;
         let mut files = shader_paths.clone();
         if !is_whole && self.other.is_none() {
@@ -162,11 +162,7 @@ impl SceneArgs {
             let of_vertex = program.vertex.as_deref().zip(vertex.as_ref());
             let shaders = of_vertex.into_iter().chain([(&program, &built)]);
             let problems = shaders.flat_map(|(program, built)| built.problems.iter().map(move |it| (program, it)));
-            let lines = Vec::from_iter(problems.map(|(program, problem)| {
-                let place = problem.location.and_then(|location| describe_location(&scene.files, location));
-                let severity = if problem.severity == Severity::Error { "error" } else { "warning" };
-                format!("{}: {severity}: {}", place.as_ref().unwrap_or(&program.main().name), problem.message)
-            }));
+            let lines = Vec::from_iter(problems.map(|(program, problem)| describe_problem(scene, program, problem)));
             lines.iter().filter(|line| !printed.contains(*line)).for_each(|line| eprintln!("{line}"));
             printed.extend(lines);
             if let Some(resolved) = built.resolved {
@@ -320,6 +316,12 @@ impl SceneArgs {
         });
         paths.into_values().collect()
     }
+}
+
+pub fn describe_problem(scene: &Scene, program: &Program, problem: &Problem) -> String {
+    let place = problem.location.and_then(|location| describe_location(&scene.files, location));
+    let severity = if problem.severity == Severity::Error { "error" } else { "warning" };
+    format!("{}: {severity}: {}", place.as_ref().unwrap_or(&program.main().name), problem.message)
 }
 
 /// Capitals and spaces need not be typed.

@@ -10,8 +10,10 @@ mod kernel;
 mod link;
 mod mesh;
 mod opened;
+mod optimise;
 mod output;
 mod render;
+mod validate;
 
 use clap::{Parser, Subcommand};
 use std::ffi::OsStr;
@@ -24,6 +26,8 @@ enum Command {
     Inspect(inspect::Inspect),
     Run(kernel::Run),
     Link(link::Link),
+    Validate(validate::Validate),
+    Optimise(optimise::Optimise),
     #[command(name = backend::GPU_PROCESS, hide = true)]
     GpuProcess,
 }
@@ -38,13 +42,14 @@ pub fn main() -> ExitCode {
         Command::Inspect(inspect) => inspect.run(),
         Command::Run(run) => run.run(),
         Command::Link(link) => link.run(),
+        Command::Validate(validate) => return validate.run().unwrap_or_else(fail),
+        Command::Optimise(optimise) => optimise.run(),
         Command::GpuProcess => backend::serve(),
     };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            eprintln!("error: {message}");
-            ExitCode::FAILURE
-        }
-    }
+    result.map_or_else(fail, |()| ExitCode::SUCCESS)
+}
+
+fn fail(message: String) -> ExitCode {
+    eprintln!("error: {message}");
+    ExitCode::FAILURE
 }

@@ -10,9 +10,14 @@ use yew::prelude::*;
 
 /// The row that a listing opens at. By default it is the code of the first lines, which the editor shows too.
 fn opening_row(bench: &Workbench, caret: Option<Focus>, rows: &Rows) -> Option<u32> {
-    let (listing, instructions) = (rows.listing(), &bench.module()?.instructions);
+    let (listing, instructions) = (rows.listing(), &rows.module(bench)?.instructions);
+    let first_fault =
+        || Some(bench.build.validation()?.faults.first().filter(|_| matches!(rows, Rows::Invalid(_)))?.0 as usize);
     let changed = listing.rows.iter().position(|row| row.change != Change::None);
-    let at_caret = || Some(Link::new(caret?, instructions)?.instruction as usize);
+    let at_caret = || {
+        let original = Link::new(caret?, &bench.module()?.instructions)?.instruction;
+        Some(listing.rows.get(rows.row_of_original(original)? as usize)?.instruction? as usize)
+    };
     let highlighted = || {
         let all = instructions.iter().enumerate();
         let lit = all.filter(|(_, each)| each.origin.is_some_and(|at| bench.is_highlighted(at)));
@@ -25,7 +30,7 @@ fn opening_row(bench: &Workbench, caret: Option<Focus>, rows: &Rows) -> Option<u
     };
     match changed {
         Some(row) => Some(row as u32),
-        None => listing.row_of(at_caret().or_else(highlighted).or_else(first_code)? as u32),
+        None => listing.row_of(first_fault().or_else(at_caret).or_else(highlighted).or_else(first_code)? as u32),
     }
 }
 
@@ -52,7 +57,7 @@ pub fn use_following(bench: &Workbench, focused: &Focused, rows: &Rows, handle: 
 
     let rows = rows.clone();
     let reveal = move |instruction| {
-        rows.listing().row_of(instruction).map(&reveal_row);
+        rows.row_of_original(instruction).map(&reveal_row);
     };
 
     let reveal_now = reveal.clone();

@@ -7,13 +7,16 @@ use crate::model::{Focus, Focused, Shared, Workbench};
 use crate::widgets::count;
 use std::ops::RangeInclusive;
 use triptych_protocol::{
-    Change, Comparison, Describe, FindingKind, Listing, Module, Position, Range, Token, TokenKind,
+    Change, Comparison, Describe, FindingKind, Listing, Module, Optimised, Position, Range, Row, Token, TokenKind,
 };
 use yew::UseStateHandle;
 
 #[derive(Clone, PartialEq)]
 pub enum Rows {
     Listing(Shared<Module>),
+    /// A module that is listed and is not run.
+    Invalid(Shared<Module>),
+    Optimised(Shared<Optimised>),
     Assembly(Shared<Listing>),
     Comparison(Shared<Comparison>),
 }
@@ -21,10 +24,36 @@ pub enum Rows {
 impl Rows {
     pub fn listing(&self) -> &Listing {
         match self {
-            Rows::Listing(module) => &module.listing,
+            Rows::Listing(module) | Rows::Invalid(module) => &module.listing,
+            Rows::Optimised(optimised) => &optimised.module.listing,
             Rows::Assembly(listing) => listing,
             Rows::Comparison(comparison) => &comparison.listing,
         }
+    }
+
+    /// The module that the rows are of.
+    pub fn module<'a>(&'a self, bench: &'a Workbench) -> Option<&'a Module> {
+        match self {
+            Rows::Invalid(module) => Some(module),
+            Rows::Optimised(optimised) => Some(&optimised.module),
+            _ => bench.module(),
+        }
+    }
+
+    /// The focus and the inspector count the instructions as they were before optimising.
+    fn original(&self, instruction: u32) -> Option<u32> {
+        match self {
+            Rows::Optimised(optimised) => *optimised.origins.get(instruction as usize)?,
+            _ => Some(instruction),
+        }
+    }
+
+    /// The first row of an instruction that is counted in that way.
+    pub fn row_of_original(&self, original: u32) -> Option<u32> {
+        let is_it = |row: &Row| {
+            row.change != Change::Removed && row.instruction.and_then(|at| self.original(at)) == Some(original)
+        };
+        self.listing().rows.iter().position(is_it).map(|row| row as u32)
     }
 }
 
@@ -74,13 +103,13 @@ impl ListingGuide {
 
     fn focus(&self, at: Position) -> Option<Focus> {
         Some(Focus::Listing {
-            instruction: self.instruction(at.line)?,
+            instruction: self.rows.original(self.instruction(at.line)?)?,
             id: self.token(at).and_then(|token| token.kind.id()),
         })
     }
 
     fn definition(&self, id: u32) -> Option<u32> {
-        self.bench.module()?.instructions.iter().position(|each| each.id == id).map(|at| at as u32)
+        self.rows.module(&self.bench)?.instructions.iter().position(|each| each.id == id).map(|at| at as u32)
     }
 
     fn paint_row(&self, line: u32, paints: &mut Vec<Paint>) -> Option<()> {
@@ -97,18 +126,24 @@ impl ListingGuide {
         let changed = [(removed, "removed"), (row.change == Change::Added, "added")];
         paints.extend(changed.into_iter().filter(|row| row.0).map(|(_, class)| Paint::Line { line, class }));
 
-        let module = if removed { &bench.pinned.module } else { &bench.build.module }.as_ref()?;
+        let module = if removed { bench.pinned.module.as_deref() } else { self.rows.module(bench) }?;
         let index = row.instruction?;
         let instruction = module.instructions.get(index as usize)?;
         let origin = instruction.origin.filter(|_| instruction.in_function && bench.is_glsl());
-        let values = bench.values().filter(|_| !removed);
+        let is_run = !removed && !matches!(self.rows, Rows::Invalid(_) | Rows::Optimised(_));
+        let values = bench.values().filter(|_| is_run);
+        let faults =
+            bench.build.validation().filter(|_| matches!(self.rows, Rows::Invalid(_))).map_or(&[][..], |it| &it.faults);
+        let fault = faults.binary_search_by_key(&index, |fault| fault.0).ok().map(|at| &faults[at].1);
+        let original = self.rows.original(index).unwrap_or(u32::MAX);
         let executed = values.and_then(|values| values.of(index));
         let chosen = instruction.origin.is_some_and(|origin| bench.is_highlighted(origin));
         let classes = [
             (chosen && !removed, "chosen"),
             (values.is_some() && instruction.in_function && executed.is_none(), "skipped"),
-            (!removed && self.focused.link.is_some_and(|link| link.lights(index, instruction)), "lit"),
-            (!removed && bench.current_instruction() == Some(index), "current"),
+            (!removed && self.focused.link.is_some_and(|link| link.lights(original, instruction)), "lit"),
+            (fault.is_some(), "faulty"),
+            (is_run && bench.current_instruction() == Some(index), "current"),
         ];
         let classes = classes.into_iter().filter(|row| row.0).map(|row| row.1);
         let banded = origin.map(|origin| band(origin.file, origin.range.start.line));
@@ -129,6 +164,9 @@ impl ListingGuide {
         if let Some(length) = function_length(listing, line) {
             note("note", count(length as usize, "instruction"));
         }
+        if let Some(fault) = fault {
+            note("note alarm", fault.clone());
+        }
         let executed = executed?;
         if let Some(value) = executed.value.as_ref().filter(|_| instruction.in_function) {
             note(if value.is_finite { "note value" } else { "note alarm" }, value.brief.clone());
@@ -141,11 +179,12 @@ impl ListingGuide {
 
     /// An id's definition and value, and how often it is used.
     fn describe_id(&self, id: u32, parts: &mut Vec<(&'static str, String)>) -> Option<()> {
-        let (module, instruction) = (self.bench.module()?, self.definition(id)?);
+        let (module, instruction) = (self.rows.module(&self.bench)?, self.definition(id)?);
         let listing = if let Rows::Assembly(listing) = &self.rows { listing } else { &module.listing };
         let row = listing.text.lines().nth(listing.row_of(instruction)? as usize)?;
         parts.push(("tip-code", row.split_whitespace().collect::<Vec<_>>().join(" ")));
-        let traced = self.bench.values().and_then(|values| describe_value(values.of(instruction)?));
+        let values = self.bench.values().filter(|_| !matches!(self.rows, Rows::Invalid(_) | Rows::Optimised(_)));
+        let traced = values.and_then(|values| describe_value(values.of(instruction)?));
         parts.extend(
             constant(module, instruction).map(|value| format!("= {value}")).or(traced).map(|text| ("tip-value", text)),
         );
@@ -173,7 +212,9 @@ impl Guide for ListingGuide {
     }
 
     fn follow(&self, at: Position) {
-        let Some(Focus::Listing { instruction: from, id: Some(id) }) = self.focus(at) else { return };
+        let Some((from, id)) = self.instruction(at.line).zip(self.token(at).and_then(|token| token.kind.id())) else {
+            return;
+        };
         let Some(instruction) = self.definition(id).filter(|&instruction| instruction != from) else { return };
         let listing = self.rows.listing();
         let Some(line) = listing.row_of(instruction) else { return };
@@ -181,14 +222,16 @@ impl Guide for ListingGuide {
         self.view.put_caret(Position { line, column: result.map_or(0, |token| token.start) });
         self.came_from.set(self.came_from.iter().copied().chain([at]).collect());
         self.focused.point_at(None);
-        self.focused.move_caret(Focus::Listing { instruction, id: Some(id) });
+        self.rows
+            .original(instruction)
+            .inspect(|&instruction| self.focused.move_caret(Focus::Listing { instruction, id: Some(id) }));
     }
 
     fn hover(&self, at: Position) -> Later<Tip> {
         let mut tip = Tip::default();
         let mut question = None;
         if let (Some(token), Some(instruction), Some(module)) =
-            (self.token(at), self.instruction(at.line), self.bench.module())
+            (self.token(at), self.instruction(at.line), self.rows.module(&self.bench))
         {
             tip.range = Some(Range::in_line(at.line, token.start, token.end));
             match token.kind.id() {

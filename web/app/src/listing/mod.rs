@@ -10,13 +10,14 @@ use crate::code::{CodeHandle, CodeView, Guide, Language, Silent};
 use crate::inspector;
 use crate::model::{Action, Tab, Workbench, use_bench, use_focus};
 use crate::widgets::view_on_first_use;
-use crate::widgets::{Button, CopyButton, Icon, badge, empty, loading, section, set_on, spacer, tabs};
+use crate::widgets::{Button, CopyButton, Icon, badge, empty, loading, notice, section, set_on, spacer, tabs};
 use guide::{ListingGuide, Rows};
 use triptych_protocol::{Compare, Disassemble, Position, Reflect, Table};
 use yew::prelude::*;
 
-const TABS: [(Tab, &str); 5] = [
+const TABS: [(Tab, &str); 6] = [
     (Tab::Listing, "SPIR-V"),
+    (Tab::Optimised, "Optimised"),
     (Tab::Diff, "Diff"),
     (Tab::Assembly, "spirv-dis"),
     (Tab::Wgsl, "WGSL"),
@@ -65,7 +66,7 @@ pub fn ListingPane(&Props { bare }: &Props) -> Html {
         run.emit(event);
         flip.emit(());
     });
-    let stale = bench.build.is_broken() && bench.module().is_some();
+    let stale = bench.build.is_broken() && bench.module().is_some() && !matches!(rows, Some(Rows::Invalid(_)));
     html! {
         <section class="pane listing-pane" aria-label="SPIR-V">
             if !bare {
@@ -79,6 +80,9 @@ pub fn ListingPane(&Props { bare }: &Props) -> Html {
                     }
                     <export::Downloads />
                 </div>
+            }
+            if tab == Tab::Optimised {
+                {notice(Icon::Info, html!("This is Triptych's own optimiser, not spirv-opt. Dimmed source needs no instruction."), None)}
             }
             if bench.trace().is_some() { {stepper(bench.clone())} }
             <div class={classes!("fill", stale.then_some("stale"))}>
@@ -115,6 +119,10 @@ fn ListingText(TextProps { rows, handle, came_from }: &TextProps) -> Html {
 /// Why the tab has nothing to show.
 fn absence(bench: &Workbench, tab: Tab) -> Html {
     let refusal = bench.build.lowered.get().and_then(|lowered| lowered.as_ref().err());
+    let not_optimised = bench.optimised.get().and_then(|it| it.as_ref().err()).or(bench.optimised.failure.as_ref());
+    if let Some(message) = not_optimised {
+        return empty(Icon::Info, html!(format!("This cannot be optimised: {message}.")));
+    }
     match refusal.map(|refusal| &refusal.message).or(bench.build.lowered.failure.as_ref()) {
         _ if bench.module().is_none() && bench.build.is_broken() => {
             empty(Icon::List, html!("The listing appears once the source has no errors."))
@@ -133,7 +141,11 @@ fn use_rows(bench: &Workbench, tab: Tab) -> Option<Rows> {
     let before = bench.pinned.module.as_ref().map(|module| module.words.clone());
     let comparison = use_answer(before.zip(words(Tab::Diff)).map(|(before, after)| Compare { before, after }));
     match tab {
-        Tab::Listing => bench.build.module.clone().map(Rows::Listing),
+        Tab::Listing => match bench.build.validation().and_then(|validation| validation.refused.clone()) {
+            Some(refused) => Some(Rows::Invalid(refused.into())),
+            None => bench.build.module.clone().map(Rows::Listing),
+        },
+        Tab::Optimised => bench.optimised.get().and_then(|it| it.clone().ok()).map(|it| Rows::Optimised(it.into())),
         Tab::Assembly => assembly.value.map(Rows::Assembly),
         Tab::Diff => comparison.value.map(Rows::Comparison),
         Tab::Wgsl | Tab::Reflection => None,

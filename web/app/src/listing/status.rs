@@ -37,9 +37,13 @@ pub fn StatusBar(Props { rows, view, came_from }: &Props) -> Html {
     let bench = &use_bench();
     let caret = use_caret();
     let text = match rows {
+        Some(Rows::Invalid(module)) => totals(module),
         Some(_) if bench.build.is_broken() => "From the last source that compiled".into(),
         Some(Rows::Comparison(diff)) if diff.added + diff.removed == 0 => "The same as the pinned module".into(),
         Some(Rows::Comparison(diff)) => format!("{} added, {} removed since the pin", diff.added, diff.removed),
+        Some(Rows::Optimised(optimised)) => {
+            format!("{} · {} before", totals(&optimised.module), bench.module().map_or(0, |it| it.instructions.len()))
+        }
         _ => bench.module().map(totals).unwrap_or_default(),
     };
     let back = came_from.split_last().filter(|_| rows.is_some()).map(|(&last, earlier)| {

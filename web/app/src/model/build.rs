@@ -5,7 +5,7 @@ use super::texels::{Decoded, use_texels};
 use crate::browser::worker::{Answer, Keyed, use_answers};
 use crate::channels::{Channels, use_live_texels};
 use std::rc::Rc;
-use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, Refusal, Run};
+use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, Refusal, Run, Validation};
 use triptych_scene::{Inputs, Pass, Scene, Texels, View};
 use yew::prelude::*;
 
@@ -56,6 +56,10 @@ impl Build {
     /// `None` unless the module's origins are places in the present source.
     pub fn origin(&self, instruction: u32) -> Option<Place> {
         self.module.as_ref().filter(|_| !self.is_broken())?.instructions.get(instruction as usize)?.origin
+    }
+
+    pub fn validation(&self) -> Option<&Validation> {
+        self.compiled.get()?.validation.as_ref()
     }
 
     pub fn lowered(&self) -> Option<&Lowered> {

@@ -16,6 +16,7 @@ pub type Dispatch = UseReducerDispatcher<State>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Listing,
+    Optimised,
     Assembly,
     Wgsl,
     Reflection,
@@ -24,8 +25,13 @@ pub enum Tab {
 
 impl Tab {
     /// Each with the name that scenes store.
-    const STORED: [(Tab, &str); 4] =
-        [(Tab::Assembly, "spirv-dis"), (Tab::Wgsl, "wgsl"), (Tab::Reflection, "reflection"), (Tab::Diff, "diff")];
+    const STORED: [(Tab, &str); 5] = [
+        (Tab::Optimised, "optimised"),
+        (Tab::Assembly, "spirv-dis"),
+        (Tab::Wgsl, "wgsl"),
+        (Tab::Reflection, "reflection"),
+        (Tab::Diff, "diff"),
+    ];
 
     pub fn of(scene: &Scene) -> Tab {
         let stored = Tab::STORED.into_iter().find(|row| Some(row.1) == scene.view.tab.as_deref());
@@ -141,7 +147,8 @@ pub enum Action {
     Step(Option<u32>),
     /// From the present step, so that no key is lost when keys come faster than the page is rendered.
     StepFrom(Box<dyn Fn(Option<u32>) -> Option<u32>>),
-    Pin,
+    /// The present scene, or else this other one.
+    Pin(Option<Box<Scene>>),
     Unpin,
 }
 
@@ -451,10 +458,13 @@ impl State {
                     self.perform(Action::Step(Some(step)));
                 }
             }
-            Action::Pin => {
+            Action::Pin(other) => {
                 self.pause();
                 self.unpin();
-                self.scene().pin();
+                match other {
+                    Some(other) => self.scene().pinned = Some(Box::new(Scene { pinned: None, ..*other })),
+                    None => self.scene().pin(),
+                }
                 self.view().tab = Tab::Diff.stored();
                 self.panel = Panel::Compare;
             }
@@ -538,7 +548,7 @@ mod tests {
 
     #[test]
     fn a_pin_that_was_replaced_can_be_put_back() {
-        let mut state = after([Action::Pin, Action::Pin, Action::Edit("later".into()), Action::Pin]);
+        let mut state = after([Action::Pin(None), Action::Pin(None), Action::Edit("later".into()), Action::Pin(None)]);
         assert_eq!(state.losses.len(), 1);
         state.apply(Action::Undo(state.losses[0].clone()));
         assert_eq!(state.scene.pinned.as_ref().unwrap().main_file().text, "text");

@@ -3,12 +3,13 @@
 use super::build::fix_options;
 use super::frame::{any_drawn, drawn_builds};
 use super::state::State;
-use super::{Action, Build, Dispatch, Focus, Frame, Link, Reading, Shared, inspection, use_builds};
+use super::{Action, Build, Dispatch, Focus, Frame, Link, Reading, Shared, Tab, inspection, use_builds};
 use crate::browser::worker::{Answer, use_answer};
 use crate::channels::{use_playing, use_stand_ins};
 use crate::contexts::use_provided;
+use std::rc::Rc;
 use triptych_frame::{Layout, has_state};
-use triptych_protocol::{Form, Module, Output, Place, Seek, Snapshot, Trace};
+use triptych_protocol::{Form, Module, Optimise, Optimised, Output, Place, Seek, Snapshot, Trace};
 use triptych_scene::{File, Inputs, Live, MAX_SIZE, Pass, Pointer, Program, Scene, View};
 use yew::prelude::*;
 
@@ -35,6 +36,8 @@ pub struct Bench {
     pub set_reading: Option<UseStateSetter<Option<Shared<Reading>>>>,
     pub trace: Answer<Result<Trace, String>>,
     pub snapshot: Answer<Snapshot>,
+    /// Of the listed pass, while its tab is open.
+    pub optimised: Answer<Result<Rc<Optimised>, String>>,
     pub canvas: NodeRef,
 }
 
@@ -67,11 +70,17 @@ where
     let trace = use_answer(inspect.clone());
     let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step }));
 
+    let to_optimise = builds[state.pass].module.as_ref().filter(|_| Tab::of(scene) == Tab::Optimised);
+    let optimised = use_answer(to_optimise.map(|module| Optimise {
+        words: module.words.clone(),
+        places: module.instructions.iter().map(|instruction| instruction.origin).collect(),
+    }));
+
     let canvas = use_node_ref();
     // The same workbench is given again until one of its parts has changed.
-    let parts = (state.actions, builds, pinned_builds, trace, snapshot, set_reading);
+    let parts = (state.actions, builds, pinned_builds, trace, snapshot, optimised, set_reading);
     let bench = use_memo(parts, move |parts| {
-        let (_, builds, pinned_builds, trace, snapshot, set_reading) = parts.clone();
+        let (_, builds, pinned_builds, trace, snapshot, optimised, set_reading) = parts.clone();
         let twin = state.scene.pinned.as_ref().map(|it| it.pass_named(&state.listed).unwrap_or(it.final_pass()));
         Bench {
             build: builds[state.pass].clone(),
@@ -85,6 +94,7 @@ where
             state,
             trace,
             snapshot,
+            optimised,
             canvas,
         }
     });

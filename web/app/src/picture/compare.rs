@@ -2,9 +2,10 @@
 
 use crate::draw::{Job, canvas, use_canvas};
 use crate::model::{Action, Build, Frame, Tab, use_bench};
-use crate::widgets::{Button, Icon, count, empty, muted, spacer};
+use crate::shell::read_file;
+use crate::widgets::{Button, Icon, click_on, count, empty, file_input, muted, spacer};
 use triptych_scene::View;
-use web_sys::HtmlCanvasElement;
+use web_sys::{File, HtmlCanvasElement};
 use yew::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,9 +46,33 @@ pub fn ComparePanel() -> Html {
         } else {
             {empty(Icon::Pin, html!(<>
                 {"Pin the shader as it is, then edit it or change the target, and see what changed in the listing and in the picture."}
-                <span class="action">{pin.on(bench.on(|_| Action::Pin))}</span>
+                <span class="action">{pin.on(bench.on(|_| Action::Pin(None)))}{" "}<PinFile /></span>
             </>))}
         }
+    }
+}
+
+/// Pins another file, such as a module that `spirv-opt` made, and keeps the scene that is open.
+#[component]
+fn PinFile() -> Html {
+    let bench = use_bench();
+    let picker = use_node_ref();
+    let failure = use_state(|| None::<String>);
+    let (pin, setter) = (bench.on(|scene| Action::Pin(Some(Box::new(scene)))), failure.setter());
+    let pick = Callback::from(move |file: File| {
+        let (pin, setter) = (pin.clone(), setter.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            let name = file.name();
+            let pinned = read_file(file, &mut Vec::new()).await.map(|scene| pin.emit(scene));
+            setter.set(pinned.err().map(|reason| format!("{name} was not pinned: {reason}.")));
+        });
+    });
+    html! {
+        <>
+            {Button::text("Pin a file…").hint("Compare with another shader or module").on(click_on(&picker))}
+            {file_input(&picker, None, pick)}
+            if let Some(failure) = &*failure { <span role="alert">{failure}</span> }
+        </>
     }
 }
 
@@ -99,7 +124,8 @@ fn Pictures() -> Html {
             <div class="row">
                 {Button::link("Listing diff").on(bench.on(|_| Action::ShowTab(Tab::Diff)))}
                 {spacer()}
-                {Button::text("Pin again").on(bench.on(|_| Action::Pin))}
+                {Button::text("Pin again").on(bench.on(|_| Action::Pin(None)))}
+                <PinFile />
                 {Button::text("Unpin").on(bench.on(|_| Action::Unpin))}
             </div>
         </div>

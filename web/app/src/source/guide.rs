@@ -56,12 +56,20 @@ impl Guide for SourceGuide {
     fn paint(&self, lines: RangeInclusive<u32>) -> Vec<Paint> {
         let bench = &self.bench;
         let mut paints = Vec::new();
-        for line in lines {
+        for line in lines.clone() {
             if bench.is_highlighted(Place { file: self.file, range: Range::in_line(line, 0, 0) }) {
                 paints.push(Paint::Line { line, class: "chosen" });
             } else if bench.is_glsl() && !bench.build.is_broken() && self.banded.get(line as usize) == Some(&true) {
                 paints.push(Paint::Line { line, class: band(self.file, line) });
             }
+        }
+        if let Some(Ok(optimised)) =
+            bench.optimised.get().filter(|_| bench.optimised.fresh && bench.is_glsl() && !bench.build.is_broken())
+        {
+            let vanished = optimised.vanished.iter().filter_map(|place| self.here(Some(*place)));
+            let in_sight =
+                vanished.filter(|range| range.start.line <= *lines.end() && range.end.line >= *lines.start());
+            paints.extend(in_sight.map(|range| Paint::Mark { range, class: "vanished" }));
         }
         if let Some(range) = self.here(self.refused) {
             paints.push(Paint::Line { line: range.start.line, class: "faulty" });

@@ -35,14 +35,19 @@ pub fn list(bench: &Workbench, show_defines: Option<Callback<MouseEvent>>) -> Ht
     }
     let problems = bench.build.compiled.get().map_or(&[][..], |compiled| &compiled.problems);
     html! {
-        if !problems.is_empty() {
-            <ul class="problems" aria-label="Problems">
-                {for problems.iter().take(MOST_LISTED).map(|problem| item(bench, problem, &show_defines))}
-                if problems.len() > MOST_LISTED {
-                    <li class="notice muted">{format!("and {} more", problems.len() - MOST_LISTED)}</li>
-                }
-            </ul>
-        }
+        <>
+            if let Some(validation) = bench.build.validation() {
+                {notice(if validation.refused.is_some() { Icon::Error } else { Icon::Info }, html!({&validation.summary}), None)}
+            }
+            if !problems.is_empty() {
+                <ul class="problems" aria-label="Problems">
+                    {for problems.iter().take(MOST_LISTED).map(|problem| item(bench, problem, &show_defines))}
+                    if problems.len() > MOST_LISTED {
+                        <li class="notice muted">{format!("and {} more", problems.len() - MOST_LISTED)}</li>
+                    }
+                </ul>
+            }
+        </>
     }
 }
 

@@ -75,7 +75,7 @@ impl Run {
 
 /// Refuses what cannot be saved, before the time is spent on running.
 fn find_saved<'a>(interface: &'a Interface, opened: &Opened, name: &str, file: &str) -> Result<Saved<'a>, String> {
-    output::spare_inputs(file.as_ref(), opened)?;
+    output::spare_inputs(file.as_ref(), &opened.files)?;
     if image::ImageFormat::from_path(Path::new(file)).is_ok() {
         return Err(format!("cannot write {file}: --save writes bytes or numbers, and `render` writes a picture"));
     }

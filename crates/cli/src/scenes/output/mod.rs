@@ -10,7 +10,7 @@ use image::{Delay, DynamicImage, ImageFormat, RgbaImage};
 use numbered::Numbered;
 use std::fmt::Display;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use triptych_frame::sound::SAMPLE_RATE;
 
 const STILL_FORMATS: [ImageFormat; 4] = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Bmp];
@@ -60,9 +60,9 @@ impl<'a> Output<'a> {
         }
         match &form {
             Form::Numbered(_, names) => {
-                frames.into_iter().try_for_each(|frame| spare_inputs(&names.path(frame), opened))?
+                frames.into_iter().try_for_each(|frame| spare_inputs(&names.path(frame), &opened.files))?
             }
-            _ => spare_inputs(path, opened)?,
+            _ => spare_inputs(path, &opened.files)?,
         }
         Ok(Output { path, form, opened })
     }
@@ -115,9 +115,9 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), String> {
     file::write(path, bytes).map_err(|error| cannot_write(path, error))
 }
 
-pub fn spare_inputs(path: &Path, opened: &Opened) -> Result<(), String> {
+pub fn spare_inputs(path: &Path, inputs: &[PathBuf]) -> Result<(), String> {
     let is_same = |input: &Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
-    if path.is_file() && opened.files.iter().any(|input| is_same(input)) {
+    if path.is_file() && inputs.iter().any(|input| is_same(input)) {
         return Err(cannot_write(path, "it is one of the inputs"));
     }
     Ok(())
