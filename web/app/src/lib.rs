@@ -10,6 +10,7 @@ mod draw;
 mod embed;
 mod inputs;
 mod inspector;
+mod kernel;
 mod listing;
 mod model;
 mod picture;

@@ -66,6 +66,7 @@ pub struct Module {
     pub spec_constants: Vec<String>,
     /// Whether globals and outputs start at zero, as they do in the web's dialects.
     pub zeroed_globals: bool,
+    pub is_kernel: bool,
     pub has_inputs: bool,
     pub reads_time: bool,
     pub reads_pointer: bool,

@@ -9,6 +9,7 @@ mod compile;
 mod includes;
 mod inputs;
 mod inspect;
+mod kernel;
 mod listing;
 mod optimise;
 mod picture;
@@ -21,14 +22,16 @@ pub use compile::*;
 pub use includes::*;
 pub use inputs::*;
 pub use inspect::*;
+pub use kernel::*;
 pub use listing::*;
 pub use optimise::*;
 pub use picture::*;
 pub use shadertoy::*;
 pub use text::*;
 pub use triptych_backend::Refusal;
+pub use triptych_inputs::kernel::{MAX_BYTES as MAX_KERNEL_BYTES, SUBGROUP_SIZES};
 pub use triptych_inputs::{Control, Controls, Misfit, TextureControl, check_number};
-pub use triptych_interp::{Executed, Finding, FindingKind, Lookup, Scope, Snapshot, Trace, Value};
+pub use triptych_interp::{Access, Executed, Finding, FindingKind, Hazard, Lookup, Scope, Snapshot, Trace, Value};
 pub use triptych_spirv::{Scalar, ScalarKind, is_binary};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -49,7 +52,7 @@ pub trait Question: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
 pub struct Encoded<Q>(Bytes, PhantomData<Q>);
 
 impl<Q: Question> Encoded<Q> {
-    pub fn decode(self) -> postcard::Result<Q> {
+    pub fn decode(&self) -> postcard::Result<Q> {
         decode(&self.0)
     }
 }
@@ -106,6 +109,13 @@ questions! {
     Derived: Optimise -> Result<Rc<Optimised>, String>;
     Inspector: Inspect -> Result<Trace, String>;
     Inspector: Seek -> Snapshot;
+    Derived: OutlineKernel -> Result<KernelOutline, String>;
+    Derived: Tabulate -> BufferTable;
+    Derived: SaveMember -> Option<Bytes>;
+    Interpreter: CheckKernel -> Result<KernelCheck, String>;
+    Interpreter: TraceInvocation -> Result<Trace, String>;
+    Interpreter: SeekInvocation -> Snapshot;
+    Interpreter: FindStep -> Option<([u32; 3], Option<u32>)>;
     Interpreter: Finishes -> bool;
     Interpreter: Paint -> Result<Painted, Refusal>;
 }

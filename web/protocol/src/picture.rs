@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use triptych_frame::{Course, Pass, Reached};
-use triptych_scene::{Buffer, Number, Texels, Texture, View};
+use triptych_scene::{Buffer, Number, Storage, Texels, Texture, View};
 
 /// The size of the small picture of a channel.
 pub const THUMBNAIL_SIZE: [u32; 2] = [96, 60];
@@ -13,6 +13,7 @@ pub const THUMBNAIL_SIZE: [u32; 2] = [96, 60];
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Lower {
     pub words: Words,
+    pub is_kernel: bool,
     /// An id to draw in place of the output.
     pub show: Option<u32>,
     /// The values of specialisation constants, which can decide the lengths of arrays.
@@ -58,7 +59,8 @@ pub struct Paint {
     pub view: View,
     pub size: [u32; 2],
     pub course: Course,
-    pub wants_reading: bool,
+    /// The pass whose [`PassReading`] is wanted.
+    pub reading: Option<String>,
     /// How much of this frame's picture earlier answers have given.
     pub known_bytes: usize,
 }
@@ -73,12 +75,14 @@ pub struct Painted {
     pub frame: Option<PaintedFrame>,
 }
 
+/// What a pass read from passes, and for a kernel what it started from and what it left.
+pub type PassReading = (Vec<Buffer>, Option<[Vec<Storage>; 2]>);
+
 #[derive(Serialize, Deserialize)]
 pub struct PaintedFrame {
     pub reached: Reached,
     pub budget_hit: bool,
-    /// What the shown pass read from passes, if that was wanted.
-    pub reading: Option<Vec<Buffer>>,
+    pub reading: Option<PassReading>,
     /// Of each pass that can be read, by its name.
     pub thumbnails: Vec<(String, Vec<u8>)>,
 }

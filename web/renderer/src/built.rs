@@ -57,6 +57,16 @@ fn decoded(pass: &Pass<Bytes>) -> Option<Pass<Program>> {
     Some(Pass { name: pass.name.clone(), kind: pass.kind, program, aside, inputs: pass.inputs.clone() })
 }
 
+// WebGL 2 has no compute shaders.
+#[cfg(feature = "webgpu")]
+triptych_parts::on_first_use! {
+    in kernels;
+
+    async fn enable_kernels<'a>(picture: &'a mut Picture) -> () {
+        picture.enable_kernels();
+    }
+}
+
 impl Built {
     pub fn new(session: Rc<Session>, show: Function) -> Built {
         Built {
@@ -87,6 +97,10 @@ impl Built {
             return Ok(());
         }
         let list = passes.list.iter().map(decoded).collect::<Option<Vec<_>>>().ok_or_else(mismatch)?;
+        #[cfg(feature = "webgpu")]
+        if list.iter().any(|pass| pass.program.kernel.is_some()) {
+            enable_kernels(&mut self.picture).await.map_err(|why| Error::Inputs(why.to_string()))?;
+        }
         self.picture.set_passes(list).await.map_err(|Fault { error, .. }| error)?;
         self.passes = Some(passes);
         self.mendings = 0;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use triptych_backend::{Findings, Refusal};
 use triptych_frame::{Pass, Reached};
 use triptych_render::Error;
-use triptych_scene::{Buffer, Bytes};
+use triptych_scene::{Buffer, Bytes, Storage};
 use wasm_bindgen::prelude::*;
 
 use crate::built::{Built, Frame, Passes};
@@ -48,6 +48,7 @@ struct Report {
     reached: Reached,
     value: Option<Vec<f64>>,
     buffers: Vec<Buffer>,
+    storage: Option<[Vec<Storage>; 2]>,
     thumbnail: Vec<u8>,
 }
 
@@ -134,7 +135,7 @@ impl Picture {
     #[wasm_bindgen(js_name = buffersReadBy)]
     pub fn buffers_read_by(&self, pass: String) -> Promise {
         let read = self.0.clone().queue(Step::BuffersReadBy(pass));
-        answer(async move { Ok(read.await?.buffers) })
+        answer(async move { read.await.map(|report| (report.buffers, report.storage)) })
     }
 
     pub fn thumbnail(&self, pass: String, width: u32, height: u32) -> Promise {
@@ -221,6 +222,7 @@ impl State {
             Step::BuffersReadBy(pass) => {
                 built.restore(&frame).await?;
                 report.buffers = built.picture.buffers_read_by(pass).await?;
+                report.storage = built.picture.storage(pass).await?;
             }
         }
         Ok(Report { findings: built.picture.findings(), reached: built.reached(), ..report })

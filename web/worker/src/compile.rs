@@ -67,13 +67,14 @@ fn group(problems: &[pipeline::Problem], places: &Places) -> Vec<Problem> {
 
 fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> Result<Module, spirv::Error> {
     let module = spirv::Module::split(words)?;
+    let is_kernel = triptych_interp::is_kernel(words);
     let mut in_function = false;
     let instructions = module.instructions().enumerate().map(|(at, instruction)| {
         in_function |= instruction.is(Op::Function);
         let id = instruction.result().unwrap_or(0);
         let ty = module.type_of(id).and_then(|ty| ty.op());
         let is_number = matches!(ty, Some(Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector));
-        let drawable = in_function && is_number && !instruction.is(Op::Function);
+        let drawable = !is_kernel && in_function && is_number && !instruction.is(Op::Function);
         Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable }
     });
 
@@ -90,6 +91,7 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
         parameters: built.parameters.clone(),
         spec_constants: spec_constants.map(|each| each.path.clone()).collect(),
         zeroed_globals: built.zeroes_globals(program),
+        is_kernel,
         has_inputs: !controls.values.is_empty() || !controls.textures.is_empty(),
         reads_time: follows("time"),
         reads_pointer: follows("pointer"),

@@ -8,6 +8,7 @@ mod compile;
 mod images;
 mod includes;
 mod interpret;
+mod kernel;
 mod listing;
 mod lower;
 mod optimise;
@@ -20,6 +21,7 @@ mod validate;
 
 pub use parts::{Answerer, load_part_for};
 
+use kernel::answer as answer_kernel;
 use triptych_protocol::{Encoded, Question, Request, decode, encode};
 use wasm_bindgen::JsError;
 
@@ -36,7 +38,9 @@ pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
             None => return Ok(None),
         },
         Request::ListInputs(question) => reply(question, reflect::controls),
+        Request::CheckInputs(question) if triptych_interp::is_kernel(&question.decode()?.words) => return Ok(None),
         Request::CheckInputs(question) => reply(question, reflect::misfits),
+        Request::Lower(question) if question.decode()?.is_kernel => return Ok(None),
         Request::Lower(question) => reply(question, lower::lower),
         _ => return Ok(None),
     };

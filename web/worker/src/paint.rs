@@ -15,7 +15,7 @@ const MOST_CANVASES: usize = 32;
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
+    pub fn now() -> f64;
 }
 
 thread_local! {
@@ -100,14 +100,14 @@ impl Canvas {
         let player = &self.player;
         let nan = if question.course.stops_at_nan { player.first_nan() } else { None };
         let is_there = moment.frame == question.view.moment.frame;
-        let shown = question.view.pass.as_deref().filter(|_| question.wants_reading && is_there);
+        let reader = question.reading.as_deref().filter(|_| is_there);
         let readable = self.passes.iter().filter(|pass| pass.kind.output().is_some());
         let thumbnail =
             |pass: &Pass<Code>| (pass.name.clone(), player.thumbnail(&pass.name, THUMBNAIL_SIZE).into_flattened());
         PaintedFrame {
             reached: Reached { moment, is_replayable: self.history.is_replayable(), nan, cut: None },
             budget_hit: player.picture().budget_hit,
-            reading: shown.map(|shown| player.buffers_read_by(shown)),
+            reading: reader.map(|reader| (player.buffers_read_by(reader), player.storage(reader))),
             thumbnails: readable.map(thumbnail).collect(),
         }
     }

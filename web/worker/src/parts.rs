@@ -7,10 +7,10 @@ use wasm_bindgen::JsError;
 pub type Answerer = fn(&[u8]) -> Result<Vec<u8>, JsError>;
 
 macro_rules! parts {
-    ($($questions:pat => $answerer:ident in $part:ident,)*) => {
+    ($($questions:pat $(if $guard:expr)? => $answerer:ident in $part:ident,)*) => {
         pub async fn load_part_for(request: &[u8]) -> Result<Answerer, NotLoaded> {
             match crate::read(request) {
-                $($questions => {
+                $($questions $(if $guard)? => {
                     on_first_use! {
                         in $part;
                         async fn $part() -> Answerer { crate::$answerer as Answerer }
@@ -22,11 +22,22 @@ macro_rules! parts {
     };
 }
 
+fn is_about_kernel(request: &Request) -> bool {
+    use Request::*;
+    match request {
+        Lower(question) => question.decode().is_ok_and(|question| question.is_kernel),
+        CheckInputs(question) => question.decode().is_ok_and(|question| triptych_interp::is_kernel(&question.words)),
+        OutlineKernel(_) | CheckKernel(_) | TraceInvocation(_) | SeekInvocation(_) | FindStep(_) => true,
+        request => matches!(request, Tabulate(_) | SaveMember(_)),
+    }
+}
+
 parts! {
     Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_)
         | Request::ListIncludes(_) => answer_assist in assist,
     Request::DecodeImage(_) => answer_images in images,
     Request::Import(_) | Request::MakeStandIn(_) => answer_shadertoy in shadertoy,
     Request::Compile(_) | Request::Optimise(_) => answer_modules in tools,
+    request if is_about_kernel(&request) => answer_kernel in kernels,
     _ => answer_analysis in analysis,
 }

@@ -40,7 +40,7 @@ impl Pipeline {
         }
         match gpu.checked(|| Pipeline::build(gpu, program, interface)).await {
             Err(Error::Refused { detail }) if detail.contains("uniform control flow") => {
-                Err(gpu.lacks("barriers that it cannot tell all invocations to reach"))
+                Err(gpu.lacks("barriers where invocations may have parted ways"))
             }
             built => built?,
         }

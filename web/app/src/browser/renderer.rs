@@ -5,8 +5,8 @@ use js_sys::{Promise, Uint8Array};
 use serde::de::DeserializeOwned;
 use triptych_backend::{Findings, Refusal};
 use triptych_frame::{Course, Pass, Reached};
-use triptych_protocol::{decode, encode};
-use triptych_scene::{Buffer, Bytes, Texels, View};
+use triptych_protocol::{PassReading, decode, encode};
+use triptych_scene::{Bytes, Texels, View};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -73,7 +73,7 @@ impl Picture {
         answer(self.start_draw(width, height, &encode(&(view, live, course)).unwrap_or_default())).await
     }
 
-    pub async fn buffers_read_by(&self, pass: &str) -> Result<Vec<Buffer>, Refusal> {
+    pub async fn buffers_read_by(&self, pass: &str) -> Result<PassReading, Refusal> {
         answer(self.start_buffers_read_by(pass)).await
     }
 

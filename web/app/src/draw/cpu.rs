@@ -3,8 +3,8 @@ use super::{Drawn, Outcome, canvas};
 use crate::browser::worker::ask;
 use crate::model::Ready;
 use triptych_frame::{Pass, Reached};
-use triptych_protocol::{Paint, PaintedFrame, Refusal};
-use triptych_scene::{Buffer, PassKind, Texels, View};
+use triptych_protocol::{Paint, PaintedFrame, PassReading, Refusal};
+use triptych_scene::{PassKind, Texels, View};
 
 /// How many times smaller, each way, the sketch is that comes before the picture.
 const SKETCH: u32 = 8;
@@ -12,13 +12,13 @@ const SKETCH: u32 = 8;
 /// The interpreter is too slow to animate, so this draws one frame, and those that it builds on.
 pub async fn play(play: Play<'_>, why: &Refusal) -> Result<(), Refusal> {
     let drawn = Drawn { backend: "cpu".into(), refusal: Some(why.clone()), ..Drawn::default() };
-    play.run(&mut CpuPainter { play, drawn, buffers: None }).await
+    play.run(&mut CpuPainter { play, drawn, reading: None }).await
 }
 
 struct CpuPainter<'a> {
     play: Play<'a>,
     drawn: Drawn,
-    buffers: Option<Vec<Buffer>>,
+    reading: Option<PassReading>,
 }
 
 impl CpuPainter<'_> {
@@ -38,7 +38,7 @@ impl CpuPainter<'_> {
             view: view.clone(),
             size: job.frame.size,
             course: surface.course(&job.frame),
-            wants_reading: job.probe.as_ref().is_some_and(|probe| probe.set_reading.is_some()),
+            reading: job.probe.as_ref().filter(|probe| probe.set_reading.is_some()).map(|probe| probe.pass.clone()),
             known_bytes: 0,
         }
     }
@@ -71,7 +71,7 @@ impl Painter for CpuPainter<'_> {
         let question = self.question(view, live);
         let [width, height] = frame.sheet();
         // Buffers keep what they are given, so a smaller frame would spoil them.
-        let sketch = if frame.passes.iter().all(|pass| pass.kind == PassKind::Image) {
+        let sketch = if frame.passes.iter().all(|pass| pass.kind == PassKind::Image && !pass.program.is_kernel) {
             let size = frame.size.map(|side| side.div_ceil(SKETCH));
             Some((paint(Paint { size, ..question.clone() }, &mut |_, _| {}).await?.1, size[0]))
         } else {
@@ -95,7 +95,7 @@ impl Painter for CpuPainter<'_> {
         self.drawn.budget_hit = painted.budget_hit;
         let is_there = painted.reached.moment.frame == view.moment.frame || painted.reached.nan.is_some();
         self.drawn.replayed = (!is_there).then_some(painted.reached.moment.frame);
-        self.buffers = painted.reading;
+        self.reading = painted.reading;
         self.play.surface.cpu_thumbnails.replace(Some(painted.thumbnails));
         Ok(painted.reached)
     }
@@ -103,8 +103,8 @@ impl Painter for CpuPainter<'_> {
     /// The inspector shows the interpreter's value in any case.
     async fn probe(&mut self, _: [u32; 2]) {}
 
-    async fn reading(&mut self) -> Option<Vec<Buffer>> {
-        self.buffers.take()
+    async fn reading(&mut self, _: &str) -> Option<PassReading> {
+        self.reading.take()
     }
 
     fn drawn(&self) -> Drawn {

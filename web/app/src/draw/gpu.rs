@@ -10,8 +10,8 @@ use std::pin::pin;
 use std::time::Duration;
 use triptych_backend::{Findings, Host, Refusal, try_gpu};
 use triptych_frame::{Pass, Reached, Spot};
-use triptych_protocol::{Code, Finishes, Run};
-use triptych_scene::{Buffer, Bytes, Inputs, Texels, View};
+use triptych_protocol::{Code, Finishes, PassReading, Run};
+use triptych_scene::{Bytes, Inputs, Texels, View};
 use wasm_bindgen::closure::Closure;
 use web_sys::HtmlCanvasElement;
 
@@ -122,8 +122,8 @@ impl Painter for GpuPainter<'_> {
         self.drawn.probed = self.picture.read_pixel(pixel).await.ok().map(Option::unwrap_or_default);
     }
 
-    async fn reading(&mut self) -> Option<Vec<Buffer>> {
-        self.picture.buffers_read_by(&self.play.job.frame.shown().name).await.ok()
+    async fn reading(&mut self, pass: &str) -> Option<PassReading> {
+        self.picture.buffers_read_by(pass).await.ok()
     }
 
     fn drawn(&self) -> Drawn {
@@ -135,7 +135,7 @@ impl GpuPainter<'_> {
     async fn finishes(&self, Spot { pass, pixel }: Spot) -> Option<bool> {
         let frame = &self.play.job.frame;
         let pass = frame.passes.iter().find(|each| each.name == pass)?;
-        let buffers = self.picture.buffers_read_by(&pass.name).await.ok()?;
+        let (buffers, _) = self.picture.buffers_read_by(&pass.name).await.ok()?;
         let mut inputs = Inputs { buffers, ..pass.inputs.clone() };
         inputs.refresh(&self.live);
         let Code { words, zeroed_globals } = pass.program.code.clone();

@@ -42,8 +42,10 @@ pub struct Playing {
 /// What the inspector wants read back.
 #[derive(Clone, PartialEq)]
 pub struct Probe {
-    pub pixel: [u32; 2],
-    /// Takes what the shown pass read from passes, unless that is known already.
+    pub pixel: Option<[u32; 2]>,
+    /// The name of the listed pass.
+    pub pass: String,
+    /// Takes what that pass read from passes, unless that is known already.
     pub set_reading: Option<UseStateSetter<Option<Shared<Reading>>>>,
 }
 

@@ -5,8 +5,8 @@ use crate::browser::{self, next_frame};
 use crate::channels::Channels;
 use crate::model::{Action, Dispatch, PassAction, Reading, Shared};
 use triptych_frame::{Reached, Spot, replayed_moment};
-use triptych_protocol::Refusal;
-use triptych_scene::{Buffer, Keys, Live, Moment, Texels, View};
+use triptych_protocol::{PassReading, Refusal};
+use triptych_scene::{Keys, Live, Moment, Texels, View};
 use web_sys::HtmlCanvasElement;
 
 /// A replay says how far it is after this many frames. A shorter one goes unremarked.
@@ -32,8 +32,8 @@ pub trait Painter {
     /// Adds what it can say of a pixel of that frame to [`Painter::drawn`].
     async fn probe(&mut self, pixel: [u32; 2]);
 
-    /// What the shown pass read from passes in that frame.
-    async fn reading(&mut self) -> Option<Vec<Buffer>>;
+    /// What the probe's pass read in that frame.
+    async fn reading(&mut self, pass: &str) -> Option<PassReading>;
 
     fn drawn(&self) -> Drawn;
 }
@@ -67,10 +67,17 @@ impl Play<'_> {
                 live = self.next_live(&playing.channels, &live, view.moment.time).await;
             }
             let reached = self.reach(painter, &view, &live).await?;
-            if let Some(Probe { pixel, set_reading }) = &self.job.probe {
-                painter.probe(*pixel).await;
+            if let Some(Probe { pixel, pass, set_reading }) = &self.job.probe {
+                if let Some(pixel) = pixel {
+                    painter.probe(*pixel).await;
+                }
                 if let Some(set_reading) = set_reading {
-                    let reading = painter.reading().await.map(|buffers| Reading { frame: frame.clone(), buffers });
+                    let reading = painter.reading(pass).await.map(|(buffers, storage)| Reading {
+                        frame: frame.clone(),
+                        pass: pass.clone(),
+                        buffers,
+                        storage,
+                    });
                     set_reading.set(reading.map(Shared::new));
                 }
             }

@@ -18,7 +18,11 @@ fn job_of(bench: &Workbench) -> Option<Job> {
     frame.course.stops_at_nan = state.hunts_nan;
     let is_playing = (bench.is_animated() || state.hunts_nan) && !state.scene.view.paused;
     let playing = is_playing.then(|| Playing { clock: state.clock.clone(), channels: state.channels.clone() });
-    let probe = bench.pixel().map(|pixel| Probe { pixel, set_reading: bench.set_reading.clone() });
+    let is_kernel = bench.build.is_kernel();
+    let pixel = bench.pixel().filter(|_| !is_kernel);
+    let is_probed = pixel.is_some() || is_kernel && state.wants_storage && !is_playing;
+    let probe =
+        is_probed.then(|| Probe { pixel, pass: bench.pass().name.clone(), set_reading: bench.set_reading.clone() });
     Some(Job { frame, playing, probe })
 }
 

@@ -122,6 +122,9 @@ fn status(bench: &Workbench, panes: Panes) -> Html {
     html! {
         if let Some(error) = unseen_error {
             <span class="clipped alarm" title={error.message.clone()}>{&error.message}</span>
+        } else if let Some([x, y, z]) = bench.scene().view.invocation {
+            <span class="clipped">{format!("Invocation {x}, {y}, {z}")}</span>
+            {Button::icon(Icon::Close, "Stop inspecting").on(bench.on(|_| Action::Inspect(None)))}
         } else if let Some([x, y]) = bench.pixel() {
             <span class="clipped">{format!("Pixel {x}, {y}")}</span>
             {Button::icon(Icon::Close, "Stop inspecting").on(bench.on(|_| Action::Inspect(None)))}

@@ -34,7 +34,12 @@ pub fn InputsPanel() -> Html {
     }
     let controls = use_answer(question.borrow().clone());
     html! {
-        if let Some(controls) = controls.value {
+        if bench.build.is_kernel() {
+            {crate::kernel::inputs()}
+            if let Some(controls) = controls.value.filter(|it| !it.values.is_empty() || !it.textures.is_empty()) {
+                <List {controls} inputs={bench.inputs()} dispatch={&bench.dispatch} />
+            }
+        } else if let Some(controls) = controls.value {
             <List {controls} inputs={bench.inputs()} dispatch={&bench.dispatch} />
             <p class="hint">
                 {Icon::Inspect.view()}
@@ -82,7 +87,7 @@ pub fn number_input(control: &Control, inputs: &Inputs, dispatch: &Dispatch) -> 
 }
 
 /// An input's name and type, its controls, and a button beside them.
-fn row(name: &str, type_name: &str, used: bool, controls: Html, button: Option<Html>) -> Html {
+pub fn row(name: &str, type_name: &str, used: bool, controls: Html, button: Option<Html>) -> Html {
     html! {
         <div class="input" role="group" aria-label={name.to_owned()}>
             <div class="name">{name}{" "}<small>{type_name}{if used { "" } else { ", unused" }}</small></div>

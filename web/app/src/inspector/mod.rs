@@ -4,7 +4,7 @@ mod lookups;
 mod panel;
 mod stepping;
 
-pub use panel::InspectorPanel;
+pub use panel::{InspectorPanel, details};
 pub use stepping::Move;
 
 use crate::model::{Action, Focus, Workbench};

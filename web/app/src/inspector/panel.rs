@@ -51,10 +51,19 @@ pub fn InspectorPanel() -> Html {
                     </div>
                 </div>
             </div>
+            {details(bench, drawing)}
+            {nan_hunt(bench).unwrap_or_default()}
+        </>
+    }
+}
+
+/// What is shown of any run.
+pub fn details(bench: &Workbench, drawing: &Drawing) -> Html {
+    html! {
+        <>
             {bench.trace().and_then(|trace| findings(bench, trace)).unwrap_or_default()}
             {bench.trace().and_then(|trace| lookups(bench, drawing, trace)).unwrap_or_default()}
             for scope in bench.values().into_iter().flat_map(|values| &values.scopes) { {variables(scope)} }
-            {nan_hunt(bench).unwrap_or_default()}
         </>
     }
 }

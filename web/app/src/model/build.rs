@@ -31,6 +31,10 @@ impl Build {
         self.compiled.failure.is_some() || self.compiled.get().is_some_and(|compiled| compiled.module.is_none())
     }
 
+    pub fn is_kernel(&self) -> bool {
+        self.module.as_ref().is_some_and(|module| module.is_kernel)
+    }
+
     /// An error without a place counts against the file that `is_shader`.
     pub fn has_errors_in(&self, file: u32, is_shader: bool) -> bool {
         let mut errors =
@@ -111,7 +115,7 @@ fn lowering(module: &Module, scene: &Scene, pass: &Pass, show: Option<u32>) -> L
     let chosen = module.spec_constants.iter().filter_map(|name| Some((name.clone(), scene.values.get(name)?.clone())));
     let mut textures = pass.textures.clone();
     textures.retain(|_, texture| texture.source.pass().is_some());
-    Lower { words: module.words.clone(), show, specialisation: chosen.collect(), textures }
+    Lower { words: module.words.clone(), is_kernel: module.is_kernel, show, specialisation: chosen.collect(), textures }
 }
 
 /// One build for each pass. A change in `opened` says that the scene is another one, and not an edit of the last.

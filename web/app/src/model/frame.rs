@@ -5,7 +5,7 @@ use crate::browser::worker::Answer;
 use std::rc::Rc;
 use triptych_frame::{Course, Layout, Pass, face_inputs, has_state, needs_aside};
 use triptych_protocol::{Code, Inspect, Lowered, Module, Refusal, Run};
-use triptych_scene::{Buffer, Moment, PassKind, Pointer, Scene, Texels, View};
+use triptych_scene::{Buffer, Moment, PassKind, Pointer, Scene, Storage, Texels, View};
 
 #[derive(Clone, PartialEq)]
 pub struct Frame {
@@ -23,13 +23,17 @@ pub struct Frame {
 #[derive(Clone, PartialEq)]
 pub struct Ready {
     pub code: Code,
+    pub is_kernel: bool,
     pub lowered: Result<Shared<Lowered>, Refusal>,
 }
 
-/// The outputs of passes, exactly as the shown pass read them in a frame.
+/// The outputs of passes, exactly as the listed pass read them in a frame.
 pub struct Reading {
     pub frame: Frame,
+    pub pass: String,
     pub buffers: Vec<Buffer>,
+    /// For a kernel, what it started from and what it left.
+    pub storage: Option<[Vec<Storage>; 2]>,
 }
 
 /// The builds of the passes that make up a frame.
@@ -49,7 +53,11 @@ impl Ready {
         let crashed = |reason| Err(Refusal::of_gpu(format!("Translating the module for the GPU failed: {reason}")));
         let lowered = answer.get().filter(|_| answer.fresh).cloned().map(|lowered| lowered.map(Shared::from));
         let lowered = lowered.or_else(|| answer.failure.as_ref().map(crashed))?;
-        Some(Ready { code: Code { words: module.words.clone(), zeroed_globals: module.zeroed_globals }, lowered })
+        Some(Ready {
+            code: Code { words: module.words.clone(), zeroed_globals: module.zeroed_globals },
+            is_kernel: module.is_kernel,
+            lowered,
+        })
     }
 }
 
@@ -119,8 +127,9 @@ impl Frame {
         let is_alike = |(one, other): (&Pass<Ready>, &Pass<Ready>)| {
             let has_same_inputs = one.inputs.values == other.inputs.values
                 && one.inputs.textures == other.inputs.textures
+                && one.inputs.kernel == other.inputs.kernel
                 && one.inputs.parameters == other.inputs.parameters;
-            one.kind == PassKind::Image && other.kind == PassKind::Image
+            one.kind == PassKind::Image && other.kind == PassKind::Image && !one.inputs.kernel.keeps_state
                 || one.name == other.name && one.program.code == other.program.code && has_same_inputs
         };
         self.size == other.size

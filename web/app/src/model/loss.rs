@@ -47,7 +47,7 @@ pub fn replaces_most(old: &str, new: &str) -> bool {
 
 impl State {
     /// Call this before the scene is changed.
-    pub(super) fn keep_scene(&mut self) {
+    pub fn keep_scene(&mut self) {
         self.before_loss = Some(Shared::from(self.scene.clone()));
     }
 

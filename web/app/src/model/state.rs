@@ -80,6 +80,8 @@ pub struct State {
     /// Counts the times that the panes were sent to the marked lines.
     pub highlights_shown: u32,
     pub panel: Panel,
+    /// Whether the listed kernel's buffers are to be read back.
+    pub wants_storage: bool,
     /// What can be undone, the latest last.
     pub losses: Vec<Shared<Loss>>,
     /// The scene as it was just before an action last took something from it. That is kept as a draft of its own.
@@ -150,13 +152,16 @@ pub enum Action {
     /// The present scene, or else this other one.
     Pin(Option<Box<Scene>>),
     Unpin,
+    /// For what loads on first use, and so has no place in the reducer.
+    Change(Box<dyn FnOnce(&mut State)>),
 }
 
 impl State {
     pub fn new(mut scene: Scene) -> State {
-        scene.view.paused |= scene.view.pixel.is_some();
-        let panel = match (&scene.view.pixel, &scene.pinned) {
-            (Some(_), _) => Panel::Inspector,
+        let is_inspecting = scene.view.pixel.is_some() || scene.view.invocation.is_some();
+        scene.view.paused |= is_inspecting;
+        let panel = match (is_inspecting, &scene.pinned) {
+            (true, _) => Panel::Inspector,
             (_, Some(_)) => Panel::Compare,
             _ => Panel::Inputs,
         };
@@ -177,7 +182,7 @@ impl State {
         Moment { pointer: self.scene.view.moment.pointer, ..self.clock.moment() }
     }
 
-    pub(super) fn scene(&mut self) -> &mut Scene {
+    pub fn scene(&mut self) -> &mut Scene {
         Rc::make_mut(&mut self.scene)
     }
 
@@ -208,7 +213,7 @@ impl State {
         self.view().moment = moment;
     }
 
-    fn pause(&mut self) {
+    pub fn pause(&mut self) {
         self.go_to(self.moment());
         self.view().keys = self.channels.keyboard.keys();
         self.view().paused = true;
@@ -309,12 +314,26 @@ impl State {
             self.pause();
             self.list_shown_pass();
             self.panel = Panel::Inspector;
-            if !matches!(Tab::of(&self.scene), Tab::Listing | Tab::Assembly) {
-                self.view().tab = None;
-            }
+            self.show_values();
         }
         self.view().pixel = pixel;
+        self.view().invocation = None;
         self.view().step = None;
+    }
+
+    /// Turns the middle pane to a tab that has values beside its rows.
+    pub fn show_values(&mut self) {
+        if !matches!(Tab::of(&self.scene), Tab::Listing | Tab::Assembly) {
+            self.view().tab = None;
+        }
+    }
+
+    /// For a change to what frame 0 starts from.
+    pub fn restart(&mut self) {
+        self.view().step = None;
+        if has_state(&self.scene) {
+            self.set_frame(0);
+        }
     }
 
     /// With state, the time moves in whole frames.
@@ -348,6 +367,9 @@ impl State {
             return;
         }
         if self.listed != listed {
+            if self.scene.view.invocation.is_some() {
+                self.view().invocation = None;
+            }
             self.edits = self.edits.wrapping_add(1);
             if !matches!(*self.placed_caret, Some(Focus::Source { file, .. }) if file == self.scene.view.file) {
                 self.placed_caret = Shared::new(None);
@@ -458,6 +480,7 @@ impl State {
                     self.perform(Action::Step(Some(step)));
                 }
             }
+            Action::Change(change) => change(self),
             Action::Pin(other) => {
                 self.pause();
                 self.unpin();

@@ -34,6 +34,10 @@ pub struct Bench {
     pub frame: Option<Frame>,
     /// While the inspector waits for what the shown pass read from passes: what takes that, from whatever drew it.
     pub set_reading: Option<UseStateSetter<Option<Shared<Reading>>>>,
+    /// What it gave, for the present frame.
+    pub reading: Option<Shared<Reading>>,
+    /// Takes the trace and the values of a kernel's invocation, which the code for kernels asks for.
+    pub set_invocation: UseStateSetter<(Answer<Result<Trace, String>>, Answer<Snapshot>)>,
     pub trace: Answer<Result<Trace, String>>,
     pub snapshot: Answer<Snapshot>,
     /// Of the listed pass, while its tab is open.
@@ -57,12 +61,14 @@ where
 
     let reading = use_state(|| None::<Shared<Reading>>);
     let pass = &scene.passes[state.pass];
+    let is_kernel = builds[state.pass].is_kernel();
+    let present = (*reading).clone().filter(|it| Some(&it.frame) == frame.as_ref() && it.pass == pass.name);
     let buffers = match pass.reads().next() {
-        Some(_) => reading.as_ref().filter(|it| Some(&it.frame) == frame.as_ref()).map(|it| it.buffers.clone()),
+        Some(_) => present.as_ref().map(|it| it.buffers.clone()),
         None => Some(Vec::new()),
     };
-    let set_reading = buffers.is_none().then(|| reading.setter());
-    let inspect = pixel_of(&state).and_then(|pixel| {
+    let set_reading = (is_kernel || buffers.is_none()).then(|| reading.setter());
+    let inspect = pixel_of(&state).filter(|_| !is_kernel).and_then(|pixel| {
         let view = View { moment: scene.view.moment, ..View::default() };
         let inputs = Inputs { buffers: buffers?, ..scene.inputs(state.pass) };
         Some(inspection(pass.kind, builds[state.pass].run(&inputs, view, size_of(&state))?, pixel))
@@ -70,6 +76,8 @@ where
     let trace = use_answer(inspect.clone());
     let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step }));
 
+    let invocation = use_state_eq(Default::default);
+    let (trace, snapshot) = if is_kernel { Clone::clone(&*invocation) } else { (trace, snapshot) };
     let to_optimise = builds[state.pass].module.as_ref().filter(|_| Tab::of(scene) == Tab::Optimised);
     let optimised = use_answer(to_optimise.map(|module| Optimise {
         words: module.words.clone(),
@@ -78,9 +86,9 @@ where
 
     let canvas = use_node_ref();
     // The same workbench is given again until one of its parts has changed.
-    let parts = (state.actions, builds, pinned_builds, trace, snapshot, optimised, set_reading);
+    let parts = (state.actions, builds, pinned_builds, trace, snapshot, optimised, set_reading, present);
     let bench = use_memo(parts, move |parts| {
-        let (_, builds, pinned_builds, trace, snapshot, optimised, set_reading) = parts.clone();
+        let (_, builds, pinned_builds, trace, snapshot, optimised, set_reading, reading) = parts.clone();
         let twin = state.scene.pinned.as_ref().map(|it| it.pass_named(&state.listed).unwrap_or(it.final_pass()));
         Bench {
             build: builds[state.pass].clone(),
@@ -89,6 +97,8 @@ where
             pinned_builds,
             frame,
             set_reading,
+            reading,
+            set_invocation: invocation.setter(),
             dispatch: handle.dispatcher(),
             latest: handle,
             state,
@@ -151,7 +161,7 @@ impl Bench {
         // The pointer and the inspected pixel are counted in pixels, which mean the same only at the same size.
         // So is what builds up in buffers.
         let has_pointed = self.reads_pointer() && scene.view.moment.pointer != Pointer::default();
-        if scene.view.pixel.is_some() || has_pointed || has_state(&scene) {
+        if self.is_inspecting() || has_pointed || has_state(&scene) {
             scene.view.size = Some(self.size());
             scene.view.pixel = self.pixel();
         }
@@ -265,6 +275,10 @@ impl Bench {
 
     pub fn pixel(&self) -> Option<[u32; 2]> {
         pixel_of(&self.state)
+    }
+
+    pub fn is_inspecting(&self) -> bool {
+        self.scene().view.pixel.is_some() || self.scene().view.invocation.is_some()
     }
 
     /// The output that is drawn.

@@ -48,6 +48,7 @@ pub fn PicturePane(&Props { bare }: &Props) -> Html {
                 <div class="fill scroll" tabindex="0" role="tabpanel" aria-label={PANELS[panel as usize].1}>
                     {match panel {
                         Panel::Inputs => html!(<InputsPanel />),
+                        Panel::Inspector if bench.build.is_kernel() => crate::kernel::inspector(),
                         Panel::Inspector => inspector_panel(),
                         Panel::Compare => compare_panel(),
                     }}
@@ -71,7 +72,7 @@ fn Header() -> Html {
     let enlarge = Callback::from(move |_| {
         canvas.get().and_then(|canvas| canvas.parent_element()).map(|stage| stage.request_fullscreen());
     });
-    let inspecting = bench.pixel().is_some();
+    let inspecting = bench.is_inspecting();
     let middle = bench.sheet().map(|side| side / 2);
     let inspect = bench.on(move |_| Action::Inspect((!inspecting).then_some(middle)));
     html! {

@@ -19,6 +19,7 @@ pub fn refused_line(bench: &Workbench, drawing: &Drawing) -> Option<Html> {
 
 fn single_colour(bench: &Workbench, drawn: &Drawn, bare: bool) -> Option<Html> {
     let finding = match drawn.single_colour {
+        _ if bench.shown().is_kernel() => return None,
         _ if bench.shown().lowered().is_some_and(|lowered| lowered.outputs.is_empty()) => return None,
         _ if drawn.all_discarded => "Every pixel is discarded. ".to_owned(),
         colour => format!("The picture is a single colour, {}. ", hex(&colour?.map(|byte| f64::from(byte) / 255.0))),
@@ -86,7 +87,7 @@ pub fn Notices(&Props { bare }: &Props) -> Html {
     }
     let has_media =
         bench.scene().sources().iter().any(|source| matches!(source, TextureSource::Stock(_) | TextureSource::Live(_)));
-    html!(<div class="notices" role="status" tabindex={(notices.len() > 1 || has_media).then_some("0")}>if has_media && !bare { {channel_notices()} }{for notices}</div>)
+    html!(<div class="notices" role="status" tabindex={(notices.len() > 1 || has_media).then_some("0")}>if has_media && !bare { {channel_notices()} }if bench.build.is_kernel() { {crate::kernel::hazards()} }{for notices}</div>)
 }
 
 view_on_first_use! {

@@ -176,6 +176,7 @@ pub fn Stage() -> Html {
                 onpointercancel={&on_pointer} onpointerleave={&on_pointer} {onkeydown} {onkeyup} {onblur} />
             if let Some(pixel) = bench.pixel() { {marker(pixel, bench.sheet())} }
             if let Some(pixel) = lens { {magnifier(pixel, pixel[0] > bench.sheet()[0] / 2)} }
+            if bench.build.is_kernel() { {crate::kernel::overlay()} }
             {cover(bench, drawing)}
         </div>
     }

@@ -6,7 +6,7 @@ use crate::channels::use_stand_ins;
 use crate::draw::{Job, use_canvas};
 use crate::model::{Dispatch, Frame, use_builds};
 use crate::widgets::{Button, badge, spacer};
-use triptych_scene::{Live, Moment, PassKind, Scene, Texture, TextureSource};
+use triptych_scene::{Data, Fill, Kernel, Live, Moment, PassKind, Scene, Texture, TextureSource};
 use yew::prelude::*;
 
 /// It has no stage's suffix, so that whatever is pasted over an example is inferred afresh.
@@ -65,6 +65,8 @@ const EXAMPLES: &[Example] = examples! {
     "samples" "vulkan" "Per-sample shading" "gl_SampleID, and branches with their merge blocks.";
     "structs" "vulkan" "Structs and arrays" "Local aggregates, reached through AccessChain.";
     "images" "vulkan" "Images" "A separate sampler, texel fetches and AMD's fragment mask.";
+    "particles/image" "shadertoy" "Particles" "Two kernels that keep their state, and feed the image." particles;
+    "blank" "vulkan" "Find the race" "A kernel that adds up numbers, and lacks a barrier." race;
     "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
 };
 
@@ -99,6 +101,21 @@ fn game(scene: &mut Scene) {
     add_buffers(scene, &[("Buffer A", text!("game/buffer-a.frag"), "Buffer A")]);
     scene.passes[0].bind("iChannel1", TextureSource::Live(Live::Keyboard));
     scene.set_common(text!("game/common.glsl").into());
+}
+
+fn particles(scene: &mut Scene) {
+    const COUNT: u32 = 16_384;
+    scene.passes[0].textures = [("iChannel0".into(), Texture::of(TextureSource::Pass("Move".into())))].into();
+    scene.add_pass("Fade", PassKind::Compute, text!("particles/fade.comp"));
+    let Some(pass) = scene.add_pass("Move", PassKind::Compute, text!("particles/move.comp")) else { return };
+    let data = [("particles".into(), Data { fill: Fill::Noise, length: Some(COUNT), ..Data::default() })].into();
+    scene.passes[pass].kernel =
+        Kernel { groups: Some([COUNT / 64, 1, 1]), keeps_state: true, data, ..Kernel::default() };
+}
+
+fn race(scene: &mut Scene) {
+    scene.files[0].text = text!("race.comp").into();
+    scene.passes[0].kernel.groups = Some([4, 1, 1]);
 }
 
 fn scene_of_text(text: &str) -> Scene {

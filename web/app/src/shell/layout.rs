@@ -72,7 +72,7 @@ pub fn Workspace() -> Html {
     use_effect_with(bench.state.jump.clone(), move |_| setter.set(PANES[0].0));
 
     let setter = shown.setter();
-    use_effect_with(bench.pixel().is_some(), move |&inspecting| {
+    use_effect_with(bench.is_inspecting(), move |&inspecting| {
         inspecting.then(|| setter.set(PANES[2].0));
     });
 

@@ -7,9 +7,10 @@ use crate::widgets::{Dialog, field};
 use triptych_scene::{COMMON, PassKind};
 use yew::prelude::*;
 
-const KINDS: [(PassKind, &str); 3] = [
+const KINDS: [(PassKind, &str); 4] = [
     (PassKind::Buffer, "Floats for each pixel, which other passes and the next frame can read."),
     (PassKind::Cube, "The six faces of a cube texture."),
+    (PassKind::Compute, "A compute shader, with buffers and an image that other passes can read."),
     (PassKind::Sound, "Stereo samples, from mainSound."),
 ];
 
