@@ -6,6 +6,9 @@ RUST=1.96.0
 TRUNK=0.21.14
 BINARYEN=121
 GLSLANG=16.6.0
+SHADERC=2026.3
+CMAKE=4.4.4
+MAKE_VERSION=4.4.1
 MDBOOK=0.5.2
 GECKODRIVER=0.37.1
 MICROMAMBA=2.3.2-0
@@ -111,10 +114,13 @@ need_site_tools() {
   cached "wasm-tools-$version" build_wasm_tools "$version"
 }
 
-# glslang and SPIRV-Tools, which tests compare with.
+# glslang, SPIRV-Tools and glslc, which tests compare with, and the build tools that tests put us under.
 need_oracles() {
-  if has_version glslang $GLSLANG && has spirv-val; then return; fi
-  need_conda glslang $GLSLANG spirv-tools
+  if ! has_version glslang $GLSLANG || ! has spirv-val; then need_conda glslang $GLSLANG spirv-tools; fi
+  # Triptych names this release too when it stands in for glslc.
+  if ! has_version glslc v$SHADERC || has_version glslc Triptych; then need_conda shaderc $SHADERC glslang=$GLSLANG; fi
+  has cmake || need_conda cmake $CMAKE
+  has make || need_conda make $MAKE_VERSION
 }
 
 can_use_apt() { has apt-get && [ "$(id -u)" = 0 ]; }

@@ -47,3 +47,29 @@ test("a module or a listing that is cut off says where", async ({ play }) => {
   await expect(play.problems).toContainText("there is no instruction FAddd");
   await expect(play.problems).toContainText(String(log.split("\n").findIndex((row) => row.includes("FAdd")) + 1));
 });
+
+for (const flag of ["-g", "-gVS"]) {
+  test(`a module built with ${flag} opens with its source, and steps by line`, async ({ play, page }) => {
+    const [source, module] = ["loop.frag", "loop.spv"].map((name) => test.info().outputPath(name));
+    writeFileSync(source, SOURCE);
+    execFileSync("glslang", ["-V", flag, source, "-o", module], { stdio: "ignore" });
+    await play.open("loop.spv", readFileSync(module));
+    await play.expectPixel(1, 1, [102, 0, 0]);
+    await expect(play.source.rows().first()).toHaveText(SOURCE.split("\n")[0]);
+    await play.source.point("x += 0.2");
+    await expect(await play.listing.row(/FAdd/)).toContainClass("lit");
+
+    await play.canvas.click();
+    await expect(page.locator("[aria-busy=false] .pixel")).toBeVisible();
+    await play.button("First step").click();
+    const current = play.source.rows().filter({ has: page.locator(".current-text") });
+    await expect(async () => {
+      await page.keyboard.press("]");
+      await expect(current).toContainText("x += 0.2", { timeout: 500 });
+    }).toPass();
+
+    await play.button("Edit a copy").click();
+    await expect(play.field("Dialect")).toBeVisible();
+    await play.expectPixel(1, 1, [102, 0, 0]);
+  });
+}

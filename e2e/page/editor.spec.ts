@@ -208,6 +208,19 @@ test("the dialect, stage and target are shown and can be chosen, and give the co
   await expect(await play.listing.row("EntryPoint")).toContainText("Vertex");
 });
 
+test("debug information and glslang's flags change the module, which still draws", async ({ play, page }) => {
+  await play.load("#version 450\nuniform U { float gain; };\nout vec4 o;\nvoid main() { o = min(vec4(gain), 0.4); }");
+  await play.button("Defines and command line").click();
+  await play.field("Flags").fill("--nan-clamp --shift-ubo-binding");
+  await expect(play.problems).toContainText("--shift-ubo-binding must be followed by a number");
+  await play.field("Flags").fill("--nan-clamp --shift-ubo-binding 7");
+  await play.field("Debug information").selectOption("-gVS");
+  await expect(page.locator("code.command")).toContainText("-gVS --nan-clamp --shift-ubo-binding 7");
+  await play.button("Close").click();
+  await play.expectPixel(0, 0, [102, 102, 102]);
+  expect(await play.listingText()).toMatch(/Binding 7[^]*DebugLine[^]*NMin/);
+});
+
 test("when chosen options do not suit a pasted shader, one click returns to auto", async ({ play }) => {
   await play.load("void mainImage(out vec4 c, vec2 p) { c = vec4(1); }", { options: { dialect: "shadertoy", stage: "frag" } });
   await play.paste("#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); }");

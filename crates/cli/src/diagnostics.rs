@@ -1,33 +1,51 @@
 //! Prints diagnostics: as tools expect when piped, and with the source on a terminal.
 
 use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use triptych_compiler::{Diagnostic, File, Location, Severity};
 
-pub fn print(diagnostics: &[Diagnostic], files: &[File], mut stream: impl Write + IsTerminal) {
+/// How the place of a message is written for tools.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Places {
+    pub has_column: bool,
+    pub is_absolute: bool,
+}
+
+pub fn print(diagnostics: &[Diagnostic], files: &[File], places: Places, mut stream: impl Write + IsTerminal) {
     let colored = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let renderer = stream.is_terminal().then(|| if colored { Renderer::styled() } else { Renderer::plain() });
     for diagnostic in diagnostics {
         let text = match &renderer {
             Some(renderer) => with_source(diagnostic, files, renderer),
-            None => for_tools(diagnostic, files),
+            None => for_tools(diagnostic, files, places),
         };
         // With this stream gone there is nowhere left to complain.
         _ = stream.write_all(text.as_bytes());
     }
 }
 
-fn for_tools(diagnostic: &Diagnostic, files: &[File]) -> String {
+/// The line and the column at which a location starts, from 1.
+pub fn line_and_column(location: Location, files: &[File]) -> (usize, usize) {
+    let text = files[location.file as usize].text.as_bytes();
+    let lines = text[..text.len().min(location.start as usize)].split(|&byte| byte == b'\n');
+    lines.fold((0, 0), |(line, _), text| (line + 1, text.len() + 1))
+}
+
+fn for_tools(diagnostic: &Diagnostic, files: &[File], places: Places) -> String {
     let severity = if diagnostic.severity == Severity::Error { "ERROR" } else { "WARNING" };
-    let place = diagnostic.reported_at.as_ref().map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
+    let place = diagnostic.reported_at.as_ref().map_or(String::new(), |(file, line)| {
+        let folder = if places.is_absolute { std::env::current_dir().unwrap_or_default() } else { PathBuf::new() };
+        let column = diagnostic.location.filter(|_| places.has_column).map(|at| line_and_column(at, files).1);
+        let column = column.map_or(String::new(), |column| format!("{column}:"));
+        format!("{}:{line}:{column} ", folder.join(file).display())
+    });
     let mut text = format!("{severity}: {place}{}\n", diagnostic.message);
     for note in &diagnostic.notes {
-        let place = note.location.map(|Location { file, start, .. }| {
-            let file = &files[file as usize];
-            let line = file.text.bytes().take(start as usize).filter(|&byte| byte == b'\n').count() + 1;
-            format!(" ({}, line {line})", file.name)
-        });
+        let place = note
+            .location
+            .map(|at| format!(" ({}, line {})", files[at.file as usize].name, line_and_column(at, files).0));
         text += &format!("    note: {}{}\n", note.message, place.unwrap_or_default());
     }
     text

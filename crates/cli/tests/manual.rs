@@ -9,3 +9,12 @@ fn the_flag_list_is_the_text_of_help() {
         "copy crates/cli/src/compile/usage.txt into docs/command.md, under \"Flags\""
     );
 }
+
+#[test]
+fn so_is_that_of_glslc() {
+    let help = include_str!("../src/glslc/usage.txt");
+    assert!(
+        include_str!("../../../docs/command.md").contains(&format!("```text\n{help}```\n")),
+        "copy crates/cli/src/glslc/usage.txt into docs/command.md"
+    );
+}

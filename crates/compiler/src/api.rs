@@ -1,6 +1,6 @@
 //! What goes into a compile and what comes out.
 
-use crate::{ChannelKind, Diagnostic, Dialect, File, Location, ShadertoyPass, Stage, Target};
+use crate::{ChannelKind, Diagnostic, Dialect, File, Location, Resources, ShadertoyPass, Stage, Switches, Target};
 
 /// One source unit.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,13 @@ pub struct Options {
     pub entry_point: Option<String>,
     /// `--source-entrypoint`: its name in the source.
     pub source_entry_point: Option<String>,
+    pub switches: Switches,
+    pub resources: Resources,
     pub debug_info: DebugInfo,
+    /// The arguments of the command, which `-gV` records.
+    pub command_line: String,
+    /// The folder that the command ran in, which `-gV` records.
+    pub working_directory: String,
     /// `-w`.
     pub suppress_warnings: bool,
     /// Whether to fill [`Module::source_map`].
@@ -74,7 +80,11 @@ impl Default for Options {
             version: None,
             entry_point: None,
             source_entry_point: None,
+            switches: Switches::empty(),
+            resources: Resources::default(),
             debug_info: DebugInfo::Names,
+            command_line: String::new(),
+            working_directory: String::new(),
             suppress_warnings: false,
             source_map: true,
         }
@@ -90,6 +100,20 @@ pub enum DebugInfo {
     Names,
     /// `-g`: the text and its line numbers too.
     Lines,
+    /// `-gV`: lines, scopes, types and variables, as instructions of `NonSemantic.Shader.DebugInfo`.
+    Scopes,
+    /// `-gVS`: those, and the text.
+    ScopesAndSource,
+}
+
+impl DebugInfo {
+    pub(crate) fn has_lines(self) -> bool {
+        self == DebugInfo::Lines || self.has_scopes()
+    }
+
+    pub(crate) fn has_scopes(self) -> bool {
+        matches!(self, DebugInfo::Scopes | DebugInfo::ScopesAndSource)
+    }
 }
 
 /// An `#include` to resolve.

@@ -70,7 +70,8 @@ fn check_as(units: &[Source<'_>], options: &Options, dialect: Option<Dialect>, i
             stages.len() - 1
         });
         if !tokens.abandoned {
-            let parsed = Parsed { unit, tokens: &tokens, tree: &tree, entry_point: options.entry_point_in_source() };
+            let (entry_point, resources) = (options.entry_point_in_source(), &options.resources);
+            let parsed = Parsed { unit, tokens: &tokens, tree: &tree, entry_point, resources };
             triptych_glsl::check::check(parsed, &config, &mut stages[index].1, &mut reader.names, &mut diagnostics);
         }
         all_tokens.push(tokens);

@@ -28,7 +28,7 @@ pub fn compile(units: &[Source<'_>], options: &Options, include: &mut Includer<'
     let mut failure = has_errors(&reports).then_some(Failure::Compile);
     if failure.is_none() {
         stages.sort_by_key(|stage| stage.0.stage);
-        link(&mut stages, options.entry_point_in_source(), &names, &mut reports);
+        link(&mut stages, options.entry_point_in_source(), &options.resources, &names, &mut reports);
         failure = has_errors(&reports).then_some(Failure::Link);
     }
     let finish = |(report, tokens): (Diagnostics, &Tokens)| report.finish(tokens, &sources, &names);

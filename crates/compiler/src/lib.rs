@@ -7,12 +7,16 @@ mod builder;
 mod check;
 mod compile;
 mod emit;
+mod flags;
 mod infer;
 mod preprocess;
 mod read;
+#[doc(hidden)]
+pub mod reflection;
 
 pub use api::*;
 pub use compile::compile;
 pub use preprocess::{Preprocessed, preprocess};
-pub use triptych_glsl::config::{ChannelKind, Dialect, ShadertoyPass, Stage, Target};
+pub use triptych_glsl::config::{ChannelKind, Dialect, ShadertoyPass, Stage, Switches, Target};
 pub use triptych_glsl::diagnostic::{Diagnostic, File, Location, Note, Severity};
+pub use triptych_glsl::resources::{Backing, GatheredBlock, ResourceKind, Resources, Shift};

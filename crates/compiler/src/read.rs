@@ -31,9 +31,20 @@ pub struct Read {
 
 impl Options {
     pub(crate) fn config(&self, stage: Stage, dialect: Dialect, target: Target) -> Config {
-        let Options { relaxed, auto_map_locations, auto_map_bindings, channels, .. } = *self;
+        let Options { relaxed, auto_map_locations, auto_map_bindings, channels, switches, .. } = *self;
         let shadertoy_pass = self.shadertoy_pass.unwrap_or_default();
-        Config { stage, dialect, target, relaxed, auto_map_locations, auto_map_bindings, shadertoy_pass, channels }
+        Config {
+            stage,
+            dialect,
+            target,
+            relaxed,
+            auto_map_locations,
+            auto_map_bindings,
+            shadertoy_pass,
+            channels,
+            switches,
+            keeps_scopes: self.debug_info.has_scopes(),
+        }
     }
 
     pub(crate) fn entry_point_in_source(&self) -> &str {

@@ -169,6 +169,41 @@ pub enum ChannelKind {
     Volume,
 }
 
+bitflags::bitflags! {
+    /// glslang's flags that take no value.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Switches: u32 {
+        /// `--invert-y`: a statement that assigns all of `gl_Position` negates its y.
+        const INVERT_Y = 1 << 0;
+        /// `--nan-clamp`: `min`, `max` and `clamp` prefer the operand that is a number.
+        const NAN_CLAMP = 1 << 1;
+        /// `--keep-uncalled`.
+        const KEEP_UNCALLED = 1 << 2;
+        /// `--no-link`: a library, which exports every function and has no entry point.
+        const NO_LINK = 1 << 3;
+        /// `--discard-is-terminate`: from SPIR-V 1.6, `discard` ends the invocation and does not demote it.
+        const DISCARD_IS_TERMINATE = 1 << 4;
+        /// `-r`: a missing extension or precision is only a warning.
+        const RELAXED_ERRORS = 1 << 5;
+        /// `-d`: a source without a `#version` line is GLSL 110.
+        const DESKTOP_BY_DEFAULT = 1 << 6;
+        /// `--hlsl-offsets`: the members of blocks are packed as in HLSL.
+        const HLSL_OFFSETS = 1 << 7;
+        /// `--auto-sampled-textures`: each texture has a sampler of its own, and separate samplers go.
+        const AUTO_SAMPLED_TEXTURES = 1 << 8;
+        /// `--bindings-per-resource-type`: each kind of resource is numbered apart from the others.
+        const BINDINGS_PER_KIND = 1 << 9;
+        /// `--relax-set-binding-limits`.
+        const LARGE_BINDINGS = 1 << 10;
+        /// `--no-storage-format`, which changes only HLSL, and which `-g` records.
+        const NO_STORAGE_FORMAT = 1 << 11;
+        /// `--validate-io`: an input that is used must be an output of the stage before.
+        const VALIDATE_IO = 1 << 12;
+        /// `--lto`: an output that the next stage does not use becomes a private variable.
+        const DROP_UNUSED_IO = 1 << 13;
+    }
+}
+
 /// Everything about a unit that its text does not say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Config {
@@ -184,4 +219,13 @@ pub struct Config {
     pub shadertoy_pass: ShadertoyPass,
     /// `None` is guessed from how the channel is used.
     pub channels: [Option<ChannelKind>; CHANNELS],
+    pub switches: Switches,
+    /// Whether the typed tree keeps scopes and declarations, which only a debugger needs.
+    pub keeps_scopes: bool,
+}
+
+impl Config {
+    pub fn has(&self, switch: Switches) -> bool {
+        self.switches.contains(switch)
+    }
 }

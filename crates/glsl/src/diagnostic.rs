@@ -35,13 +35,23 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
     /// The missing extension or version, by which a reader can group repeated reports.
     pub missing: Option<String>,
+    /// Whether it is a warning of something that glslang passes in silence.
+    pub is_beyond_glslang: bool,
 }
 
 impl Diagnostic {
     /// A diagnostic for which no text is at fault.
     #[doc(hidden)]
     pub fn without_place(severity: Severity, message: String) -> Diagnostic {
-        Diagnostic { severity, message, location: None, reported_at: None, notes: Vec::new(), missing: None }
+        Diagnostic {
+            severity,
+            message,
+            location: None,
+            reported_at: None,
+            notes: Vec::new(),
+            missing: None,
+            is_beyond_glslang: false,
+        }
     }
 }
 

@@ -13,6 +13,7 @@ pub mod link;
 pub mod name;
 pub mod preprocess;
 pub mod report;
+pub mod resources;
 pub mod rules;
 pub mod source;
 pub mod syntax;

@@ -25,6 +25,7 @@ pub struct Report {
     order_token: Option<u32>,
     notes: Vec<(String, Place)>,
     missing: Option<String>,
+    is_beyond_glslang: bool,
 }
 
 impl Report {
@@ -65,6 +66,12 @@ impl Report {
         self
     }
 
+    /// Says that glslang gives no such warning.
+    pub fn beyond_glslang(&mut self) -> &mut Report {
+        self.is_beyond_glslang = self.severity == Severity::Warning;
+        self
+    }
+
     /// Says that any of `extensions` would allow this.
     pub fn needs_one_of(&mut self, extensions: &[Extension]) -> &mut Report {
         let Some((first, others)) = extensions.split_first() else { return self };
@@ -80,6 +87,8 @@ impl Report {
 /// The diagnostics of one unit.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
+    /// Whether using an extension that was not asked for is only a warning, as with `-r`.
+    pub(crate) excuses_extensions: bool,
     reports: Vec<Report>,
     errors: usize,
     warnings: usize,
@@ -115,6 +124,17 @@ impl Diagnostics {
     pub fn missing_extension(&mut self, span: Span, feature: &str, extensions: &[Extension]) -> &mut Report {
         let name = extensions.first().map_or("an extension", |extension| extension.name());
         self.error(span, format!("{feature} needs {name}")).needs_one_of(extensions)
+    }
+
+    /// As [`Self::missing_extension`], for a feature that would work. Gives whether it is excused.
+    #[cold]
+    pub(crate) fn unrequested_extension(&mut self, span: Span, feature: &str, extensions: &[Extension]) -> bool {
+        let Some(first) = extensions.first().filter(|_| self.excuses_extensions) else {
+            self.missing_extension(span, feature, extensions);
+            return false;
+        };
+        self.warning(span, format!("{feature} needs {}", first.name())).needs_one_of(extensions);
+        true
     }
 
     pub(crate) fn in_text(
@@ -153,8 +173,16 @@ impl Diagnostics {
     #[cold]
     #[inline(never)]
     fn add(&mut self, severity: Severity, place: Place, message: String) -> &mut Report {
-        let report =
-            Report { severity, message, place, line_token: None, order_token: None, notes: Vec::new(), missing: None };
+        let report = Report {
+            severity,
+            message,
+            place,
+            line_token: None,
+            order_token: None,
+            notes: Vec::new(),
+            missing: None,
+            is_beyond_glslang: false,
+        };
         let count = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
         *count += 1;
         if *count > limits::DIAGNOSTICS {
@@ -228,5 +256,6 @@ fn resolve(report: &Report, tokens: &Tokens, sources: &Sources, names: &Names) -
         reported_at: line.map(|line| (line.file.into(), line.number)),
         notes,
         missing: report.missing.clone(),
+        is_beyond_glslang: report.is_beyond_glslang,
     }
 }

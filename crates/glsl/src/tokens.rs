@@ -93,8 +93,7 @@ impl Tokens {
         let state = self.extensions_at(span.start);
         let mut enabled = extensions.iter().filter(|&&extension| state.enabled.contains(extension));
         let Some(&first) = enabled.next() else {
-            diagnostics.missing_extension(span, feature, extensions);
-            return false;
+            return diagnostics.unrequested_extension(span, feature, extensions);
         };
         if state.warned.contains(first) && enabled.all(|&other| state.warned.contains(other)) {
             diagnostics.warning(span, format!("{feature} uses {}", first.name()));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::config::{Config, Dialect, Stage};
+use crate::config::{Config, Dialect, Stage, Switches};
 use crate::rules::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,8 +38,12 @@ impl Version {
     }
 
     /// The version of a source that has no `#version` line.
-    pub fn implicit(dialect: Dialect) -> Version {
-        Version::new(if dialect == Dialect::Shadertoy { 300 } else { 100 })
+    pub fn implicit(config: &Config) -> Version {
+        Version::new(match config.dialect {
+            Dialect::Shadertoy => 300,
+            _ if config.has(Switches::DESKTOP_BY_DEFAULT) => 110,
+            _ => 100,
+        })
     }
 
     pub fn is_es(self) -> bool {

@@ -16,6 +16,8 @@ pub struct Case {
     pub mapped: bool,
     /// `-g`.
     pub lines: bool,
+    /// Further flags that change the module, such as `-gVS --invert-y`.
+    pub more: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +42,7 @@ impl Case {
             relaxed: false,
             mapped: true,
             lines: false,
+            more: String::new(),
         }
     }
 
@@ -75,8 +78,13 @@ impl Case {
         }
     }
 
+    /// The arguments with which the `glslang` command reads the text from a pipe, and writes its words to one.
+    pub fn command_line(&self) -> String {
+        format!("{} {} --quiet --stdin -S {} -o /dev/stdout", self.flags(), self.more, self.stage.suffix())
+    }
+
     pub fn with_text(&self, text: String) -> Case {
-        Case { text, ..*self }
+        Case { text, more: self.more.clone(), ..*self }
     }
 
     pub fn our_answer(&self) -> Answer {
@@ -84,7 +92,12 @@ impl Case {
         (options.dialect, options.target, options.relaxed) = (Some(self.dialect), Some(self.target), self.relaxed);
         (options.auto_map_locations, options.auto_map_bindings) = (self.mapped, self.mapped);
         options.debug_info = if self.lines { DebugInfo::Lines } else { DebugInfo::Names };
-        let units = [Source::new("0", &self.text).with_stage(self.stage)];
+        if let Err(message) = options.read_flags(&self.more) {
+            return Answer::Crashed(message);
+        }
+        options.command_line = self.command_line();
+        options.working_directory = crate::command::FOLDER.into();
+        let units = [Source::new(if self.more.is_empty() { "0" } else { "stdin" }, &self.text).with_stage(self.stage)];
         let output = match std::panic::catch_unwind(|| triptych_compiler::compile(&units, &options, &mut |_| None)) {
             Ok(output) => output,
             Err(panic) => {

@@ -11,6 +11,8 @@ use crate::case::{Answer, Case};
 pub struct Glslang {
     program: PathBuf,
     server: Server,
+    /// Where the answers of the command are kept.
+    pub cache: Option<PathBuf>,
 }
 
 struct Server {
@@ -23,10 +25,14 @@ impl Glslang {
     pub fn start() -> io::Result<Glslang> {
         let program = std::env::current_exe()?.with_extension(format!("server-{}", std::process::id()));
         build(&program)?;
-        Ok(Glslang { server: Server::start(&program)?, program })
+        Ok(Glslang { server: Server::start(&program)?, program, cache: None })
     }
 
     pub fn answer(&mut self, case: &Case) -> Answer {
+        if !case.more.is_empty() {
+            return crate::command::answer(case, self.cache.as_deref())
+                .expect("glslang runs, and the cache can be written");
+        }
         self.server.ask(case).unwrap_or_else(|error| {
             self.server = Server::start(&self.program).expect("the server started before");
             Answer::Crashed(error.to_string())
@@ -64,7 +70,7 @@ impl Server {
     }
 
     fn ask(&mut self, case: &Case) -> io::Result<Answer> {
-        let Case { text, stage, dialect, target, relaxed, mapped, lines } = case;
+        let Case { text, stage, dialect, target, relaxed, mapped, lines, .. } = case;
         let vulkan = if *dialect == Dialect::Vulkan { target.vulkan.into() } else { -1 };
         let [relaxed, mapped, lines] = [*relaxed, *mapped, *lines].map(u8::from);
         let request =
@@ -79,15 +85,19 @@ impl Server {
         if status == 0 {
             return Ok(Answer::Module(bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect()));
         }
-        let log = String::from_utf8_lossy(&bytes);
-        let error = log.lines().find_map(|line| line.strip_prefix("ERROR: ")).unwrap_or(&log);
-        let placed = error.split_once(':').and_then(|(_, rest)| rest.split_once(": "));
-        let placed = placed.and_then(|(line, message)| Some((line.parse().ok()?, message)));
-        Ok(Answer::Refused {
-            failure: if status == 2 { Failure::Compile } else { Failure::Link },
-            line: placed.filter(|_| status == 2).map(|placed| placed.0),
-            message: placed.map_or(error, |placed| placed.1).into(),
-        })
+        Ok(refusal(status, &String::from_utf8_lossy(&bytes)))
+    }
+}
+
+/// The first error in the log of a run with this exit status.
+pub fn refusal(status: usize, log: &str) -> Answer {
+    let error = log.lines().find_map(|line| line.strip_prefix("ERROR: ")).unwrap_or(log);
+    let placed = error.split_once(':').and_then(|(_, rest)| rest.split_once(": "));
+    let placed = placed.and_then(|(line, message)| Some((line.parse().ok()?, message)));
+    Answer::Refused {
+        failure: if status == 2 { Failure::Compile } else { Failure::Link },
+        line: placed.filter(|_| status == 2).map(|placed| placed.0),
+        message: placed.map_or(error, |placed| placed.1).into(),
     }
 }
 

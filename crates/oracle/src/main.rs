@@ -2,6 +2,7 @@
 
 mod builtins;
 mod case;
+mod command;
 mod compare;
 mod generate;
 mod glslang;
@@ -49,6 +50,12 @@ struct Arguments {
     /// Compile with -R, where the client is Vulkan
     #[arg(short = 'R', global = true)]
     relaxed: bool,
+    /// Compile with these flags too, such as "-gVS --invert-y". The glslang command then runs for each shader
+    #[arg(long, global = true, default_value = "", allow_hyphen_values = true)]
+    with: String,
+    /// Keep that command's answers in this folder, for the next run
+    #[arg(long, global = true)]
+    cache: Option<PathBuf>,
     /// Break each statement over many lines, to see which of them an error or an OpLine names
     #[arg(long, global = true)]
     spread: bool,
@@ -62,6 +69,11 @@ enum Shaders {
     Mutate {
         /// The folder that holds cases.tsv
         corpus: Option<PathBuf>,
+    },
+    /// The valid shaders of a conformance corpus, in its core and khronos tiers
+    Corpus {
+        /// The folder that holds cases.tsv
+        corpus: PathBuf,
     },
     /// A use of each built-in function and variable that glslang declares
     Builtins {
@@ -89,9 +101,12 @@ type Cases = Box<dyn Iterator<Item = (String, Case)>>;
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments = Arguments::parse();
     let mut glslang = Glslang::start()?;
+    arguments.cache.as_ref().map(std::fs::create_dir_all).transpose()?;
+    glslang.cache = arguments.cache.clone();
     let (mut modules, mut refusals, mut unjudged, mut invalid) = (0, 0, 0, 0);
     let mut differences = BTreeMap::<String, usize>::new();
     for (label, mut case) in cases(&arguments)? {
+        case.more = arguments.with.clone();
         case.lines |= arguments.lines;
         case.relaxed |= arguments.relaxed && case.dialect.is_vulkan();
         if arguments.spread {
@@ -141,6 +156,9 @@ fn cases(arguments: &Arguments) -> Result<Cases, Box<dyn Error>> {
                 (format!("seed {seed}"), original.with_text(mutate::mutate(&original.text, &mut rng)))
             }))
         }
+        Shaders::Corpus { corpus } => Box::new(
+            read_corpus(corpus)?.into_iter().enumerate().map(|(index, case)| (format!("shader {index}"), case)),
+        ),
         Shaders::Builtins { name, every, elsewhere } => {
             Box::new(builtins::uses(name, *elsewhere, arguments.seed)?.step_by(*every))
         }

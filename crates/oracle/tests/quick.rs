@@ -18,6 +18,11 @@ fn generated_shaders_give_the_same_words() {
 }
 
 #[test]
+fn generated_shaders_give_the_same_words_under_further_flags() {
+    check("generate --seed 500 --count 20 --with=-gVS", 15, 0);
+}
+
+#[test]
 fn built_ins_give_the_same_words() {
     check("builtins --every 40", 300, 0);
 }

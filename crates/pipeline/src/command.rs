@@ -33,6 +33,10 @@ pub fn command_line(program: &Program, built: &Built) -> Option<String> {
     if let Some(name) = &options.entry_point {
         add(&["-e", name, "--source-entrypoint", "main"]);
     }
+    if let Some(debug_info) = options.debug_info {
+        add(&[debug_info.word()]);
+    }
+    options.flags.split_ascii_whitespace().for_each(|word| add(&[word]));
     for define in &options.defines {
         add(&[&format!("-D{define}")]);
     }
@@ -46,6 +50,6 @@ pub fn command_line(program: &Program, built: &Built) -> Option<String> {
 
 /// For a POSIX shell. The words can come from a stranger's link.
 fn quote(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./,+".contains(c));
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./,+:".contains(c));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -12,6 +12,9 @@ pub(crate) fn build(program: &Program) -> Built {
 
 /// As [`crate::build`], but it links no code that reads SPIR-V or parameters. The pragmas come as they are.
 pub fn build_glsl(program: &Program, with_source_map: bool) -> (Built, Vec<String>) {
+    if let Err(fault) = triptych_compiler::Options::default().read_flags(&program.options.flags) {
+        return (Built::failed(Form::Glsl, format!("in the options: {fault}"), None), Vec::new());
+    }
     let output = compile(program, with_source_map, &mut |include| included(program, include));
     let resolved = Some(resolved(program, &output));
     let locate = locator(program, &output.files);

@@ -2,6 +2,7 @@
 
 mod assist;
 mod command;
+mod embedded;
 mod glsl;
 mod opened;
 mod options;
@@ -10,7 +11,9 @@ mod validation;
 
 pub use assist::assist;
 pub use command::command_line;
+pub use embedded::embedded_source;
 pub use glsl::{build_glsl, gather_includes, visit_includes};
+pub use opened::build as build_opened;
 pub use triptych_compiler::assist::Insight;
 pub use triptych_compiler::{Include, Location, Severity};
 
@@ -31,7 +34,7 @@ pub struct Built {
     pub form: Form,
     /// `None` if there is an error among the problems.
     pub words: Option<Vec<u32>>,
-    /// For each instruction, the text that gave it. Empty for a binary.
+    /// For each instruction, the text that gave it. For a binary, the line of the source that it embeds.
     pub source_map: Vec<Option<Location>>,
     pub problems: Vec<Problem>,
     /// `None` unless the program is GLSL. A link stores these in place of each `auto`.
@@ -70,11 +73,6 @@ pub fn build_unchecked(program: &Program) -> Built {
 pub fn build_if_glsl(program: &Program) -> Option<Built> {
     let main = program.main();
     (main.module.is_none() && !is_listing(&main.text)).then(|| glsl::build(program))
-}
-
-/// For a listing or a binary.
-pub fn build_opened(program: &Program) -> Built {
-    program.main().module.as_ref().map_or_else(|| opened::listing(program), |bytes| opened::binary(bytes))
 }
 
 impl Built {

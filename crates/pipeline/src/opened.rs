@@ -1,22 +1,26 @@
 //! Programs that are SPIR-V already.
 
-use crate::{Built, Form, Location, Problem, Severity};
+use crate::{Built, Form, Location, Problem, Severity, embedded};
 use triptych_scene::Program;
 use triptych_spirv::{Error, Module, listing, words_from_bytes};
 
-pub(crate) fn binary(bytes: &[u8]) -> Built {
-    let read = || -> Result<_, Error> {
-        let words = words_from_bytes(bytes)?;
-        Module::parse(&words)?;
-        Ok(words)
-    };
-    match read() {
-        Ok(words) => Built { words: Some(words), ..Built::empty(Form::Binary) },
-        Err(error) => Built::failed(Form::Binary, error.to_string(), None),
+/// For a listing or a binary.
+pub fn build(program: &Program) -> Built {
+    match &program.main().module {
+        Some(bytes) => {
+            binary(bytes, program).unwrap_or_else(|error| Built::failed(Form::Binary, error.to_string(), None))
+        }
+        None => listing(program),
     }
 }
 
-pub(crate) fn listing(program: &Program) -> Built {
+fn binary(bytes: &[u8], program: &Program) -> Result<Built, Error> {
+    let words = words_from_bytes(bytes)?;
+    let source_map = embedded::source_map(&Module::parse(&words)?, program);
+    Ok(Built { words: Some(words), source_map, ..Built::empty(Form::Binary) })
+}
+
+fn listing(program: &Program) -> Built {
     let text = &program.main().text;
     let mut end = 0;
     let lines = text.split_inclusive('\n').map(|line| {

@@ -23,7 +23,11 @@ pub(crate) fn compiler_options(program: &Program) -> compiler::Options {
         let (name, value) = define.split_once('=').unwrap_or((define, ""));
         out.preamble += &format!("#define {name} {value}").replace(['\n', '\r'], " ");
         out.preamble.push('\n');
+        out.processes.push(format!("define-macro {define}"));
     }
+    // Building the program reports a flag that cannot be read.
+    _ = out.read_flags(options.debug_info.map_or("", |debug_info| debug_info.word()));
+    _ = out.read_flags(&options.flags);
     out
 }
 

@@ -17,7 +17,7 @@ sparse! {
         pub role: Role,
         /// GLSL. A shader may also be a glslang listing.
         pub text: String,
-        /// A shader that is an opened `.spv` file has this in place of text.
+        /// A shader that is an opened `.spv` file has this. Its text is then only the source that the module embeds.
         pub module: Option<Bytes>,
     }
 }

@@ -39,7 +39,7 @@ pub use mesh::{
     VertexStage, Wire,
 };
 pub use number::{Number, parse_numbers};
-pub use options::{Dialect, Options, Resolved, Stage, Target};
+pub use options::{DebugInfo, Dialect, Options, Resolved, Stage, Target};
 pub use pass::{CHANNELS, MAX_PASSES, Pass, PassKind, Shader};
 pub use program::Program;
 pub use scene::{Credit, Scene};

@@ -19,6 +19,20 @@ sparse! {
         pub entry_point: Option<String>,
         /// `-D`: each is `NAME` or `NAME=VALUE`.
         pub defines: Vec<String>,
+        /// `None` keeps only the names.
+        pub debug_info: Option<DebugInfo>,
+        /// Those of glslang's flags that change the module, such as `--invert-y --shift-ubo-binding 4`.
+        pub flags: String,
+    }
+}
+
+words! {
+    /// Its word is glslang's flag.
+    pub enum DebugInfo as "kind of debug information" {
+        Stripped = "-g0",
+        Lines = "-g",
+        Scopes = "-gV",
+        ScopesAndSource = "-gVS",
     }
 }
 

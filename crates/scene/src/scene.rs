@@ -44,6 +44,14 @@ impl Scene {
         Scene::of_shader(File { module: Some(bytes.into()), ..File::new(Role::Shader, name, "") })
     }
 
+    /// Takes the names and texts of the source that the main file's module embeds, its own text first.
+    pub fn with_embedded_source(mut self, sources: Vec<(String, String)>) -> Scene {
+        let mut sources = sources.into_iter();
+        self.files[0].text = sources.next().map(|(_, text)| text).unwrap_or_default();
+        self.files.extend(sources.map(|(name, text)| File::new(Role::Include, name, text)));
+        self
+    }
+
     pub(crate) fn of_shader(file: File) -> Scene {
         Scene { files: vec![file], passes: vec![Pass::new("Image", PassKind::Image, 0)], ..Scene::default() }
     }

@@ -57,6 +57,7 @@ fn everything() -> Scene {
                 relaxed: true,
                 entry_point: Some("start".into()),
                 defines: vec!["FAST".into(), "N=3".into()],
+                ..Options::default()
             },
             textures: textures.into_iter().collect(),
             kernel: Default::default(),

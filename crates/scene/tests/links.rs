@@ -28,8 +28,9 @@ prop_compose! {
         dialect in maybe(select(Dialect::ALL)),
         target in maybe((0..=4u8, 0..=6u8).prop_map(|(vulkan, spirv)| Target { vulkan, spirv })),
         (relaxed, entry_point, defines) in (any::<bool>(), maybe(text()), vec(text(), 0..3)),
+        (debug_info, flags) in (maybe(select(triptych_scene::DebugInfo::ALL)), text()),
     ) -> Options {
-        Options { dialect, target, relaxed, entry_point, defines }
+        Options { dialect, target, relaxed, entry_point, defines, debug_info, flags }
     }
 }
 

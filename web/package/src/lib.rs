@@ -26,7 +26,14 @@ pub fn compile(
         scene.add_file(File::new(if name == COMMON { Role::Common } else { Role::Include }, name, text));
     }
     let pass = &mut scene.passes[0];
-    pass.options = Options { dialect: choice(dialect)?, target: choice(target)?, relaxed, entry_point, defines };
+    pass.options = Options {
+        dialect: choice(dialect)?,
+        target: choice(target)?,
+        relaxed,
+        entry_point,
+        defines,
+        ..Options::default()
+    };
     pass.set_stage(choice(stage)?);
     let (built, _) = triptych_pipeline::build_glsl(&scene.program(0), with_source_map);
 

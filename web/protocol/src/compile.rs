@@ -3,11 +3,17 @@
 use crate::{Listing, Place, Run, Words};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use triptych_scene::{Parameter, Program, Resolved};
+use triptych_scene::{Bytes, Parameter, Program, Resolved};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Compile {
     pub program: Program,
+}
+
+/// The names and texts of the source that a `.spv` file embeds, the main one first.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Unpack {
+    pub module: Bytes,
 }
 
 #[derive(Serialize, Deserialize)]

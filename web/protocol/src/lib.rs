@@ -97,6 +97,7 @@ questions! {
     Help: FindDefinition -> Option<Place>;
     Help: Describe -> Option<Description>;
     Help: Disassemble -> Listing;
+    Help: Unpack -> Vec<(String, String)>;
     Help: Reflect -> Vec<Table>;
     Derived: Lower -> Result<Rc<Lowered>, Refusal>;
     Derived: ListIncludes -> Includes;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use triptych_inputs::{Control, Controls, Frame, Group};
 use triptych_pipeline::{self as pipeline, Built, Severity};
-use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem};
+use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Unpack};
 use triptych_scene::{Inputs, Moment, Program};
 use triptych_spirv::listing::{Listing, constant_value};
 use triptych_spirv::{self as spirv, Op};
@@ -15,6 +15,10 @@ use triptych_spirv::{self as spirv, Op};
 /// `None` unless the program is GLSL.
 pub fn compile(Compile { program }: &Compile) -> Option<Compiled> {
     pipeline::build_if_glsl(program).map(|built| present(program, built))
+}
+
+pub fn unpack(Unpack { module }: &Unpack) -> Vec<(String, String)> {
+    pipeline::embedded_source(module)
 }
 
 pub fn present(program: &Program, built: Built) -> Compiled {

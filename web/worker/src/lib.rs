@@ -49,6 +49,7 @@ pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
 
 fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match read(request) {
+        Request::Unpack(question) => reply(question, compile::unpack),
         Request::Reflect(question) => reply(question, reflect::tables),
         Request::Describe(question) => reply(question, listing::describe),
         Request::Disassemble(question) => reply(question, listing::disassemble),

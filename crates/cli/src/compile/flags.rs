@@ -3,7 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use triptych_compiler::{DebugInfo, Dialect, Options, Stage, Target};
+use triptych_compiler::reflection::Choices;
+use triptych_compiler::{Dialect, Options, Stage, Target};
+
+use crate::diagnostics::Places;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Action {
@@ -15,6 +18,8 @@ pub enum Action {
     Help,
     Version,
     BareVersion,
+    /// Print the default resource limits.
+    Limits,
 }
 
 #[derive(Debug, Default)]
@@ -38,24 +43,20 @@ pub struct Flags {
     pub link: bool,
     pub quiet: bool,
     pub silent: bool,
+    pub places: Places,
+    /// The `.conf` files of resource limits.
+    pub limit_files: Vec<PathBuf>,
+    /// `-O` or `-Os`, which `spirv-opt` takes as they are.
+    pub optimisation: Option<&'static str>,
+    pub validates: bool,
+    pub reflects: bool,
+    pub reflection: Choices,
 }
 
-/// Starts of glslang's flags that we lack, and what they are for.
-const LACKING: &[(&str, &[&str])] = &[
-    ("HLSL", &["--hlsl-", "-fhlsl", "--flatten-uniform-array", "--fua", "--auto-sampled-textures"]),
-    ("the optimiser", &["-O", "--lto"]),
-    ("non-semantic debug information", &["-gV"]),
-    ("reflection", &["-q", "--reflect-"]),
-    ("resource limits", &["-c", "--relax-set-binding-limits"]),
-    ("glslang's own tree and tables", &["-i", "-m", "--dump-builtin-symbols"]),
-    ("the validator", &["--spirv-val", "--validate-io"]),
-    ("remapping bindings", &["--shift-", "--resource-set-binding", "--rsb", "--bindings-per-resource-type"]),
-    ("remapping bindings", &["--sib", "--ssb", "--sbb", "--stb", "--suavb", "--sub", "--scb", "--scsb", "--sab"]),
-    ("remapping uniforms", &["-u", "--uniform-base", "--set-", "--sacb", "--sdub"]),
-    ("changing the generated code", &["--invert-y", "--iy", "--keep-uncalled", "--ku", "--nan-clamp", "--no-link"]),
-    ("changing the generated code", &["--no-storage-format", "--nsf", "--discard-is-terminate"]),
-    ("changing what is an error", &["-r", "--relaxed-errors", "-d"]),
-    ("the form of messages", &["--absolute-path", "--enhanced-msgs", "--error-column"]),
+/// Starts of glslang's flags that we refuse, and what they are for.
+const REFUSED: &[(&str, &[&str])] = &[
+    ("HLSL", &["--hlsl-", "-fhlsl", "--flatten-uniform-array", "--fua"]),
+    ("its own tree and tables", &["-i", "-m", "--dump-builtin-symbols"]),
 ];
 
 #[derive(Default)]
@@ -70,17 +71,30 @@ struct Reader {
     spirv: Option<u8>,
     map_locations: bool,
     map_bindings: bool,
+    is_optimiser_off: bool,
 }
 
 pub fn parse(arguments: Vec<OsString>) -> Result<Flags, String> {
+    let texts: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     let mut reader = Reader { arguments: arguments.into_iter(), ..Reader::default() };
+    reader.flags.options.command_line = texts.join(" ");
+    reader.flags.options.working_directory = std::env::current_dir().unwrap_or_default().display().to_string();
     while let Some(argument) = reader.arguments.next() {
-        if argument.as_encoded_bytes().starts_with(b"-") {
+        let (flag, mut rest) =
+            (texts[texts.len() - reader.arguments.len() - 1], &texts[texts.len() - reader.arguments.len()..]);
+        if reader.flags.options.read_flag(flag, &mut rest)? {
+            while reader.arguments.len() > rest.len() {
+                reader.arguments.next();
+            }
+        } else if flag.starts_with('-') {
             reader.flag(&text(argument)?)?;
+        } else if flag.ends_with(".conf") {
+            reader.flags.limit_files.push(argument.into());
         } else {
             reader.flags.files.push(argument.into());
         }
-        if matches!(reader.flags.action, Action::Help | Action::Version | Action::BareVersion) {
+        if matches!(reader.flags.action, Action::Help | Action::Version | Action::BareVersion | Action::Limits) {
             return Ok(reader.flags);
         }
     }
@@ -148,14 +162,29 @@ impl Reader {
             "--vn" | "--variable-name" => self.flags.variable_name = Some(self.value(flag)?),
             "-H" => self.flags.listing = true,
             "--spirv-dis" => self.flags.assembly = true,
-            "-g" => self.flags.options.debug_info = DebugInfo::Lines,
-            "-g0" => self.flags.options.debug_info = DebugInfo::Stripped,
+            "-c" => self.flags.action = Action::Limits,
+            "-O" => self.flags.optimisation = Some("-O"),
+            "-Os" => self.flags.optimisation = Some("-Os"),
+            "-Od" => self.is_optimiser_off = true,
+            "--spirv-val" => self.flags.validates = true,
+            "-q" => self.flags.reflects = true,
+            "--reflect-all-block-variables" => self.flags.reflection.all_block_variables = true,
+            "--reflect-all-io-variables" => self.flags.reflection.all_io_variables = true,
+            "--reflect-basic-array-suffix" => self.flags.reflection.basic_array_suffix = true,
+            "--reflect-intermediate-io" => self.flags.reflection.intermediate_io = true,
+            "--reflect-separate-buffers" => self.flags.reflection.separate_buffers = true,
+            "--reflect-shared-std140-ssbo" => self.flags.reflection.shared_std140_buffers = true,
+            "--reflect-shared-std140-ubo" => self.flags.reflection.shared_std140_uniforms = true,
+            "--reflect-strict-array-suffix" => self.flags.reflection.strict_array_suffix = true,
+            "--reflect-unwrap-io-blocks" => self.flags.reflection.unwrap_io_blocks = true,
+            "--error-column" => self.flags.places.has_column = true,
+            "--absolute-path" => self.flags.places.is_absolute = true,
             "-w" | "--suppress-warnings" => self.flags.options.suppress_warnings = true,
             "-s" => self.flags.silent = true,
             "--quiet" => self.flags.quiet = true,
             "-l" => self.flags.link = true,
-            // These ask for what always holds: every error, no optimiser, and output that threads do not change.
-            "-C" | "-Od" | "-t" => {}
+            // These ask for what always holds: every error, readable messages, and output that threads do not change.
+            "-C" | "--enhanced-msgs" | "-t" => {}
             "-D" => return Err("-D alone selects HLSL, which Triptych lacks; to define a macro, write -DNAME".into()),
             "-I" | "-U" | "-P" => return Err(format!("the value of {flag} must follow it with no space")),
             _ => return self.glued(flag, &lowered),
@@ -171,8 +200,8 @@ impl Reader {
             Some(("-P", text)) => self.preamble(text),
             Some((client @ ("-V" | "-G"), _)) => return Err(format!("{flag}: the only version of {client} is 100")),
             _ => {
-                let lacking = LACKING.iter().find(|row| row.1.iter().any(|start| lowered.starts_with(start)));
-                return Err(match lacking {
+                let refused = REFUSED.iter().find(|row| row.1.iter().any(|start| lowered.starts_with(start)));
+                return Err(match refused {
                     Some((purpose, _)) => format!("{flag} is a glslang flag for {purpose}, which Triptych lacks"),
                     None => format!("there is no flag {flag}"),
                 });
@@ -224,6 +253,9 @@ impl Reader {
         if flags.action == Action::Preprocess && (flags.output.is_some() || flags.depfile.is_some()) {
             return Err("-E prints to standard output, and writes no file".into());
         }
+        if flags.reflects && flags.action != Action::Generate && !flags.link {
+            return Err("-q reflects a linked program: add -l, -V or -G".into());
+        }
         if flags.options.entry_point.is_some() && dialect.is_some() {
             flags.options.source_entry_point.get_or_insert_with(|| "main".into());
         }
@@ -232,9 +264,12 @@ impl Reader {
         }
         let target = Target::vulkan(vulkan.unwrap_or(0));
         let target = Target { spirv: spirv.unwrap_or(target.spirv), ..target };
+        flags.optimisation.take_if(|_| self.is_optimiser_off);
         flags.infer_stage = dialect.is_some();
         flags.options.dialect = dialect.unwrap_or(client.or(Some(Dialect::Driver)));
         flags.options.target = (strict || vulkan.is_some() || spirv.is_some()).then_some(target);
+        // A mere check allows what has no binding, and reflects it as having none.
+        flags.reflection.assigns_bindings = self.map_bindings;
         flags.options.auto_map_locations = self.map_locations || !strict;
         flags.options.auto_map_bindings = self.map_bindings || !strict;
         flags.options.source_map = false;

@@ -1,12 +1,12 @@
 //! Reads the source units and the files that they include.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use triptych_compiler::{Include, Source, Stage};
 
 use super::flags::Flags;
-use crate::text;
+use crate::{limits, text};
 
 pub struct Unit {
     name: String,
@@ -46,11 +46,20 @@ pub fn read_units(flags: &Flags) -> Result<Vec<Unit>, String> {
     flags.files.iter().map(|path| unit(path.display().to_string(), &|| std::fs::read(path))).collect()
 }
 
+/// A name that is no limit is passed over with a warning, as in glslang.
+pub fn read_limits(path: &Path) -> Result<Vec<(String, i32)>, String> {
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    let limits = limits::parse(&text::decode(&bytes)).map_err(|error| format!("{}: {error}", path.display()))?;
+    for (name, _) in limits.iter().filter(|limit| !limits::exists(&limit.0)) {
+        _ = writeln!(std::io::stderr(), "WARNING: {}: there is no limit {name}", path.display());
+    }
+    Ok(limits)
+}
+
 fn stage_of(name: &str, flags: &Flags) -> Result<Option<Stage>, String> {
     let suffix = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.').map_or("", |parts| parts.1);
     match (suffix, flags.stage.or(Stage::from_suffix(suffix))) {
         ("hlsl", _) => Err(format!("{name}: Triptych does not compile HLSL")),
-        ("conf", _) => Err(format!("{name}: Triptych takes no file of resource limits")),
         (_, None) if !flags.infer_stage => Err(format!("the name '{name}' gives no stage: use -S, as in -S frag")),
         (_, stage) => Ok(stage),
     }

@@ -2,15 +2,15 @@
 
 mod flags;
 mod input;
-mod output;
+pub mod output;
 
 use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use triptych_compiler::{Diagnostic, Failure, File, Source};
+use triptych_compiler::{Diagnostic, Failure, File, Source, Switches, reflection};
 
-use crate::diagnostics;
+use crate::{diagnostics, limits, spirv_tools};
 use flags::{Action, Flags};
 use input::{Includes, Unit};
 
@@ -19,7 +19,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const GLSLANG_VERSION: &str = "11:16.6.0";
 
 pub fn main() -> ExitCode {
-    match flags::parse(std::env::args_os().skip(1).collect()).and_then(|flags| run(&flags)) {
+    match flags::parse(std::env::args_os().skip(1).collect()).and_then(run) {
         Ok(None) => ExitCode::SUCCESS,
         Ok(Some(Failure::Compile)) => ExitCode::from(2),
         Ok(Some(Failure::Link)) => ExitCode::from(3),
@@ -30,25 +30,29 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(flags: &Flags) -> Result<Option<Failure>, String> {
+fn run(mut flags: Flags) -> Result<Option<Failure>, String> {
     let print = |text: &str| output::print(text).map(|()| None);
     let action = match flags.action {
         Action::Help => return print(include_str!("usage.txt")),
         Action::Version => return print(&format!("Triptych {VERSION}, matching Glslang Version: {GLSLANG_VERSION}\n")),
         Action::BareVersion => return print(&format!("{GLSLANG_VERSION}\n")),
+        Action::Limits => return print(limits::DEFAULTS),
         Action::Preprocess => preprocess,
         Action::Check => check,
         Action::Generate => generate,
     };
-    action(&input::read_units(flags)?.iter().map(Unit::source).collect::<Vec<_>>(), flags)
+    for path in &flags.limit_files {
+        flags.options.resources.limits.extend(input::read_limits(path)?);
+    }
+    action(&input::read_units(&flags)?.iter().map(Unit::source).collect::<Vec<_>>(), &flags)
 }
 
 fn report(all: &[Diagnostic], files: &[File], flags: &Flags) {
     match flags.action {
         _ if flags.silent => {}
         // Editors that lint through glslang read this stream.
-        Action::Check if !flags.link => diagnostics::print(all, files, std::io::stdout().lock()),
-        _ => diagnostics::print(all, files, std::io::stderr().lock()),
+        Action::Check if !flags.link => diagnostics::print(all, files, flags.places, std::io::stdout().lock()),
+        _ => diagnostics::print(all, files, flags.places, std::io::stderr().lock()),
     }
 }
 
@@ -77,7 +81,17 @@ fn check(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, String>
             failure = failure.or(result.modules.err());
         }
     }
+    reflect(units, flags)?;
     Ok(failure)
+}
+
+fn reflect(units: &[Source<'_>], flags: &Flags) -> Result<(), String> {
+    if !flags.reflects {
+        return Ok(());
+    }
+    let mut includes = Includes::new(flags);
+    let report = reflection::report(units, &flags.options, flags.reflection, &mut |include| includes.resolve(include));
+    output::print(&report.unwrap_or_default())
 }
 
 fn generate(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, String> {
@@ -95,7 +109,14 @@ fn generate(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, Stri
     let result = triptych_compiler::compile(units, &flags.options, &mut |include| includes.resolve(include));
     report(&result.diagnostics, &result.files, flags);
     match result.modules {
-        Ok(modules) => {
+        Ok(mut modules) => {
+            reflect(units, flags)?;
+            let has_scalar_layout = result.files.iter().any(|file| file.text.contains("GL_EXT_scalar_block_layout"));
+            for module in &mut modules {
+                if !run_tools(&mut module.words, has_scalar_layout, flags)? {
+                    return Ok(Some(Failure::Link));
+                }
+            }
             let included: BTreeSet<&str> = includes.found.iter().map(|found| found.1.as_str()).collect();
             let common = units.first().and_then(|unit| unit.common).map(|(name, _)| name);
             output::write_modules(&modules, units.iter().map(|unit| unit.name).chain(common).chain(included), flags)
@@ -103,4 +124,28 @@ fn generate(units: &[Source<'_>], flags: &Flags) -> Result<Option<Failure>, Stri
         }
         Err(failure) => Ok(Some(failure)),
     }
+}
+
+/// Gives whether there is still a module. As in glslang, the validator's verdict is printed and fails nothing.
+fn run_tools(words: &mut Vec<u32>, has_scalar_layout: bool, flags: &Flags) -> Result<bool, String> {
+    let mut stderr = std::io::stderr();
+    if let Some(level) = flags.optimisation {
+        match spirv_tools::optimise(words, &flags.options, &[level, "--skip-validation"])? {
+            Ok(optimised) => *words = optimised,
+            Err(complaint) => {
+                _ = writeln!(stderr, "ERROR: spirv-opt failed: {complaint}");
+                return Ok(false);
+            }
+        }
+    }
+    if flags.validates {
+        let layouts = [
+            ("--scalar-block-layout", has_scalar_layout),
+            ("--workgroup-scalar-block-layout", has_scalar_layout),
+            ("--relax-block-layout", flags.options.switches.contains(Switches::HLSL_OFFSETS)),
+        ];
+        let layouts: Vec<&str> = layouts.into_iter().filter(|layout| layout.1).map(|layout| layout.0).collect();
+        _ = write!(stderr, "{}", spirv_tools::validate(words, &flags.options, &layouts)?);
+    }
+    Ok(true)
 }

@@ -57,7 +57,7 @@ fn hexadecimal(words: &[u32], variable: Option<&str>) -> String {
     }
 }
 
-fn make_escaped(path: &Path) -> String {
+pub fn make_escaped(path: &Path) -> String {
     let mut escaped = String::new();
     for character in path.to_string_lossy().chars() {
         match character {

@@ -246,7 +246,8 @@ impl SceneArgs {
         let bytes = std::fs::read(input).map_err(|error| format!("cannot read {argument}: {error}"))?;
         let name = input.file_name().unwrap_or_default().to_string_lossy();
         if triptych_spirv::is_binary(&bytes) || name.ends_with(".spv") {
-            return Ok((Scene::from_module(name, bytes), true));
+            let sources = triptych_pipeline::embedded_source(&bytes);
+            return Ok((Scene::from_module(name, bytes).with_embedded_source(sources), true));
         }
         let text = decode(&bytes);
         if Scene::is_foreign_json(&text) {

@@ -14,6 +14,7 @@ pub struct Header<'a> {
     pub addressing: AddressingModel,
     pub memory: MemoryModel,
     pub model: ExecutionModel,
+    /// Zero in a library.
     pub entry_point: Id,
     pub name: &'a str,
     pub interface: &'a [Id],
@@ -99,7 +100,9 @@ impl Builder {
         }
         out.push(Op::MemoryModel, &[header.addressing as u32, header.memory as u32], &[], NOWHERE);
         let head = [header.model as u32, header.entry_point].into_iter().chain(string_words(header.name));
-        out.push(Op::EntryPoint, &head.collect::<SmallVec<[u32; 8]>>(), header.interface, NOWHERE);
+        if header.entry_point != 0 {
+            out.push(Op::EntryPoint, &head.collect::<SmallVec<[u32; 8]>>(), header.interface, NOWHERE);
+        }
         out.append(&self.execution_modes);
         out.append(&self.strings);
         out.append(&self.sources);

@@ -17,6 +17,13 @@ pub struct FunctionIndex(pub(super) u32);
 /// The operands of `OpLine`.
 pub type Line = [u32; 3];
 
+/// The line and the scope that are in force in a block.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stated {
+    pub line: Option<Line>,
+    pub scope: Id,
+}
+
 pub(super) struct Block {
     pub label: Id,
     /// Its instructions, without the label.
@@ -37,8 +44,7 @@ pub(super) struct Function {
     pub locals: Vec<(Id, Option<Id>)>,
     /// Where its code goes on.
     pub last: BlockId,
-    /// The line that is in force there.
-    pub stated_line: Option<Line>,
+    pub stated: Stated,
 }
 
 impl Builder {
@@ -61,7 +67,7 @@ impl Builder {
             entry,
             locals: Vec::new(),
             last: entry,
-            stated_line: None,
+            stated: Stated::default(),
         });
         FunctionIndex(self.functions.len() as u32 - 1)
     }
@@ -90,7 +96,7 @@ impl Builder {
 
     /// Goes on with a function where it was left.
     pub fn enter_function(&mut self, function: FunctionIndex) {
-        (self.function, self.stated_line) = (function, self.functions[function.0 as usize].stated_line);
+        (self.function, self.stated) = (function, self.functions[function.0 as usize].stated);
         let block = self.functions[function.0 as usize].last;
         let (start, earlier) = (self.code.mark(), self.blocks[block.0 as usize].code.clone());
         self.code.repeat(earlier);
@@ -102,7 +108,7 @@ impl Builder {
     pub fn suspend_function(&mut self) {
         self.close_block();
         let function = &mut self.functions[self.function.0 as usize];
-        (function.last, function.stated_line) = (self.block, self.stated_line);
+        (function.last, function.stated) = (self.block, self.stated);
     }
 
     pub(super) fn local(&mut self, pointer: Id, initializer: Option<Id>) -> Id {
@@ -134,7 +140,7 @@ impl Builder {
 
     /// The block before must have ended.
     pub fn enter_block(&mut self, block: BlockId) {
-        self.stated_line = None;
+        self.stated = Stated::default();
         self.block = block;
         self.blocks[block.0 as usize].code.start = self.code.mark();
     }
@@ -149,8 +155,17 @@ impl Builder {
 
     #[inline]
     pub fn write_line(&mut self) {
-        if let Some(line) = self.line.filter(|_| self.line != self.stated_line) {
-            self.stated_line = self.line;
+        if let Some(line) = self.line {
+            self.state_line(line);
+        }
+    }
+
+    #[cold]
+    fn state_line(&mut self, line: Line) {
+        let is_new = self.stated.line.replace(line) != Some(line);
+        if self.debug.is_some() {
+            self.state_scope_and_line(is_new.then_some(line));
+        } else if is_new {
             self.code.push(Op::Line, &line, &[], self.origin);
         }
     }

@@ -5,6 +5,8 @@
 mod assemble;
 mod code;
 mod constants;
+mod debug;
+mod debug_types;
 mod narrow;
 mod order;
 mod sampled;
@@ -14,13 +16,16 @@ mod types;
 use std::borrow::Cow;
 
 use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op, StorageClass};
 use triptych_glsl::hir::OperandForm;
 use triptych_glsl::tokens::Span;
 
 pub use self::assemble::{Assembled, Header};
-use self::code::{Block, Function};
+use self::code::{Block, Function, Stated};
 pub use self::code::{BlockId, FunctionIndex, Line};
+use self::debug::Debug;
+pub use self::debug_types::DescribedMember;
 use self::narrow::Narrow;
 use self::sampled::SampledImages;
 pub use self::section::{Section, joined, string_words};
@@ -73,6 +78,7 @@ pub struct Builder {
     extensions: Vec<Cow<'static, str>>,
     instruction_sets: Vec<(String, Id)>,
     strings: Section,
+    string_ids: FxHashMap<String, Id>,
     names: Section,
     annotations: Vec<Annotation>,
     further_operands: Vec<u32>,
@@ -91,8 +97,10 @@ pub struct Builder {
     code_needs: Vec<(BlockId, Capability)>,
     sampled_images: SampledImages,
     line: Option<Line>,
-    /// The last line that the current block has stated.
-    stated_line: Option<Line>,
+    /// What the current block has last stated.
+    stated: Stated,
+    /// Present if the module describes itself with `NonSemantic.Shader.DebugInfo`.
+    debug: Option<Box<Debug>>,
 }
 
 impl Builder {
@@ -111,6 +119,7 @@ impl Builder {
             extensions: Vec::new(),
             instruction_sets: Vec::new(),
             strings: section(0),
+            string_ids: FxHashMap::default(),
             names: section(128 + size / 2),
             annotations: Vec::with_capacity(32),
             further_operands: Vec::new(),
@@ -126,7 +135,8 @@ impl Builder {
             code_needs: Vec::new(),
             sampled_images: SampledImages::default(),
             line: None,
-            stated_line: None,
+            stated: Stated::default(),
+            debug: None,
         };
         // Zero is no id.
         builder.define(Op::Nop, 0, Home::Nowhere);
@@ -197,8 +207,12 @@ impl Builder {
     }
 
     pub fn string(&mut self, text: &str) -> Id {
+        if let Some(&known) = self.string_ids.get(text) {
+            return known;
+        }
         let id = self.fresh_id();
         self.strings.push_text(Op::String, &[id], text, self.origin);
+        self.string_ids.insert(text.into(), id);
         id
     }
 

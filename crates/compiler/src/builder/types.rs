@@ -36,7 +36,7 @@ impl Builder {
         id
     }
 
-    fn declare_as(&mut self, id: Id, op: Op, ty: Id, operands: &[u32]) {
+    pub(super) fn declare_as(&mut self, id: Id, op: Op, ty: Id, operands: &[u32]) {
         // Most types serve the whole module, so no text is theirs.
         let origin = if ty == 0 && op != Op::TypeStruct { Span::default() } else { self.origin };
         self.definitions[id as usize] = Definition { op, ty, home: Home::Globals(self.globals.mark().word), origin };
@@ -48,6 +48,9 @@ impl Builder {
         self.find(op, ty, operands).unwrap_or_else(|| {
             let id = self.declare(op, ty, operands);
             self.offer(id);
+            if ty == 0 {
+                self.describe_type(id);
+            }
             id
         })
     }
@@ -148,13 +151,16 @@ impl Builder {
 
     /// A pointer whose pointee [`Self::complete_pointer`] gives later.
     pub fn forward_pointer(&mut self, class: StorageClass) -> Id {
-        self.declare(Op::TypeForwardPointer, 0, &[class as u32])
+        let pointer = self.declare(Op::TypeForwardPointer, 0, &[class as u32]);
+        self.describe_type(pointer);
+        pointer
     }
 
     pub fn complete_pointer(&mut self, pointer: Id, pointee: Id) {
         if self.op_of(pointer) == Op::TypeForwardPointer {
             self.declare_as(pointer, Op::TypePointer, 0, &[self.operand(pointer, 0), pointee]);
             self.offer(pointer);
+            self.complete_described_pointer(pointer, pointee);
         }
     }
 

@@ -12,8 +12,8 @@ use triptych_glsl::hir::{Choice, Count, Features, LOCAL_SIZE_ID};
 use triptych_glsl::tokens::Span;
 
 use super::Emitter;
-use crate::DebugInfo;
 use crate::builder::{Assembled, Header, Id};
+use crate::{DebugInfo, Switches};
 
 const SHADER: &[Need] = &[Can(Capability::Shader)];
 const TESSELLATION: &[Need] = &[Can(Capability::Tessellation)];
@@ -153,9 +153,13 @@ impl Emitter<'_> {
             self.require_ray_extensions();
         }
         let entry_point = self.declare_entry_point(name);
-        self.execution_modes(entry_point);
+        if self.is_on(Switches::NO_LINK) {
+            self.module.require(Capability::Linkage);
+        } else {
+            self.execution_modes(entry_point);
+        }
         self.declare_intrinsics(entry_point);
-        self.define_functions();
+        self.define_functions(name);
         self.declare_unused_globals();
 
         self.interface.sort_unstable();

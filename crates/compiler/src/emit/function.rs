@@ -1,13 +1,16 @@
 //! Functions and calls. A parameter is a pointer to a copy, unless it is `const` or opaque.
 
 use smallvec::SmallVec;
-use spirv::{FunctionControl, Op, StorageClass};
-use triptych_glsl::hir::{Expr, ExprId, Features, Function, FunctionId, StmtKind, Traits, Variable};
+use spirv::{Decoration, FunctionControl, LinkageType, Op, StorageClass};
+use triptych_glsl::hir::{
+    Expr, ExprId, Features, Function, FunctionId, OperandForm, StmtKind, Traits, Variable, VariableId,
+};
 use triptych_glsl::types::{Contents, Flags, Storage, Ty};
 
 use super::Emitter;
 use super::place::Place;
-use crate::builder::{FunctionIndex, Id};
+use crate::Switches;
+use crate::builder::{FunctionIndex, Id, string_words};
 
 impl Emitter<'_> {
     pub(super) fn index_of(&self, function: FunctionId) -> FunctionIndex {
@@ -31,8 +34,9 @@ impl Emitter<'_> {
         let function = &self.program.functions[id];
         self.at_unit(function.unit, function.span, |this| {
             // The entry point's file is named after those of all other functions.
-            let line = if this.program.entry_point == Some(id) { None } else { this.function_line(function.span) };
-            let parameters = function.parameters.iter().map(|&parameter| &this.program.variables[parameter]);
+            let line = if this.program.entry_point == Some(id) { None } else { this.function_line(function.close) };
+            let parameters =
+                this.kept_parameters(function).into_iter().map(|parameter| &this.program.variables[parameter]);
             let types: SmallVec<[Id; 8]> = parameters.map(|parameter| this.parameter_type(parameter)).collect();
             let result = this.ty(function.result);
             let control = FunctionControl::from_bits_truncate(function.control.mask);
@@ -42,13 +46,26 @@ impl Emitter<'_> {
             let id = this.module.function_id(index);
             this.module.name(id, name);
             this.module.relax(id, function.result_qualifiers.precision.is_relaxed());
-            for (id, &parameter) in this.module.parameters(index).zip(&function.parameters) {
+            for (id, parameter) in this.module.parameters(index).zip(this.kept_parameters(function)) {
                 this.bind(parameter, id);
                 let parameter = &this.program.variables[parameter];
                 this.at(parameter.span, |this| this.describe_parameter(id, parameter));
             }
             id
         })
+    }
+
+    pub(super) fn kept_parameters(&self, function: &Function) -> SmallVec<[VariableId; 8]> {
+        function.parameters.iter().copied().filter(|&id| !self.is_dropped(self.program.variables[id].ty)).collect()
+    }
+
+    /// A library exports every function.
+    fn export(&mut self, id: Id, name: &str) {
+        if !self.is_on(Switches::NO_LINK) {
+            return;
+        }
+        let operands: Vec<u32> = string_words(name).chain([LinkageType::Export as u32]).collect();
+        self.module.annotate_fully(id, None, (OperandForm::Literal, Decoration::LinkageAttributes as u32), &operands);
     }
 
     fn parameter_type(&mut self, parameter: &Variable) -> Id {
@@ -76,40 +93,63 @@ impl Emitter<'_> {
     }
 
     /// All are declared first. The initialisers of globals then start the entry point, and the bodies follow in order.
-    pub(super) fn define_functions(&mut self) {
+    pub(super) fn define_functions(&mut self, entry_point_name: &str) {
         let program = self.program;
-        let Some(entry_point) = program.entry_point else { return };
-        for &id in program.definitions.iter().filter(|&&id| id != entry_point) {
-            self.declare_function(id, &self.mangled_name(&program.functions[id]));
+        for &id in &program.definitions {
+            let (function, is_entry_point) = (&program.functions[id], Some(id) == program.entry_point);
+            let name = if is_entry_point { entry_point_name } else { self.input.names.text(function.name) };
+            if self.module.is_describing() {
+                self.enter_unit(function.unit);
+                self.mark_line(function.close);
+            }
+            if !is_entry_point {
+                let declared = self.declare_function(id, &self.mangled_name(function));
+                self.export(declared, name);
+            }
+            if self.module.is_describing() {
+                self.at(function.span, |this| this.describe_function(id, name));
+            }
         }
-        let Function { unit, span, .. } = program.functions[entry_point];
-        let line = self.at_unit(unit, span, |this| this.function_line(span));
-        self.module.set_function_line(self.index_of(entry_point), line);
-        self.function = Some(entry_point);
-        self.module.enter_function(self.index_of(entry_point));
-        for &(unit, initializer) in &program.initializers {
-            self.enter_unit(unit);
-            self.statement(initializer);
+        if let Some(entry_point) = program.entry_point {
+            self.start_entry_point(entry_point);
         }
-        self.module.suspend_function();
         for &id in &program.definitions {
             self.function = Some(id);
             self.module.enter_function(self.index_of(id));
-            self.define_function(&program.functions[id]);
+            self.define_function(&program.functions[id], self.index_of(id));
         }
         self.function = None;
     }
 
-    fn define_function(&mut self, function: &Function) {
+    fn start_entry_point(&mut self, id: FunctionId) {
+        let (function, index) = (&self.program.functions[id], self.index_of(id));
+        let line = self.at_unit(function.unit, function.span, |this| this.function_line(function.close));
+        self.module.set_function_line(index, line);
+        self.function = Some(id);
+        self.module.enter_function(index);
+        for &(unit, initializer) in &self.program.initializers {
+            self.enter_unit(unit);
+            self.statement(initializer);
+        }
+        self.module.suspend_function();
+    }
+
+    fn define_function(&mut self, function: &Function, index: FunctionIndex) {
         self.enter_unit(function.unit);
-        self.mark_closing_line(function.span, ["(", ")"]);
+        self.mark_line(function.close);
+        if self.module.is_describing() {
+            self.module.enter_function_scope(index);
+            self.at(function.span, |this| this.module.state_definition());
+        }
         if let Some(body) = function
             .body
             .filter(|&body| !matches!(self.program.stmts[body].kind, StmtKind::Block(list) if list.is_empty()))
         {
             self.statement(body);
-            self.mark_closing_line(function.span, ["{", "}"]);
+            self.mark_line(self.program.stmts[body].span.last());
         }
+        // glslang declares `void` here, which a library may not have yet.
+        self.module.void_type();
         self.at(function.span, |this| {
             if function.result == Ty::Void {
                 return this.module.terminate(Op::Return as u32, &[], &[]);
@@ -118,6 +158,9 @@ impl Emitter<'_> {
             let undefined = this.module.op(Op::Undef, ty, &[]);
             this.module.terminate(Op::ReturnValue as u32, &[undefined], &[]);
         });
+        if self.module.is_describing() {
+            self.module.leave_scope();
+        }
     }
 
     pub(super) fn return_value(&mut self, expr: ExprId, keyword: u32) -> Id {
@@ -145,7 +188,7 @@ impl Emitter<'_> {
             self.module.name(variable, name);
         }
         if self.has(Features::BUFFER_REFERENCES) && self.module.holds(ty, Op::TypePointer) {
-            self.module.decorate(variable, spirv::Decoration::AliasedPointer);
+            self.module.decorate(variable, Decoration::AliasedPointer);
         }
         self.module.relax(variable, relaxed)
     }
@@ -157,8 +200,11 @@ impl Emitter<'_> {
         if let Some(instruction) = program.spirv_instruction(&function.result_qualifiers) {
             return self.spelt_instruction(call, function, instruction, arguments);
         }
+        let drops_samplers = self.is_on(Switches::AUTO_SAMPLED_TEXTURES);
         let pairs = || {
-            function.parameters.iter().map(|&parameter| &program.variables[parameter]).zip(arguments.iter().copied())
+            let parameters = function.parameters.iter().map(|&parameter| &program.variables[parameter]);
+            let is_sampler = |ty| matches!(program.types.base(ty), Ty::Sampler { .. });
+            parameters.zip(arguments.iter().copied()).filter(move |pair| !(drops_samplers && is_sampler(pair.0.ty)))
         };
         let mut places = SmallVec::<[Place; 4]>::new();
         for (parameter, argument) in pairs() {

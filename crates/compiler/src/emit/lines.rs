@@ -1,19 +1,19 @@
-//! What a module says of its source: the language and extensions, and under `-g` the text and line numbers.
+//! What a module says of its source: the language and extensions, and under `-g` and `-gV` the text and line numbers.
 
 use spirv::Op;
 use triptych_glsl::builtins::Form;
 use triptych_glsl::extension::Extension;
-use triptych_glsl::hir::{Expr, ExprKind, Features, VariableId};
+use triptych_glsl::hir::{Expr, ExprKind};
 use triptych_glsl::tokens::Span;
 
 use super::Emitter;
 use crate::builder::{Id, Line};
-use crate::{DebugInfo, Target};
+use crate::{DebugInfo, File};
 
 #[derive(Default)]
 pub(super) struct Lines {
-    /// The strings that name files, the main one first.
-    files: Vec<(String, Id)>,
+    /// The string that names the main file.
+    main: Id,
     /// That of the last line that was marked.
     current: Option<Id>,
 }
@@ -21,12 +21,7 @@ pub(super) struct Lines {
 /// The most text that one `OpSource` holds.
 const CHUNK_BYTES: usize = 4 * (u16::MAX as usize - 4) - 1;
 
-const PRAGMAS: [(Features, &str); 2] = [
-    (Features::VULKAN_MEMORY_MODEL, "use-vulkan-memory-model"),
-    (Features::VARIABLE_POINTERS, "use-variable-pointers"),
-];
-
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
     /// Gives the steps for `OpModuleProcessed`.
     pub(super) fn describe_source(&mut self, entry_point: &str) -> Vec<String> {
         let (language, nowhere) = (self.source_language(), Span::default());
@@ -35,6 +30,13 @@ impl Emitter<'_> {
             DebugInfo::Stripped => return processes,
             DebugInfo::Names => self.module.sources.push(Op::Source, &language, &[], nowhere),
             DebugInfo::Lines => processes = self.embed_sources(entry_point),
+            DebugInfo::Scopes | DebugInfo::ScopesAndSource => {
+                self.start_describing();
+                // SPIR-V 1.0 has no instruction for these.
+                if self.module.version > 0 {
+                    processes = self.processes(entry_point);
+                }
+            }
         }
         let mut extensions: Vec<&str> = self.program.extensions.iter().map(Extension::name).collect();
         extensions.sort_unstable();
@@ -44,45 +46,33 @@ impl Emitter<'_> {
         processes
     }
 
-    fn processes(&self, entry_point: &str) -> Vec<String> {
-        let (config, options) = (self.input.config, self.input.options);
-        let (is_vulkan, Target { vulkan, spirv }) = (config.dialect.is_vulkan(), config.target);
-        let mut steps: Vec<String> = options.entry_point.iter().map(|name| format!("entry-point {name}")).collect();
-        steps.extend_from_slice(&options.processes);
-        steps.extend(config.auto_map_bindings.then(|| "auto-map-bindings".into()));
-        steps.extend(config.auto_map_locations.then(|| "auto-map-locations".into()));
-        steps.push(if is_vulkan { "client vulkan100" } else { "client opengl100" }.into());
-        steps.extend((spirv > 0).then(|| format!("target-env spirv1.{spirv}")));
-        steps.push(if is_vulkan { format!("target-env vulkan1.{vulkan}") } else { "target-env opengl".into() });
-        steps.extend(options.suppress_warnings.then(|| "suppress-warnings".into()));
-        steps.push(match &options.source_entry_point {
-            Some(name) => format!("source-entrypoint {name}"),
-            None => format!("entry-point {entry_point}"),
-        });
-        // glslang records the memory model again at each declaration of a cooperative matrix.
-        steps.extend((1..self.declared_matrices()).map(|_| PRAGMAS[0].1.into()));
-        steps.extend(PRAGMAS.iter().filter(|pragma| self.has(pragma.0)).map(|pragma| pragma.1.into()));
-        steps
-    }
-
-    fn declared_matrices(&self) -> usize {
-        let (program, types) = (self.program, &self.program.types);
-        let is_matrix =
-            |variable: &VariableId| types.cooperative_matrix(types.base(program.variables[*variable].ty)).is_some();
-        let parameters = program.functions.values().flat_map(|function| function.parameters.iter().copied());
-        program.variables.iter().map(|(id, _)| id).filter(is_matrix).count() - parameters.filter(is_matrix).count()
-    }
-
-    fn embed_sources(&mut self, entry_point: &str) -> Vec<String> {
+    /// The first unit's own file, and those that it includes in the order of their names.
+    fn files(&self) -> (&'a File, Vec<&'a File>) {
         let (files, units) = (self.input.sources.files(), self.input.units);
         let unit = usize::from(self.unit.0);
         let end = units.get(unit + 1).map_or(files.len(), |next| next.file as usize);
-        let main = &files[units[unit].file as usize];
         let mut included: Vec<_> = files[units[unit].file as usize + 1..end].iter().collect();
         included.retain(|file| !file.name.is_empty() && !file.name.starts_with('<'));
         included.sort_by_key(|file| &file.name);
         included.dedup_by_key(|file| &file.name);
+        (&files[units[unit].file as usize], included)
+    }
 
+    fn start_describing(&mut self) {
+        let (main, included) = self.files();
+        self.module.start_describing(&main.name, self.source_language()[0]);
+        self.lines = Some(Lines { main: self.module.string(&main.name), current: None });
+        for file in [main].into_iter().chain(included) {
+            let name = self.module.string(&file.name);
+            if self.input.options.debug_info == DebugInfo::ScopesAndSource {
+                self.module.embed_text(name, &file.text);
+            }
+        }
+    }
+
+    fn embed_sources(&mut self, entry_point: &str) -> Vec<String> {
+        let (main, included) = self.files();
+        self.lines = Some(Lines { main: self.module.string(&main.name), current: None });
         let mut processes = self.processes(entry_point);
         let mut text = String::new();
         // SPIR-V 1.0 has no instruction for these.
@@ -93,7 +83,7 @@ impl Emitter<'_> {
         text.push_str(&main.text);
         let others = included.into_iter().map(|file| (file.name.as_str(), file.text.as_str()));
         for (name, mut text) in [(main.name.as_str(), text.as_str())].into_iter().chain(others) {
-            let ([language, version], file) = (self.source_language(), self.file_string(name));
+            let ([language, version], file) = (self.source_language(), self.module.string(name));
             let (mut op, mut head) = (Op::Source, &[language, version, file][..]);
             while op == Op::Source || !text.is_empty() {
                 let (chunk, rest) = text.split_at(text.floor_char_boundary(CHUNK_BYTES));
@@ -102,15 +92,6 @@ impl Emitter<'_> {
             }
         }
         processes
-    }
-
-    fn file_string(&mut self, name: &str) -> Id {
-        let Some(Lines { files, .. }) = &mut self.lines else { return 0 };
-        files.iter().find(|file| file.0 == name).map(|file| file.1).unwrap_or_else(|| {
-            let id = self.module.string(name);
-            files.push((name.into(), id));
-            id
-        })
     }
 
     /// What is emitted next belongs to this token's line.
@@ -136,7 +117,7 @@ impl Emitter<'_> {
     }
 
     /// A conversion, a number's constructor or a built-in with one operand is on that operand's line.
-    fn line_token(&self, expr: &Expr) -> u32 {
+    pub(super) fn line_token(&self, expr: &Expr) -> u32 {
         let program = self.program;
         let sole = |list| if let [only] = program.expr_lists[list] { Some(&program.exprs[only]) } else { None };
         let operand = |expr: &&Expr| match expr.kind {
@@ -151,46 +132,29 @@ impl Emitter<'_> {
     /// A file that `#line` has only numbered gets no string, and passes for `current` or else the main one.
     fn line_of(&mut self, token: u32, current: Option<Id>) -> Line {
         let line = self.input.units[usize::from(self.unit.0)].line(token, self.input.sources);
-        let stand_in = current.or_else(|| Some(self.lines.as_ref()?.files.first()?.1));
+        let stand_in = current.or_else(|| Some(self.lines.as_ref()?.main));
         let numbered = stand_in.filter(|_| line.file.parse::<i32>().is_ok());
-        [numbered.unwrap_or_else(|| self.file_string(line.file)), line.number, 0]
+        [numbered.unwrap_or_else(|| self.module.string(line.file)), line.number, 0]
     }
 
-    /// The bracket that closes the first `open` after a token.
-    fn closing(&self, after: u32, [open, close]: [&str; 2]) -> Option<u32> {
-        let (tokens, mut depth) = (&self.input.units[usize::from(self.unit.0)].list, 0);
-        (after..tokens.len() as u32).find(|&index| {
-            let text = tokens[index as usize].text(self.input.names);
-            depth += i32::from(text == open) - i32::from(text == close);
-            depth == 0 && text == close
-        })
-    }
-
-    /// Marks the line on which the parameters or the body of the function with this name end.
-    pub(super) fn mark_closing_line(&mut self, name: Span, brackets: [&str; 2]) {
-        if let Some(brace) = self.lines.as_ref().and_then(|_| self.closing(name.end, brackets)) {
-            self.mark_line(brace);
-        }
-    }
-
-    /// Marks the line of the last such word before a span.
-    pub(super) fn mark_line_before(&mut self, span: Span, word: &str) {
-        let tokens = &self.input.units[usize::from(self.unit.0)].list;
-        let find = |_| tokens.iter().take(span.start as usize).rposition(|token| token.text(self.input.names) == word);
-        if let Some(token) = self.lines.as_ref().and_then(find) {
-            self.mark_line(token as u32);
-        }
-    }
-
-    /// The line and column of the `)` that ends the parameters of the function with this name.
-    pub(super) fn function_line(&mut self, name: Span) -> Option<Line> {
-        self.lines.as_ref()?;
+    /// The line of a token, and the column where it starts. What a macro gives is where its use ends.
+    pub(super) fn position(&self, token: u32) -> (u32, u32) {
         let (tokens, sources) = (&self.input.units[usize::from(self.unit.0)], self.input.sources);
-        let close = self.closing(name.end, ["(", ")"])?;
-        let (file, end) = tokens.line_anchor(close, sources);
-        let before = sources.files().get(file as usize)?.text.get(..end as usize)?;
-        let column = before.len() - before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
+        let spelling = tokens.spelling(token, sources);
+        let (file, end) = tokens
+            .expansion(token)
+            .map_or((spelling.file, spelling.start + 1), |expansion| (expansion.site.file, expansion.site.end));
+        let before = sources.files()[file as usize].text.as_bytes().iter().take(end as usize).rev();
+        let column = before.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
+        (tokens.line(token, sources).number, column as u32)
+    }
+
+    /// The `OpLine` before a function, for the `)` that ends its parameters.
+    pub(super) fn function_line(&mut self, close: u32) -> Option<Line> {
+        if self.input.options.debug_info != DebugInfo::Lines {
+            return None;
+        }
         let [file, line, _] = self.line_of(close, None);
-        Some([file, line, column as u32])
+        Some([file, line, self.position(close).1])
     }
 }

@@ -5,6 +5,7 @@
 
 mod builtin;
 mod constant;
+mod debug;
 mod entry;
 mod expression;
 mod function;
@@ -14,6 +15,7 @@ mod load;
 mod mangle;
 mod parametric;
 mod place;
+mod processes;
 mod statement;
 mod store;
 mod structs;
@@ -35,7 +37,7 @@ use triptych_glsl::types::{ParametricId, Scalar, StructId, Ty};
 use self::lines::Lines;
 use self::structs::StructKey;
 use crate::builder::{Assembled, BlockId, Builder, FunctionIndex, Id};
-use crate::{DebugInfo, Options};
+use crate::{Options, Switches};
 
 /// All that a stage is emitted from.
 #[derive(Clone, Copy)]
@@ -63,7 +65,6 @@ pub fn emit(input: Input<'_>) -> Assembled {
         structs: FxHashMap::default(),
         references: FxHashMap::default(),
         layout_bits: FxHashMap::default(),
-        strings: FxHashMap::default(),
         variables: vec![0; program.variables.len()],
         functions: vec![FunctionIndex::default(); program.functions.len()],
         interface: Vec::new(),
@@ -74,7 +75,7 @@ pub fn emit(input: Input<'_>) -> Assembled {
         continues: Vec::new(),
         task_payload: None,
         glsl_set: 0,
-        lines: (input.options.debug_info == DebugInfo::Lines).then(Lines::default),
+        lines: input.options.debug_info.has_lines().then(Lines::default),
     };
     emitter.module.replicates = emitter.has(Features::REPLICATED_COMPOSITES);
     emitter.stage()
@@ -94,7 +95,6 @@ struct Emitter<'a> {
     references: FxHashMap<StructId, Id>,
     /// The offsets and strides of the parts of types, joined bitwise, from which alignments follow.
     layout_bits: FxHashMap<(Id, u32), u32>,
-    strings: FxHashMap<&'a str, Id>,
     /// Zero until declared.
     variables: Vec<Id>,
     functions: Vec<FunctionIndex>,
@@ -114,6 +114,10 @@ struct Emitter<'a> {
 impl Emitter<'_> {
     fn has(&self, feature: Features) -> bool {
         self.program.modes.features.contains(feature)
+    }
+
+    fn is_on(&self, switch: Switches) -> bool {
+        self.input.config.has(switch)
     }
 
     fn follows(&self, rule: Rule) -> bool {

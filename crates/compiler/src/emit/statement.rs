@@ -22,6 +22,12 @@ impl Emitter<'_> {
         match &statement.kind {
             &StmtKind::Expr(expr) => _ = self.place(expr),
             &StmtKind::Block(body) => program.stmt_lists[body].iter().for_each(|&inner| self.statement(inner)),
+            &StmtKind::Scope(body) => self.scope(id, body),
+            &StmtKind::Declare(variable) if self.is_dropped(program.variables[variable].ty) => {}
+            &StmtKind::Declare(variable) => {
+                self.mark_line(first);
+                self.variable(variable);
+            }
             StmtKind::If { condition, then, otherwise, control } => self.at(keyword, |this| {
                 let condition = this.value(*condition);
                 let branches = [*then, *otherwise];
@@ -32,7 +38,7 @@ impl Emitter<'_> {
             StmtKind::Switch { selector, body, control } => {
                 self.at(keyword, |this| this.switch(*selector, &program.stmt_lists[*body], control));
             }
-            StmtKind::Loop { .. } => self.at(keyword, |this| this.repeat(&statement.kind, first)),
+            StmtKind::Loop { .. } => self.at(keyword, |this| this.repeat(&statement.kind)),
             StmtKind::Case(_) => {}
             &StmtKind::Return(value) => self.at(statement.span, |this| {
                 let value = value.map(|value| this.return_value(value, first));
@@ -72,16 +78,15 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn repeat(&mut self, statement: &StmtKind, keyword: u32) {
-        let &StmtKind::Loop { condition, step, body, test_first, ref control } = statement else { return };
+    fn repeat(&mut self, statement: &StmtKind) {
+        let &StmtKind::Loop { condition, step, body, test_first, keyword, declaration, ref control } = statement else {
+            return;
+        };
         let [header, start, merge, next] = [(); 4].map(|()| self.module.add_block());
         self.module.branch(header);
         self.module.enter_block(header);
         let late_test = condition.filter(|_| !test_first);
-        match late_test {
-            Some(test) => self.mark_line_before(self.program.exprs[test].span, "while"),
-            None => self.mark_line(keyword),
-        }
+        self.mark_line(keyword);
         let operands = [control.mask].into_iter().chain(control.operands.iter().map(|operand| operand.1));
         self.module.loop_merge(merge, next, &operands.collect::<SmallVec<[u32; 4]>>());
         match condition.filter(|_| test_first) {
@@ -89,6 +94,7 @@ impl Emitter<'_> {
                 let test = self.module.add_block();
                 self.module.branch(test);
                 self.module.enter_block(test);
+                self.optional_statement(declaration);
                 let condition = self.value(condition);
                 self.module.branch_if(condition, start, merge);
             }
@@ -167,6 +173,7 @@ impl Emitter<'_> {
                 return self.enter_dead_block();
             }
             Jump::Discard if self.module.version < 6 => Op::Kill,
+            Jump::Discard if self.is_on(crate::Switches::DISCARD_IS_TERMINATE) => Op::TerminateInvocation,
             Jump::Demote | Jump::Discard => {
                 self.module.require(Capability::DemoteToHelperInvocation);
                 if jump == Jump::Demote {

@@ -9,6 +9,7 @@ use triptych_glsl::types::{Contents, Flags, MatrixOrder, Member, Packing, Qualif
 use super::Emitter;
 use super::types::{Role, Setting};
 use super::variable::Target;
+use crate::Switches;
 use crate::builder::Id;
 
 pub(super) type StructKey = (StructId, Option<Packing>, bool, Option<MatrixOrder>, Option<StructId>);
@@ -45,17 +46,25 @@ impl<'a> Emitter<'a> {
             return known;
         }
         let (mut members, mut announced) = (SmallVec::<[Id; 16]>::new(), Vec::new());
+        let mut shown = Vec::new();
         for member in self.visible_members(id) {
             if matches!(self.program.types.base(member.ty), Ty::Reference(block) if !self.references.contains_key(&block))
             {
                 announced.push(member);
             }
             let qualifiers = &inherit(member, setting.qualifiers);
-            members.push(self.type_in(member.ty, Setting { qualifiers, role: Role::Member, ..setting }));
+            let stored = self.type_in(member.ty, Setting { qualifiers, role: Role::Member, ..setting });
+            members.push(stored);
+            if self.module.is_describing() {
+                shown.push(self.shown_type(member.ty, stored, setting));
+            }
         }
         let ty = self.at(declared.span, |this| {
             let ty = this.module.struct_type(&members);
             this.module.name(ty, declared.name.map_or("", |name| this.input.names.text(name)));
+            if this.module.is_describing() {
+                this.describe_struct(id, ty, &shown);
+            }
             ty
         });
         if is_shared {
@@ -92,6 +101,8 @@ impl<'a> Emitter<'a> {
         let (declared, outer) = (&types.structs[id], setting.qualifiers);
         let mut places =
             setting.packing.map(|packing| types.member_offsets(Ty::Struct(id), packing, outer.layout.matrix));
+        let hlsl_packing = setting.packing.filter(|_| self.is_on(Switches::HLSL_OFFSETS));
+        let hlsl_offsets = hlsl_packing.map(|packing| types.hlsl_offsets(Ty::Struct(id), packing, outer.layout.matrix));
         for (index, member) in (0..).zip(self.visible_members(id)) {
             self.at(member.span, |this| this.module.name_member(ty, index, this.input.names.text(member.name)));
             let (qualifiers, target) = (inherit(member, outer), Target { id: ty, member: Some(index) });
@@ -126,6 +137,7 @@ impl<'a> Emitter<'a> {
             let Some(((offset, _), packing)) = places.as_mut().and_then(Iterator::next).zip(setting.packing) else {
                 continue;
             };
+            let offset = hlsl_offsets.as_ref().map_or(offset, |offsets| offsets[index as usize]);
             self.module.annotate(ty, target.member, Decoration::Offset as u32, Some(offset));
             self.note_layout(ty, index, offset);
             if base.is_matrix() {

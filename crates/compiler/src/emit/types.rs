@@ -9,6 +9,7 @@ use triptych_glsl::types::{
 };
 
 use super::Emitter;
+use crate::Switches;
 use crate::builder::Id;
 
 /// Where a type stands, as far as that changes what it becomes.
@@ -64,7 +65,10 @@ impl Emitter<'_> {
             Ty::Numeric(numeric) => self.numeric_type(numeric),
             Ty::Void | Ty::Error | Ty::String => self.module.void_type(),
             Ty::Image(image) => self.image_type(image, setting.qualifiers.layout.format),
-            Ty::Sampler { .. } => self.module.share(Op::TypeSampler, 0, &[]),
+            Ty::Sampler { .. } => {
+                let id = self.module.share(Op::TypeSampler, 0, &[]);
+                self.named_opaque(id, "sampler")
+            }
             Ty::AtomicCounter => {
                 self.module.require(Capability::AtomicStorage);
                 self.ty(Ty::UINT)
@@ -73,11 +77,13 @@ impl Emitter<'_> {
                 if !triptych_glsl::builtins::Stages::RAY_TRACING.contains(self.input.config.stage) {
                     self.require_ray_queries();
                 }
-                self.module.share(Op::TypeAccelerationStructureKHR, 0, &[])
+                let id = self.module.share(Op::TypeAccelerationStructureKHR, 0, &[]);
+                self.named_opaque(id, "accelerationStructure")
             }
             Ty::RayQuery => {
                 self.require_ray_queries();
-                self.module.share(Op::TypeRayQueryKHR, 0, &[])
+                let id = self.module.share(Op::TypeRayQueryKHR, 0, &[]);
+                self.named_opaque(id, "rayQuery")
             }
             Ty::HitObject(edition) => {
                 self.satisfy(Need::reordering(edition));
@@ -157,6 +163,9 @@ impl Emitter<'_> {
             (Some(length), Some(_)) => self.module.declare(Op::TypeArray, 0, &[element, length]),
             (None, _) => self.module.declare(Op::TypeRuntimeArray, 0, &[element]),
         };
+        if length.is_none() || stride.is_some() {
+            self.module.describe_type(id);
+        }
         if length.is_none() && (setting.role == Role::Whole || setting.qualifiers.storage == Storage::Uniform) {
             self.module.require(Capability::RuntimeDescriptorArray);
             self.module.extend_before(5, "SPV_EXT_descriptor_indexing");
@@ -214,9 +223,15 @@ impl Emitter<'_> {
         let [depth, arrayed, multisampled] = [image.shadow, image.arrayed, image.multisampled].map(u32::from);
         let operands = [texel, dim as u32, depth, arrayed, multisampled, if is_sampled { 1 } else { 2 }, format as u32];
         let id = self.module.share(Op::TypeImage, 0, &operands);
+        self.named_image(id, image, false);
+        let has_sampler =
+            image.class == ImageClass::Combined || is_sampled && self.is_on(Switches::AUTO_SAMPLED_TEXTURES);
         // SPIR-V 1.6 has no sampled buffers.
-        let is_combined = image.class == ImageClass::Combined && (image.dim != Dim::Buffer || self.module.version < 6);
-        if is_combined { self.module.share(Op::TypeSampledImage, 0, &[id]) } else { id }
+        if !has_sampler || image.dim == Dim::Buffer && self.module.version >= 6 {
+            return id;
+        }
+        let combined = self.module.share(Op::TypeSampledImage, 0, &[id]);
+        self.named_image(combined, image, true)
     }
 }
 

@@ -9,6 +9,7 @@ use triptych_glsl::rules::Rule;
 use triptych_glsl::types::{Contents, Flags, Image, Layout, Precision, Qualifiers, Slot, Storage, Ty};
 
 use super::Emitter;
+use crate::Switches;
 use crate::builder::Id;
 
 /// What a decoration is put on.
@@ -84,8 +85,15 @@ impl Emitter<'_> {
 
     pub(super) fn declare_unused_globals(&mut self) {
         for &global in &self.program.globals {
-            self.variable(global);
+            if !self.is_dropped(self.program.variables[global].ty) {
+                self.variable(global);
+            }
         }
+    }
+
+    /// Whether `--auto-sampled-textures` takes away what has this type.
+    pub(super) fn is_dropped(&self, ty: Ty) -> bool {
+        self.is_on(Switches::AUTO_SAMPLED_TEXTURES) && matches!(self.program.types.base(ty), Ty::Sampler { .. })
     }
 
     /// A texture whose first use is beside a `samplerShadow` is declared as a depth image.
@@ -105,6 +113,9 @@ impl Emitter<'_> {
                     Storage::Const => this.named_constant(variable),
                     _ => this.allocate(variable, this.is_misplaced(variable_id)),
                 };
+                if this.module.is_describing() {
+                    this.describe_variable(id, variable);
+                }
                 this.decorate_variable(id, variable);
                 id
             }),
@@ -344,7 +355,9 @@ impl Emitter<'_> {
     fn default_binding(&mut self, id: Id, variable: &Variable) {
         let (qualifiers, base) = (&variable.qualifiers, self.program.types.base(variable.ty));
         let is_bound = match base {
-            Ty::Image(_) | Ty::Sampler { .. } | Ty::Tensor { .. } | Ty::AccelerationStructure => true,
+            Ty::Image(_) | Ty::Sampler { .. } | Ty::Tensor { .. } | Ty::AccelerationStructure | Ty::Parametric(_) => {
+                true
+            }
             _ => self.program.types.is_block(base) && !qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD),
         };
         for slot in [Slot::Set, Slot::Binding] {

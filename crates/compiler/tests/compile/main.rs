@@ -3,6 +3,7 @@
 mod accidents;
 mod code;
 mod cooperative;
+mod debug;
 mod driver;
 mod folding;
 mod inference;

@@ -28,11 +28,6 @@ impl Constant {
     }
 }
 
-/// The value of a limit such as `gl_MaxDrawBuffers`.
-pub fn limit(name: &str) -> u32 {
-    Constant::named(name).map_or(0, |constant| constant.values[0] as u32)
-}
-
 const fn int(name: &'static str, values: &'static [i32], availability: &'static Availability) -> Constant {
     Constant { name, scalar: Scalar::I32, precision: Precision::None, values, availability }
 }

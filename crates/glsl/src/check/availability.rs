@@ -57,6 +57,7 @@ impl Checker<'_> {
         {
             self.diagnostics
                 .warning(span, format!("{feature} needs an extension, though glslang does not ask for it"))
+                .beyond_glslang()
                 .needs_one_of(availability.extensions);
             return true;
         }

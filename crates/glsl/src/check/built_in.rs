@@ -6,7 +6,7 @@ use super::Checker;
 use super::declaration::Defaults;
 use super::scope::Symbol;
 use crate::builtins::Stages;
-use crate::builtins::constants::{Constant, limit};
+use crate::builtins::constants::Constant;
 use crate::builtins::variables::{BLOCKS, BuiltinBlock, BuiltinVariableId, IN_BLOCKS, Members};
 use crate::config::{Dialect, Stage};
 use crate::extension::Extension::EXT_opacity_micromap;
@@ -124,7 +124,8 @@ impl Checker<'_> {
         let precision = if self.version.is_es() { constant.precision } else { Precision::None };
         let variable =
             self.add_built_in(Some(name), ty, Qualifiers { precision, ..Qualifiers::new(Storage::Const) }, span);
-        let values: Values = constant.values.iter().map(|&value| Value::Int(value.into())).collect();
+        let value = |component| Value::Int(self.resources.constant(constant, component).into());
+        let values: Values = (0..constant.values.len()).map(value).collect();
         self.program.variables[variable].value = Some(self.constant(&values, ty, span));
         variable
     }
@@ -153,7 +154,11 @@ impl Checker<'_> {
         let mut ty = Ty::Struct(id);
         if block.instance.is_some() {
             let is_patch = block.storage == Storage::In && self.config.stage != Stage::Geometry;
-            let size = if is_patch { ArraySize::Fixed(limit("gl_MaxPatchVertices")) } else { types.open_size() };
+            let size = if is_patch {
+                ArraySize::Fixed(self.resources.limit("gl_MaxPatchVertices"))
+            } else {
+                types.open_size()
+            };
             ty = types.array(ty, size);
         }
         let variable = self.add_built_in(block.instance.map(|_| key), ty, qualifiers, span);

@@ -1,7 +1,6 @@
 //! The state and functions of OpenGL's fixed pipeline. SPIR-V has none of them, so the state becomes plain uniforms.
 
 use super::Checker;
-use crate::builtins::constants::limit;
 use crate::builtins::{Api, Availability, NEVER, since};
 use crate::config::Stage;
 use crate::fold::Value;
@@ -102,7 +101,7 @@ impl Checker<'_> {
         let (shape, length) = find_state(self.text(name))?;
         let mut ty = self.shape_type(shape, Precision::None, span);
         if let Some(length) = length {
-            ty = self.program.types.array(ty, ArraySize::Fixed(limit(length)));
+            ty = self.program.types.array(ty, ArraySize::Fixed(self.resources.limit(length)));
         }
         let uniform = Variable::new(Some(name), ty, Qualifiers::new(Storage::Uniform), span, self.unit);
         let uniform = self.program.variables.alloc(uniform);

@@ -9,6 +9,7 @@ mod built_in;
 mod declaration;
 mod expression;
 mod fixed_function;
+mod invert_y;
 mod relaxed;
 mod scope;
 mod shadertoy;
@@ -28,6 +29,7 @@ use crate::fold::Value;
 use crate::hir::{ExprId, Features, FunctionId, List, Modes, Program, Unit, VariableId};
 use crate::name::{Name, Names};
 use crate::report::{Diagnostics, Report};
+use crate::resources::Resources;
 use crate::rules::{Offence, Rule};
 use crate::syntax::Tree;
 use crate::tokens::{Span, Tokens};
@@ -42,6 +44,7 @@ pub struct Parsed<'a> {
     pub tree: &'a Tree,
     /// The name of the function that runs first.
     pub entry_point: &'a str,
+    pub resources: &'a Resources,
 }
 
 /// Adds a unit to the program.
@@ -66,6 +69,7 @@ type Observer<'a> = (u32, &'a mut dyn FnMut(&mut Checker<'_>));
 
 struct Checker<'a> {
     config: &'a Config,
+    resources: &'a Resources,
     version: Version,
     unit: Unit,
     tokens: &'a Tokens,
@@ -113,6 +117,8 @@ struct Body {
     interlock_calls: u32,
     /// The variables of the loops around it, in WebGL 1.
     loop_variables: Vec<VariableId>,
+    /// Where `--invert-y` keeps a position while it negates its y.
+    position: Option<VariableId>,
 }
 
 impl<'a> Checker<'a> {
@@ -123,13 +129,14 @@ impl<'a> Checker<'a> {
         names: &'a mut Names,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        let Parsed { unit, tokens, tree, entry_point } = parsed;
+        let Parsed { unit, tokens, tree, entry_point, resources } = parsed;
         Checker {
             entry_point: names.intern(entry_point),
             scopes: Scopes::new(names.len()),
             defaults: Defaults::new(config, tokens.version),
             version: tokens.version,
             config,
+            resources,
             unit,
             tokens,
             tree,
@@ -211,12 +218,13 @@ impl<'a> Checker<'a> {
     /// Reports an offence as the dialect judges it. There is no report where it is allowed.
     #[cold]
     fn offence(&mut self, offence: Offence, span: Span, message: impl Into<String>) -> Option<&mut Report> {
-        let severity = offence.severity(self.config.dialect)?;
-        Some(self.diagnostics.report(severity, span, message))
+        let severity = offence.severity_under(self.config)?;
+        let report = self.diagnostics.report(severity, span, message);
+        Some(if offence.severity(self.config.dialect) == Some(severity) { report.beyond_glslang() } else { report })
     }
 
     fn tolerates(&self, offence: Offence) -> bool {
-        offence.severity(self.config.dialect) != Some(Severity::Error)
+        offence.severity_under(self.config) != Some(Severity::Error)
     }
 
     fn follows(&self, rule: Rule) -> bool {

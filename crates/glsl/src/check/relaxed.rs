@@ -10,6 +10,7 @@ use super::scope::Symbol;
 use crate::hir::{BinaryOp, ExprId, ExprKind, Variable, VariableId};
 use crate::limits;
 use crate::name::Name;
+use crate::resources::Backing;
 use crate::syntax::Ident;
 use crate::tokens::Span;
 use crate::types::{Contents, Flags, MatrixOrder, Member, Packing, Precision, Qualifiers, Slot, Storage, Ty};
@@ -27,7 +28,30 @@ const COUNTER_FUNCTIONS: [(&str, &str); 9] = [
     ("memoryBarrierAtomicCounter", "memoryBarrierBuffer"),
 ];
 
+/// Gives a block the backing that `--set-block-storage` asks for.
+fn back_with(backing: Option<Backing>, block: &mut Qualifiers) {
+    let Some(backing) = backing else { return };
+    block.storage = if backing == Backing::Buffer { Storage::Buffer } else { Storage::Uniform };
+    block.flags.set(Flags::PUSH_CONSTANT, backing == Backing::PushConstant);
+    match backing {
+        Backing::Uniform if block.layout.packing == Some(Packing::Std430) => {
+            block.layout.packing = Some(Packing::Std140);
+        }
+        Backing::PushConstant => {
+            block.layout.clear(Slot::Set);
+            block.layout.clear(Slot::Binding);
+        }
+        _ => {}
+    }
+}
+
 impl Checker<'_> {
+    pub(super) fn override_backing(&self, name: Name, block: &mut Qualifiers) {
+        if self.is_relaxed() && block.storage.is_resource() {
+            back_with(self.resources.backing(self.text(name)), block);
+        }
+    }
+
     pub(super) fn is_relaxed(&self) -> bool {
         self.config.relaxed && self.config.dialect.is_vulkan()
     }
@@ -65,6 +89,7 @@ impl Checker<'_> {
             && self.declare(name, Symbol::Member(block, members.len() as u32))
         {
             qualifiers.layout.inherit(&self.program.variables[block].qualifiers.layout);
+            qualifiers.storage = self.program.variables[block].storage();
             members.push(Member { name: name.name, ty: member_ty, qualifiers, span });
             for variable in self.split_opaque_members(name.name, ty, Storage::Uniform, span) {
                 self.program.globals.push(variable);
@@ -83,19 +108,25 @@ impl Checker<'_> {
 
     /// The block for the atomic counters of a binding, or the one for other uniforms.
     fn gathering_block(&mut self, binding: Option<u32>, span: Span) -> VariableId {
-        let name = self.names.intern(
-            &binding.map_or("gl_DefaultUniformBlock".into(), |binding| format!("gl_AtomicCounterBlock_{binding}")),
-        );
+        let (given, usual_name, storage, packing) = match binding {
+            Some(_) => (&self.resources.counter_blocks, "gl_AtomicCounterBlock", Storage::Buffer, Packing::Std430),
+            None => (&self.resources.default_block, "gl_DefaultUniformBlock", Storage::Uniform, Packing::Std140),
+        };
+        let stem = given.as_ref().map_or(usual_name, |given| &given.name);
+        let name = self.names.intern(&binding.map_or(stem.into(), |binding| format!("{stem}_{binding}")));
         if let Some(&block) = self.claims.gathering_blocks.get(&name) {
             return block;
         }
-        let (storage, packing) =
-            if binding.is_some() { (Storage::Buffer, Packing::Std430) } else { (Storage::Uniform, Packing::Std140) };
         let mut qualifiers = Qualifiers { flags: Flags::GATHERED, ..Qualifiers::new(storage) };
         (qualifiers.layout.packing, qualifiers.layout.matrix) = (Some(packing), Some(MatrixOrder::ColumnMajor));
-        if let Some(binding) = binding.filter(|_| !self.config.auto_map_bindings) {
+        if let Some(given) = given {
+            qualifiers.layout.set(Slot::Set, given.set);
+        }
+        let own_binding = binding.filter(|_| !self.config.auto_map_bindings);
+        if let Some(binding) = own_binding.or(given.as_ref().and_then(|given| given.binding)) {
             qualifiers.layout.set(Slot::Binding, binding);
         }
+        back_with(self.resources.backing(stem), &mut qualifiers);
         let id = self.program.types.add_struct(Some(name), Vec::new(), span);
         self.program.types.structs[id].block = Some(qualifiers);
         let block = self.program.variables.alloc(Variable::new(None, Ty::Struct(id), qualifiers, span, self.unit));

@@ -98,6 +98,10 @@ impl Checker<'_> {
         result
     }
 
+    fn keep_scope(&mut self, body: Option<StmtId>, span: Span) -> Option<StmtId> {
+        body.map(|body| if self.config.keeps_scopes { self.add_statement(StmtKind::Scope(body), span) } else { body })
+    }
+
     pub(super) fn bodies_have_own_scope(&self) -> bool {
         self.version.number == 100 && self.follows(Rule::Essl100BodiesHaveOwnScope)
     }
@@ -107,11 +111,23 @@ impl Checker<'_> {
         let ast::Stmt { kind: ast::StmtKind::Block(inner), span, .. } = self.tree[id] else {
             return self.statement(id);
         };
-        let statements: SmallVec<[StmtId; 8]> =
+        let mut statements: SmallVec<[StmtId; 8]> =
             self.tree[inner].iter().filter_map(|&inner| self.statement(inner)).collect();
+        // A scope has the place of its first statement, and so has none if that is empty.
+        if self.config.keeps_scopes && !statements.is_empty() && self.is_empty_statement(self.tree[inner][0]) {
+            let nothing = self.program.stmt_lists.add(&[]);
+            statements.insert(0, self.add_statement(StmtKind::Block(nothing), span));
+        }
         // A block that is cut short ends at the token after it.
         self.reach(span.last() + u32::from(self.tokens.list[span.last() as usize].kind != TokenKind::RightBrace));
         self.sequence(&statements, span)
+    }
+
+    fn is_empty_statement(&self, id: ast::StmtId) -> bool {
+        match self.tree[id].kind {
+            ast::StmtKind::Block(inner) => self.tree[inner].is_empty(),
+            kind => matches!(kind, ast::StmtKind::Empty),
+        }
     }
 
     fn statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
@@ -121,11 +137,17 @@ impl Checker<'_> {
         let kind = match kind {
             Kind::Error | Kind::Empty => return None,
             Kind::Declaration(declaration) => return self.declaration(declaration),
-            Kind::Block(_) => return self.scoped(|this| this.unscoped_statement(id)),
-            Kind::Expr(expr) => StmtKind::Expr(self.expression(expr)),
+            Kind::Block(_) => {
+                let body = self.scoped(|this| this.unscoped_statement(id));
+                return self.keep_scope(body, span);
+            }
+            Kind::Expr(expr) => {
+                let expr = self.expression(expr);
+                self.expression_statement(expr)
+            }
             Kind::If { condition, then, otherwise } => {
                 let control = self.attributes(attributes, Attributed::Selection);
-                let condition = self.condition(Condition::Expr(condition), Some(span.start))?;
+                let (condition, _) = self.condition(Condition::Expr(condition), Some(span.start))?;
                 self.body.branches += 1;
                 let [then, otherwise] =
                     [Some(then), otherwise].map(|branch| self.scoped(|this| this.statement(branch?)));
@@ -134,7 +156,8 @@ impl Checker<'_> {
             }
             Kind::Switch { selector, body } => self.switch(selector, body, attributes, span),
             Kind::While { .. } | Kind::DoWhile { .. } | Kind::For { .. } => {
-                return self.scoped(|this| this.iteration(id));
+                let body = self.scoped(|this| this.iteration(id));
+                return self.keep_scope(body, span);
             }
             Kind::Return(value) => self.return_statement(value, span),
             _ => StmtKind::Jump(self.jump(kind, span)?),
@@ -142,17 +165,30 @@ impl Checker<'_> {
         Some(self.add_statement(kind, span))
     }
 
-    fn condition(&mut self, condition: Condition, line_token: Option<u32>) -> Option<ExprId> {
-        let expr = match condition {
-            Condition::Expr(expr) => self.value(expr),
+    /// Gives the test, and the `Declare` before it if it has one.
+    fn condition(&mut self, condition: Condition, line_token: Option<u32>) -> Option<(ExprId, Option<StmtId>)> {
+        let (expr, declared) = match condition {
+            Condition::Expr(expr) => (self.value(expr), None),
             Condition::Declaration(declaration) => {
                 let statement = self.declaration(declaration)?;
-                let StmtKind::Expr(assignment) = self.program.stmts[statement].kind else { return None };
-                assignment
+                let (declared, last) = self.without_declare(statement);
+                let StmtKind::Expr(assignment) = self.program.stmts[last].kind else { return None };
+                (assignment, declared)
             }
         };
         self.expect_bool(expr, line_token.unwrap_or(self.program.exprs[expr].anchor));
-        Some(expr)
+        Some((expr, declared))
+    }
+
+    /// Parts the declaration of one variable into its `Declare`, if it has one, and its assignment.
+    pub(super) fn without_declare(&self, declaration: StmtId) -> (Option<StmtId>, StmtId) {
+        if let StmtKind::Block(list) = self.program.stmts[declaration].kind
+            && let [first, last] = self.program.stmt_lists[list]
+            && matches!(self.program.stmts[first].kind, StmtKind::Declare(_))
+        {
+            return (Some(first), last);
+        }
+        (None, declaration)
     }
 
     fn iteration(&mut self, id: ast::StmtId) -> Option<StmtId> {
@@ -161,17 +197,25 @@ impl Checker<'_> {
         let (init, condition, step, body) = match kind {
             ast::StmtKind::For { init, condition, step, body } => (self.statement(init), condition, step, body),
             ast::StmtKind::While { condition, body } => (None, Some(condition), None, body),
-            ast::StmtKind::DoWhile { body, condition } => (None, Some(Condition::Expr(condition)), None, body),
+            ast::StmtKind::DoWhile { body, condition, .. } => (None, Some(Condition::Expr(condition)), None, body),
             _ => return None,
         };
-        let test_first = !matches!(kind, ast::StmtKind::DoWhile { .. });
+        let (test_first, keyword) = match kind {
+            ast::StmtKind::DoWhile { token, .. } => (false, token),
+            _ => (true, span.start),
+        };
+        let is_for = matches!(kind, ast::StmtKind::For { .. });
         self.body.loops += 1;
         self.body.branches += 1;
         let early_body = if test_first { None } else { self.statement(body) };
         let condition = condition.and_then(|condition| self.condition(condition, (!test_first).then(|| span.last())));
+        let (condition, declaration) = (condition.map(|parts| parts.0), condition.and_then(|parts| parts.1));
         let step = step.map(|step| self.expression(step));
         let outer_variables = self.body.loop_variables.len();
-        self.enter_webgl_loop(init, condition, step, Span::token(span.start));
+        self.enter_webgl_loop(init, condition, step, Span::token(span.start), is_for);
+        let limit = if test_first { "whileLoops" } else { "doWhileLoops" };
+        let is_barred = !is_for && self.resources.changed_limit(limit) == Some(0);
+        self.error_if(is_barred, Span::token(span.start), "the limits do not allow this kind of loop");
         let body = match test_first {
             true if self.bodies_have_own_scope() => self.statement(body),
             true => self.unscoped_statement(body),
@@ -180,7 +224,8 @@ impl Checker<'_> {
         self.body.loop_variables.truncate(outer_variables);
         self.body.loops -= 1;
         self.body.branches -= 1;
-        let repeated = self.add_statement(StmtKind::Loop { condition, step, body, test_first, control }, span);
+        let repeated = StmtKind::Loop { condition, step, body, test_first, keyword, declaration, control };
+        let repeated = self.add_statement(repeated, span);
         let statements: SmallVec<[StmtId; 2]> = init.into_iter().chain([repeated]).collect();
         self.sequence(&statements, span)
     }

@@ -87,8 +87,10 @@ impl Checker<'_> {
         condition: Option<ExprId>,
         step: Option<ExprId>,
         keyword: Span,
+        is_for: bool,
     ) {
-        if !self.is_for_webgl_1() {
+        let needs_counted = self.resources.changed_limit("nonInductiveForLoops") == Some(0) && is_for;
+        if !self.is_for_webgl_1() && !needs_counted {
             return;
         }
         let variable = init.and_then(|init| self.counter_of(init));
@@ -99,7 +101,9 @@ impl Checker<'_> {
             }
             _ => false,
         };
-        if !is_counted {
+        if !is_counted && needs_counted {
+            self.error(keyword, "the limits allow a loop only if it is like 'for (int i = A; i < B; i += C)'");
+        } else if !is_counted {
             let message = "WebGL 1 refuses a loop unless it is like 'for (int i = A; i < B; i += C)', with constants";
             self.offence(Offence::UnboundedLoop, keyword, message);
         }
@@ -107,7 +111,7 @@ impl Checker<'_> {
 
     /// The variable that a loop's first clause sets to a constant.
     fn counter_of(&self, init: StmtId) -> Option<VariableId> {
-        let StmtKind::Expr(assignment) = self.program.stmts[init].kind else { return None };
+        let StmtKind::Expr(assignment) = self.program.stmts[self.without_declare(init).1].kind else { return None };
         let ExprKind::Assign(None, target, value) = self.program.exprs[assignment].kind else { return None };
         self.program.root(target).filter(|_| self.is_constant_but_for(value, &[]))
     }

@@ -45,7 +45,7 @@ pub struct Program {
     pub strings: Vec<String>,
     /// Every global, used or not, in the order of declaration.
     pub globals: Vec<VariableId>,
-    /// The assignments that initialise globals.
+    /// The assignments that initialise globals, and their declarations if scopes are kept.
     pub initializers: Vec<(Unit, StmtId)>,
     /// The calls in those assignments, which count as the entry point's.
     pub global_calls: Vec<(FunctionId, Span, Unit)>,
@@ -124,6 +124,8 @@ pub struct Function {
     pub control: Control,
     /// Its name, in its definition if it has one.
     pub span: Span,
+    /// The token of the `)` that ends its parameters there.
+    pub close: u32,
     pub unit: Unit,
     /// Each call that it makes.
     pub calls: Vec<(FunctionId, Span)>,

@@ -166,7 +166,7 @@ impl Program {
                 then.filter(|_| known != Some(false)).map(&mut enter);
                 otherwise.filter(|_| known != Some(true)).map(&mut enter);
             }
-            StmtKind::Loop { body: Some(body), .. } => enter(body),
+            StmtKind::Loop { body: Some(body), .. } | StmtKind::Scope(body) => enter(body),
             _ => {}
         }
     }

@@ -1,8 +1,8 @@
-//! Statements. A declaration leaves only the assignment of its initialiser.
+//! Statements. Unless scopes are kept, a declaration leaves only the assignment of its initialiser.
 
 use la_arena::Idx;
 
-use super::{ExprId, List};
+use super::{ExprId, List, VariableId};
 use crate::tokens::Span;
 
 pub type StmtId = Idx<Stmt>;
@@ -17,6 +17,10 @@ pub struct Stmt {
 pub enum StmtKind {
     Expr(ExprId),
     Block(List<StmtId>),
+    /// A block in braces or a loop, where scopes are kept.
+    Scope(StmtId),
+    /// Where a variable or constant comes into scope, if scopes are kept.
+    Declare(VariableId),
     If {
         condition: ExprId,
         then: Option<StmtId>,
@@ -36,6 +40,10 @@ pub enum StmtKind {
         step: Option<ExprId>,
         body: Option<StmtId>,
         test_first: bool,
+        /// The token of its `for` or `while`.
+        keyword: u32,
+        /// The `Declare` of a variable that its condition declares.
+        declaration: Option<StmtId>,
         control: Control,
     },
     Return(Option<ExprId>),

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Linker;
+use crate::config::Switches;
 use crate::hir::{FunctionId, Unit};
 use crate::tokens::Span;
 
@@ -16,6 +17,18 @@ type Call = (FunctionId, Span, Unit);
 
 impl Linker<'_> {
     pub(super) fn resolve_calls(&mut self, entry_point: &str) {
+        if self.config.has(Switches::NO_LINK) {
+            for &(unit, initializer) in &self.program.initializers {
+                let mut computes = false;
+                self.program.visit_exprs(initializer, false, &mut |_| computes = true);
+                if !computes {
+                    continue;
+                }
+                let message = "with '--no-link' there is no entry point to initialise this global";
+                self.diagnostics[usize::from(unit.0)].error(self.program.stmts[initializer].span, message);
+            }
+            return self.follow_functions(&self.program.definitions.clone(), true, &mut FxHashMap::default());
+        }
         let program = &*self.program;
         let main = program
             .definitions
@@ -29,19 +42,30 @@ impl Linker<'_> {
             guard.map(|guard| report.note(format!("if that is behind an '#if', it may need '#define {guard}'")));
             return;
         };
-        let root = |this: &Self, function: FunctionId| {
-            (function, this.program.functions[function].span, this.program.functions[function].unit)
-        };
         let mut visits = FxHashMap::default();
-        for call in self.program.global_calls.clone().into_iter().chain([root(self, main)]) {
+        for call in self.program.global_calls.clone() {
             self.follow_calls(call, true, &mut visits);
         }
+        self.follow_functions(&[main], true, &mut visits);
         let (reached, unreached): (Vec<_>, Vec<_>) =
             self.program.definitions.iter().partition(|function| visits.contains_key(function));
-        self.program.definitions = reached;
+        let keeps_all = self.config.has(Switches::KEEP_UNCALLED);
+        if !keeps_all {
+            self.program.definitions = reached;
+        }
         // Recursion is an error even where nothing calls it.
-        for function in unreached {
-            self.follow_calls(root(self, function), false, &mut visits);
+        self.follow_functions(&unreached, keeps_all, &mut visits);
+    }
+
+    fn follow_functions(
+        &mut self,
+        roots: &[FunctionId],
+        needs_bodies: bool,
+        visits: &mut FxHashMap<FunctionId, Visit>,
+    ) {
+        for &root in roots {
+            let function = &self.program.functions[root];
+            self.follow_calls((root, function.span, function.unit), needs_bodies, visits);
         }
     }
 

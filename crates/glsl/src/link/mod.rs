@@ -8,21 +8,31 @@ mod numbering;
 mod precise;
 mod sizes;
 mod stage;
+mod varyings;
 
-use crate::config::Config;
+use crate::config::{Config, Switches};
 use crate::hir::{Program, Unit, Variable, VariableId};
 use crate::name::Names;
 use crate::report::{Diagnostics, Report};
+use crate::resources::Resources;
 
 /// Links stages whose units were checked without errors. They are in the order of the pipeline, and `diagnostics` has
 /// an entry for each [`Unit`] of any of them.
-pub fn link(stages: &mut [(Config, Program)], entry_point: &str, names: &Names, diagnostics: &mut [Diagnostics]) {
+pub fn link(
+    stages: &mut [(Config, Program)],
+    entry_point: &str,
+    resources: &Resources,
+    names: &Names,
+    diagnostics: &mut [Diagnostics],
+) {
     gathered::unite(stages, names, diagnostics);
     for (config, program) in stages.iter_mut() {
-        let mut linker = Linker { config, program, names, diagnostics };
+        let mut linker = Linker { config, resources, program, names, diagnostics };
         linker.merge_units();
         linker.resolve_calls(entry_point);
-        linker.complete_stage();
+        if !config.has(Switches::NO_LINK) {
+            linker.complete_stage();
+        }
     }
     if diagnostics.iter().any(Diagnostics::has_errors) {
         return;
@@ -31,16 +41,18 @@ pub fn link(stages: &mut [(Config, Program)], entry_point: &str, names: &Names, 
         interface::check_stages(stages, names, diagnostics);
         interface::check_member_names(stages, names, diagnostics);
         sizes::share(stages);
+        varyings::match_stages(stages, names, diagnostics);
     }
     for (config, program) in stages {
         sizes::settle(program);
-        numbering::assign(config, program);
+        Linker { config, resources, program, names, diagnostics }.assign_numbers();
         precise::propagate(program);
     }
 }
 
 struct Linker<'a> {
     config: &'a Config,
+    resources: &'a Resources,
     program: &'a mut Program,
     names: &'a Names,
     diagnostics: &'a mut [Diagnostics],

@@ -3,7 +3,6 @@
 use spirv::ExecutionMode as Mode;
 
 use super::Linker;
-use crate::builtins::constants::limit;
 use crate::config::Stage;
 use crate::hir::{Choice, Count, Variable, XFB_BUFFERS};
 use crate::types::layout::round_up;
@@ -153,7 +152,7 @@ impl Linker<'_> {
                 (*end, *alignment) = (offset.saturating_add(extent.size).max(*end), extent.alignment.max(*alignment));
             }
         }
-        let most = 4 * limit("gl_MaxTransformFeedbackInterleavedComponents");
+        let most = 4 * self.resources.limit("gl_MaxTransformFeedbackInterleavedComponents");
         for (buffer, (end, alignment)) in extents.into_iter().enumerate() {
             let needed = round_up(end, alignment);
             let fault = match *self.program.modes.xfb_strides[buffer].get_or_insert(needed) {

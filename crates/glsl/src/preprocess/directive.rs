@@ -86,7 +86,7 @@ impl Preprocessor<'_, '_> {
                 TokenKind::Stray => lex::describe_stray(self.text(extra)),
                 _ => format!("unexpected '{}' at the end of #{}", self.text(extra), self.text(directive)),
             };
-            self.error(extra, message);
+            self.relaxable(extra, message);
         }
     }
 
@@ -94,7 +94,7 @@ impl Preprocessor<'_, '_> {
     fn version(&mut self, directive: Token, line: &[Token], is_first: bool) {
         self.print_directive(directive, line, " ");
         if !is_first || self.file.index != self.output.file {
-            self.error(directive, "#version must come before everything else in the shader".into());
+            self.relaxable(directive, "#version must come before everything else in the shader".into());
         }
         match line {
             [number, rest @ ..] if self.text(*number).parse::<u16>().is_ok() => {
@@ -194,7 +194,7 @@ impl Preprocessor<'_, '_> {
 
     fn require(&mut self, extensions: &[Extension], feature: &str, token: Token) {
         if !self.allows(Offence::FileDirectiveWithoutExtension) && !self.extensions.enabled.contains_any(extensions) {
-            self.error(token, format!("{feature} needs {}", extensions[0].name())).needs_one_of(extensions);
+            self.relaxable(token, format!("{feature} needs {}", extensions[0].name())).needs_one_of(extensions);
         }
     }
 

@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 use super::Preprocessor;
 use super::macros::{Definition, Macro};
+use crate::diagnostic::Location;
+use crate::extension::Extension;
 use crate::lex::{self, Token, TokenKind};
 use crate::limits;
 use crate::name::Name;
@@ -83,7 +85,15 @@ impl Preprocessor<'_, '_> {
             Definition::Version => self.output.version.number.into(),
             Definition::Line => self.sources.line(here().file, here().start).number,
             Definition::File => {
-                self.sources.renamed(here().file, here().start).and_then(|name| name.parse().ok()).unwrap_or(0)
+                let Location { file, start, .. } = here();
+                match self.sources.renamed(file, start).and_then(|name| name.parse().ok()) {
+                    None if self.extensions.enabled.contains_any(&[Extension::GOOGLE_cpp_style_line_directive]) => {
+                        let quoted = self.intern(&format!("\"{}\"", self.sources.line(file, start).file));
+                        self.pending.push(Token { kind: TokenKind::String, name: quoted, ..name });
+                        return true;
+                    }
+                    number => number.unwrap_or(0),
+                }
             }
         };
         let spelling = self.intern(&number.to_string());

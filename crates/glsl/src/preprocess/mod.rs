@@ -10,7 +10,7 @@ mod vs_code;
 
 pub use vs_code::is_vs_code_directive;
 
-use crate::config::{Config, Dialect};
+use crate::config::{Config, Dialect, Switches};
 use crate::diagnostic::{Diagnostic, File, Location, Severity};
 use crate::extension::{Extension, ExtensionSet, ExtensionState};
 use crate::lex::keyword::{self, Keyword, Status};
@@ -149,11 +149,12 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         sources: &'a mut Sources,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
+        diagnostics.excuses_extensions = config.has(Switches::RELAXED_ERRORS);
         let line = version::scan(input.text);
         let version = input.version.or(line.map(|line| line.version));
         let output = Tokens {
             list: Vec::new(),
-            version: version.unwrap_or(Version::implicit(config.dialect)),
+            version: version.unwrap_or(Version::implicit(config)),
             explicit_version: version.is_some(),
             file: sources.files().len() as u32,
             requested: ExtensionSet::EMPTY,
@@ -377,7 +378,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         let at = Location { file: self.file.index, start, end: start + u32::from(line.is_some()) };
         let report = self.diagnostics.in_text(Severity::Error, at, 0, message);
         if !self.output.explicit_version {
-            report.note("there is no #version line, so the version is 100");
+            report.note(format!("there is no #version line, so the version is {version}"));
         }
         if !self.config.dialect.follows(Rule::LegacyOpenGl) && !version.at_least(330, 310) {
             report.note("the webgl and driver dialects take older versions");
@@ -475,7 +476,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
     }
 
     fn allows(&self, offence: Offence) -> bool {
-        offence.severity(self.config.dialect).is_none()
+        offence.severity_under(self.config).is_none()
     }
 
     fn text(&self, token: Token) -> &str {
@@ -505,8 +506,14 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         self.report(Severity::Error, token, message)
     }
 
+    /// An error that `-r` makes a warning.
+    fn relaxable(&mut self, token: Token, message: String) -> &mut Report {
+        let severity = if self.config.has(Switches::RELAXED_ERRORS) { Severity::Warning } else { Severity::Error };
+        self.report(severity, token, message)
+    }
+
     fn offence(&mut self, offence: Offence, token: Token, message: impl Into<String>) {
-        if let Some(severity) = offence.severity(self.config.dialect) {
+        if let Some(severity) = offence.severity_under(self.config) {
             self.report(severity, token, message.into());
         }
     }

@@ -1,6 +1,6 @@
 //! The faults on which glslang and the browsers disagree.
 
-use crate::config::Dialect;
+use crate::config::{Config, Dialect, Switches};
 use crate::diagnostic::Severity;
 
 const ERROR: Option<Severity> = Some(Severity::Error);
@@ -27,6 +27,18 @@ macro_rules! offences {
             }
         }
     };
+}
+
+impl Offence {
+    /// As [`Self::severity`], and with what `-r` forgives.
+    pub fn severity_under(self, config: &Config) -> Option<Severity> {
+        use Offence::*;
+        match self {
+            MissingPrecision | ComputedGlobalInitializer if config.has(Switches::RELAXED_ERRORS) => WARNING,
+            EarlyFloatSuffix if config.has(Switches::RELAXED_ERRORS) => ALLOWED,
+            _ => self.severity(config.dialect),
+        }
+    }
 }
 
 // Each row gives the verdict where glslang is the authority, and then the verdict in the web dialects.

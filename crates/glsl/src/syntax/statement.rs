@@ -80,9 +80,10 @@ impl Parser<'_> {
                     self.expected("'while'");
                     return StmtKind::Error;
                 }
+                let token = self.at;
                 let condition = self.header();
                 self.expect_semicolon();
-                return StmtKind::DoWhile { body, condition };
+                return StmtKind::DoWhile { body, condition, token };
             }
             Switch => return StmtKind::Switch { selector: self.header(), body: self.block() },
             Case | Default => {

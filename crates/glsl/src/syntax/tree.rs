@@ -185,6 +185,8 @@ pub enum StmtKind {
     DoWhile {
         body: StmtId,
         condition: ExprId,
+        /// The token of the `while`.
+        token: u32,
     },
     /// `init` is empty, an expression or a declaration.
     For {

@@ -80,6 +80,35 @@ impl Types {
         })
     }
 
+    /// As [`Self::member_offsets`], by HLSL's rules: a vector is aligned as its components are unless it would straddle
+    /// 16 bytes, and in a uniform block the last element of an array or column of a matrix has no padding.
+    pub fn hlsl_offsets(&self, ty: Ty, packing: Packing, matrix: Option<MatrixOrder>) -> Vec<u32> {
+        let mut end = 0;
+        let place = |member: &Member| {
+            let Extent { mut size, mut alignment, .. } = self.member_extent(member, packing, matrix);
+            let numeric = self.base(member.ty).numeric();
+            if let Some(vector) = numeric.filter(|numeric| member.ty.is_vector() && numeric.scalar.bits() <= 32) {
+                alignment = vector.scalar.bits() / 8;
+            }
+            if let Some(numeric) = numeric.filter(|numeric| packing == Packing::Std140 && numeric.scalar.bits() >= 32)
+                && (member.ty.is_array() || numeric.is_matrix())
+            {
+                let is_by_rows = member.qualifiers.layout.matrix.or(matrix) == Some(MatrixOrder::RowMajor);
+                let last = if numeric.is_matrix() && is_by_rows { numeric.columns } else { numeric.rows };
+                let used = u32::from(last) * numeric.scalar.bits() / 8;
+                size -= round_up(used, VEC4_ALIGNMENT) - used;
+            }
+            let mut offset = round_up(member.qualifiers.layout.get(Slot::Offset).unwrap_or(end), alignment);
+            let straddles = offset % VEC4_ALIGNMENT != 0 && offset % VEC4_ALIGNMENT + size > VEC4_ALIGNMENT;
+            if member.ty.is_vector() && packing != Packing::Scalar && straddles {
+                offset = round_up(offset, VEC4_ALIGNMENT);
+            }
+            end = offset.saturating_add(size);
+            offset
+        };
+        self.members(ty).iter().map(place).collect()
+    }
+
     /// The alignment that a reference promises.
     pub fn reference_alignment(&self, ty: Ty) -> u32 {
         let Ty::Reference(id) = ty else { return 0 };

@@ -218,6 +218,8 @@ pub struct Layout {
     values: [u32; SLOTS],
     present: u16,
     pub packing: Option<Packing>,
+    /// Whether that packing is only our choice for one that GLSL leaves open, such as `shared`.
+    pub is_open: bool,
     pub matrix: Option<MatrixOrder>,
     pub format: Option<ImageFormat>,
 }
@@ -251,7 +253,9 @@ impl Layout {
 
     /// Takes what is missing here from the layout of an enclosing block or a default, as far as it is inherited.
     pub fn inherit(&mut self, outer: &Layout) {
-        self.packing = self.packing.or(outer.packing);
+        if self.packing.is_none() {
+            (self.packing, self.is_open) = (outer.packing, outer.is_open);
+        }
         self.matrix = self.matrix.or(outer.matrix);
         for slot in [Slot::Stream, Slot::XfbBuffer, Slot::Align] {
             if let (None, Some(value)) = (self.get(slot), outer.get(slot)) {

@@ -93,8 +93,8 @@ fn locations_count_in_the_order_of_declaration() {
 fn only_live_resources_get_free_bindings() {
     let text = "uniform sampler2D dead, row[2], last; layout(binding = 1) uniform sampler2D given;
         void main() { if (false) dead; row[0]; last; }";
-    assert_eq!(check("frag", text).numbers(Slot::Binding, "dead row last given"), "0 0 2 1");
-    assert_eq!(check("frag opengl", text).numbers(Slot::Binding, "dead row last given"), "0 2 0 1");
+    assert_eq!(check("frag", text).numbers(Slot::Binding, "dead row last given"), "- 0 2 1");
+    assert_eq!(check("frag opengl", text).numbers(Slot::Binding, "dead row last given"), "- 2 0 1");
 }
 
 #[test]

@@ -42,6 +42,8 @@ fn config(options: &str) -> Config {
         auto_map_bindings: !has("manual"),
         shadertoy_pass: Default::default(),
         channels: Default::default(),
+        switches: Default::default(),
+        keeps_scopes: false,
     }
 }
 
@@ -82,13 +84,13 @@ fn build(units: &[(&str, &str)]) -> Linked {
         if stages.last().is_none_or(|last| last.0.stage != config.stage) {
             stages.push((config, Program::default()));
         }
-        let parsed = Parsed { unit, tokens: &tokens, tree: &tree, entry_point: "main" };
+        let parsed = Parsed { unit, tokens: &tokens, tree: &tree, entry_point: "main", resources: &Default::default() };
         triptych_glsl::check::check(parsed, &config, &mut stages.last_mut().unwrap().1, &mut names, &mut report);
         all_tokens.push(tokens);
         reports.push(report);
     }
     if !reports.iter().any(Diagnostics::has_errors) {
-        triptych_glsl::link::link(&mut stages, "main", &names, &mut reports);
+        triptych_glsl::link::link(&mut stages, "main", &Default::default(), &names, &mut reports);
     }
     let diagnostics =
         reports.into_iter().zip(&all_tokens).map(|(report, tokens)| report.finish(tokens, &sources, &names)).collect();

@@ -30,6 +30,7 @@ fn groups_must_balance() {
 #[test]
 fn line_renumbers_and_renames() {
     expands("#line 10 3\n__LINE__ __FILE__\n#line 20\n\n__LINE__ __FILE__", "10 3 21 3");
+    expands("#extension GL_GOOGLE_cpp_style_line_directive : enable\n#line 1 \"x.h\"\n__FILE__", "\"x.h\"");
     expands("#version 150\n#line 10\n__LINE__", "11");
     let unit = preprocessed("#extension GL_GOOGLE_cpp_style_line_directive : enable\n#line 7 \"x.h\"\n#error no  way");
     assert_eq!(unit.has_errors(&["7: #error no  way"]).diagnostics[0].reported_at, Some(("x.h".into(), 7)));

@@ -35,6 +35,8 @@ fn config(dialect: Dialect) -> Config {
         auto_map_bindings: true,
         shadertoy_pass: Default::default(),
         channels: Default::default(),
+        switches: Default::default(),
+        keeps_scopes: false,
     }
 }
 

@@ -174,7 +174,8 @@ impl Program {
         let dialect = dialect.and_then(|word| word.parse().ok());
         let target = target.and_then(|words| words.parse().ok());
         scene.passes[0].set_stage(stage.and_then(|word| word.parse().ok()));
-        scene.passes[0].options = crate::Options { dialect, target, relaxed, entry_point, defines };
+        scene.passes[0].options =
+            crate::Options { dialect, target, relaxed, entry_point, defines, ..Default::default() };
         scene
     }
 }

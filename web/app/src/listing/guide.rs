@@ -129,7 +129,7 @@ impl ListingGuide {
         let module = if removed { bench.pinned.module.as_deref() } else { self.rows.module(bench) }?;
         let index = row.instruction?;
         let instruction = module.instructions.get(index as usize)?;
-        let origin = instruction.origin.filter(|_| instruction.in_function && bench.is_glsl());
+        let origin = instruction.origin.filter(|_| instruction.in_function && !bench.is_listing());
         let is_run = !removed && !matches!(self.rows, Rows::Invalid(_) | Rows::Optimised(_));
         let values = bench.values().filter(|_| is_run);
         let faults =

@@ -239,9 +239,9 @@ impl Bench {
         self.build.origin(instruction)
     }
 
-    /// Whether the source is GLSL, and not a listing or a binary.
-    pub fn is_glsl(&self) -> bool {
-        self.build.compiled.get().is_none_or(|compiled| compiled.form == Form::Glsl)
+    /// Whether the source pane holds a listing, and not source.
+    pub fn is_listing(&self) -> bool {
+        self.build.compiled.get().is_some_and(|compiled| compiled.form == Form::Listing)
     }
 
     /// Whether the user has marked the line where a place begins.

@@ -2,11 +2,12 @@
 
 use super::import;
 use crate::browser::download;
+use crate::browser::worker::ask;
 use crate::model::{Action, Workbench};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::futures::{read_as_bytes, read_as_text};
 use triptych_parts::on_first_use;
-use triptych_protocol::is_binary;
+use triptych_protocol::{Unpack, is_binary};
 use triptych_scene::{COMMON, COMMON_FILE, Role, Scene, Stage};
 use wasm_bindgen::JsCast;
 use web_sys::File;
@@ -36,7 +37,8 @@ pub async fn read(file: File, warnings: &mut Vec<String>) -> Result<Scene, Strin
     let name = file.name();
     let bytes = read_as_bytes(&file).await.map_err(|error| error.to_string())?;
     if is_binary(&bytes) || name.ends_with(".spv") {
-        return Ok(Scene::from_module(name, bytes));
+        let sources = ask(Unpack { module: bytes.clone().into() }).await?;
+        return Ok(Scene::from_module(name, bytes).with_embedded_source(sources));
     }
     // A scene file as we save it can be larger than a browser's longest string.
     if bytes.starts_with(b"{\"triptych\"") {

@@ -59,12 +59,12 @@ impl Guide for SourceGuide {
         for line in lines.clone() {
             if bench.is_highlighted(Place { file: self.file, range: Range::in_line(line, 0, 0) }) {
                 paints.push(Paint::Line { line, class: "chosen" });
-            } else if bench.is_glsl() && !bench.build.is_broken() && self.banded.get(line as usize) == Some(&true) {
+            } else if !bench.is_listing() && !bench.build.is_broken() && self.banded.get(line as usize) == Some(&true) {
                 paints.push(Paint::Line { line, class: band(self.file, line) });
             }
         }
         if let Some(Ok(optimised)) =
-            bench.optimised.get().filter(|_| bench.optimised.fresh && bench.is_glsl() && !bench.build.is_broken())
+            bench.optimised.get().filter(|_| bench.optimised.fresh && !bench.is_listing() && !bench.build.is_broken())
         {
             let vanished = optimised.vanished.iter().filter_map(|place| self.here(Some(*place)));
             let in_sight =

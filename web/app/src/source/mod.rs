@@ -37,20 +37,22 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
     let bench = &use_bench();
     let handle = (*use_memo((), |()| CodeHandle::default())).clone();
     let shows_options = use_state(|| false);
-    let module = &bench.file().module;
-    let is_listing = !bench.is_glsl() && module.is_none();
+    let shader = &bench.scene().files[bench.pass().shader().file as usize];
+    let module = &shader.module;
+    let bare_module = bench.file().module.as_ref().filter(|_| bench.file().text.is_empty());
+    let editable = editable && module.is_none();
     html! {
         <section class={classes!("pane", "source-pane", bench.build.is_broken().then_some("broken"))} aria-label="Source">
             if !bare || bench.scene().files.len() > 1 {
                 <div class="bar">
                     <tabs::SourceTabs fixed={bare || module.is_some()} />
                     {spacer()}
-                    if module.is_none() {
+                    if bare_module.is_none() {
                         {Button::icon(Icon::Search, "Search the source").on(handle.command("search"))}
                     }
                 </div>
             }
-            if let Some(module) = module {
+            if let Some(module) = bare_module {
                 {binary(bench, module.len())}
             } else {
                 <SourceText {editable} {handle} />
@@ -61,10 +63,12 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
             if !bare { {undo::offer(bench, Loss::is_of_source)} }
             if !bare { <options::Reminder /> }
             if !bare { {channels::strip(bench)} }
-            if is_listing && !bare {
+            if bench.is_listing() && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a listing, and assembled"}</span></div>
             } else if module.is_none() && !bare {
                 <options::OptionsBar open={shows_options} />
+            } else if !shader.text.is_empty() && !bare {
+                {embedded(bench)}
             }
         </section>
     }
@@ -104,8 +108,30 @@ fn SourceText(&TextProps { editable, ref handle }: &TextProps) -> Html {
 fn binary(bench: &Workbench, bytes: usize) -> Html {
     let name = &bench.file().name;
     let start = bench.on(|_| Action::Open(Box::new(crate::shell::blank_scene())));
-    let message = format!("{name} is a SPIR-V module of {}, so there is no source to edit. ", count(bytes, "byte"));
+    let message = format!(
+        "{name} is a SPIR-V module of {}, and has no source: -g or -gVS would embed it. ",
+        count(bytes, "byte")
+    );
     empty(Icon::List, html!(<>{message}{Button::link("Start a new shader").on(start)}</>))
+}
+
+/// Says where the text is from, and offers to compile it in the module's place.
+fn embedded(bench: &Workbench) -> Html {
+    let (scene, file) = (bench.state.scene.clone(), bench.pass().shader().file as usize);
+    let compile = bench.on(move |_| {
+        let mut scene = Box::new((*scene).clone());
+        let file = &mut scene.files[file];
+        file.module = None;
+        file.name = file.name.trim_end_matches(".spv").into();
+        Action::Open(scene)
+    });
+    html! {
+        <div class="bar foot">
+            <span class="clipped">{"The source that the module embeds"}</span>
+            {spacer()}
+            {Button::link("Edit a copy").on(compile)}
+        </div>
+    }
 }
 
 /// For each line of the shown file, whether it gave instructions in a function.

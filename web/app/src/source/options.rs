@@ -8,7 +8,7 @@ use crate::widgets::{
 };
 use std::rc::Rc;
 use triptych_protocol::{Compile, Compiled};
-use triptych_scene::{Dialect, Options, Stage, Target};
+use triptych_scene::{DebugInfo, Dialect, Options, Stage, Target};
 use yew::prelude::*;
 
 /// So that the second compile, which only the reminder needs, never delays a keystroke.
@@ -94,7 +94,7 @@ pub fn OptionsBar(Props { open }: &Props) -> Html {
     let is_vulkan = dialect.1.is_none_or(|dialect| dialect == Dialect::Vulkan);
     let targets = &Target::USUAL[..Target::USUAL.len() - usize::from(!is_vulkan)];
     let name_target = |target: Target| if is_vulkan { target.to_string() } else { format!("spirv1.{}", target.spirv) };
-    let has_more = options.relaxed || options.entry_point.is_some() || !options.defines.is_empty();
+    let has_more = *options != Options { dialect: options.dialect, target: options.target, ..Options::default() };
     html! {
         <div class="bar foot">
             {choice("Dialect", Dialect::ALL, |dialect| dialect.to_string(), dialect, set_dialect)}
@@ -115,6 +115,17 @@ view_on_first_use! {
     fn dialog(bench: Workbench, onclose: Callback<()>) -> Html {
         html!(<Dialog title="Compile options" {onclose}>{more(&bench)}</Dialog>)
     }
+}
+
+fn debug_choices() -> Vec<(String, String)> {
+    let meaning = |kind| match kind {
+        DebugInfo::Stripped => "None",
+        DebugInfo::Lines => "Source and lines",
+        DebugInfo::Scopes => "Lines, scopes, types and variables",
+        DebugInfo::ScopesAndSource => "Source, lines, scopes, types and variables",
+    };
+    let kinds = DebugInfo::ALL.iter().map(|&kind| (kind.to_string(), format!("{} ({kind})", meaning(kind))));
+    [(String::new(), "Names only".into())].into_iter().chain(kinds).collect()
 }
 
 fn more(bench: &Workbench) -> Html {
@@ -139,6 +150,15 @@ fn more(bench: &Workbench) -> Html {
         <TextField label="Entry point" placeholder="main" initial={options.entry_point.clone().unwrap_or_default()}
             oninput={change(bench, |options, name| options.entry_point = unless_empty(name))} />
     };
+    let flags = html! {
+        <TextField label="Flags" placeholder="Such as --invert-y --shift-ubo-binding 4" initial={options.flags.clone()}
+            oninput={change(bench, |options, flags: String| options.flags = flags.trim().into())} />
+    };
+    let debug_info = html! {
+        <Select label="Debug information" options={debug_choices()}
+            value={options.debug_info.map_or("", DebugInfo::word).to_owned()}
+            onchange={change(bench, |options, word: String| options.debug_info = word.parse().ok())} />
+    };
     let command = match bench.build.compiled.get().and_then(|compiled| compiled.command.clone()) {
         Some(command) => html! {
             <div class="row">
@@ -154,6 +174,8 @@ fn more(bench: &Workbench) -> Html {
             {field("Defines", defines)}
             {field("Entry point's name in the module", entry_point)}
             {checkbox("Relaxed Vulkan rules (-R): gather loose uniforms into a block", options.relaxed, set_relaxed)}
+            {field("Debug information", debug_info)}
+            {field("Other flags of glslang", flags)}
             {field("Equivalent command line", command)}
         </>
     }

@@ -178,6 +178,13 @@ impl Emitter<'_> {
     }
 
     fn std(&mut self, op: GlslStd450Op, ty: Id, operands: &[Id]) -> Id {
+        let op = match op {
+            _ if !self.is_on(crate::Switches::NAN_CLAMP) => op,
+            GlslStd450Op::FMin => GlslStd450Op::NMin,
+            GlslStd450Op::FMax => GlslStd450Op::NMax,
+            GlslStd450Op::FClamp => GlslStd450Op::NClamp,
+            _ => op,
+        };
         self.module.extended(self.glsl_set, op as u32, ty, operands)
     }
 

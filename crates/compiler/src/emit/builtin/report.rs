@@ -42,6 +42,7 @@ impl Emitter<'_> {
         let array = [self.ty(Ty::scalar(Scalar::I8)), self.module.uint(bytes)];
         let (plain, laid_out) =
             (self.module.share(Op::TypeArray, 0, &array), self.module.declare(Op::TypeArray, 0, &array));
+        self.module.describe_type(laid_out);
         self.module.decorate_with(laid_out, Decoration::ArrayStride, 1);
         [plain, laid_out].into_iter().for_each(|ty| self.module.annotate(ty, None, UTF_ENCODED, None));
 

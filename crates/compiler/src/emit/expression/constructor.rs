@@ -18,14 +18,19 @@ impl Emitter<'_> {
         {
             self.declare_as_depth(texture);
         }
+        if let [texture, sampler] = *arguments
+            && self.is_dropped(self.program.ty(sampler))
+        {
+            return self.value(texture);
+        }
         for (index, &argument) in arguments.iter().enumerate() {
             let repeats = self.repeats_argument(arguments, index);
             // It is still named, which reshapes a built-in again.
             repeats.then(|| self.place(argument));
             values.push(if repeats { values[index - 1] } else { self.value(argument) });
         }
-        self.mark_line_of(expr);
         let ty = self.ty(expr.ty);
+        self.mark_line_of(expr);
         let result = match expr.ty {
             Ty::Numeric(target) if target.is_matrix() => self.matrix(target, &values, marks.relaxed),
             Ty::Numeric(target) => self.vector(target, &values, marks.relaxed),

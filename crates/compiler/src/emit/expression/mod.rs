@@ -114,10 +114,7 @@ impl Emitter<'_> {
                 self.module.op(Op::Bitcast, int, &[length])
             }
             ExprKind::Length(array) => self.runtime_length(array),
-            ExprKind::String(index) => {
-                let text = self.program.strings[index as usize].as_str();
-                *self.strings.entry(text).or_insert_with(|| self.module.string(text))
-            }
+            ExprKind::String(index) => self.module.string(&self.program.strings[index as usize]),
             _ => {
                 let ty = self.ty(expr.ty);
                 self.module.share(Op::ConstantNull, ty, &[])

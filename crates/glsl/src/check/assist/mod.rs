@@ -17,6 +17,7 @@ use crate::diagnostic::Location;
 use crate::hir::{Program, Unit};
 use crate::name::Names;
 use crate::report::Diagnostics;
+use crate::resources::Resources;
 use crate::source::Sources;
 use crate::syntax::Tree;
 use crate::tokens::Tokens;
@@ -75,7 +76,7 @@ pub fn assist(
         insight.explanation = checker.explain_use(&around);
     };
     let (mut program, mut diagnostics) = (Program::default(), Diagnostics::default());
-    let parsed = Parsed { unit: Unit(0), tokens, tree: &tree, entry_point: "main" };
+    let parsed = Parsed { unit: Unit(0), tokens, tree: &tree, entry_point: "main", resources: &Resources::default() };
     let mut checker = Checker::new(parsed, config, &mut program, names, &mut diagnostics);
     checker.observer = Some((around.token, &mut ask));
     checker.unit();

@@ -7,7 +7,7 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::config::Stage;
 use crate::extension::Extension::*;
-use crate::hir::Variable;
+use crate::hir::{StmtKind, Variable};
 use crate::rules::Offence;
 use crate::syntax::{self as ast, Declarator, Ident};
 use crate::tokens::Span;
@@ -34,6 +34,7 @@ impl Checker<'_> {
         let mut written = self.qualifiers(list, Site::Global);
         self.on_line_of(name.token, |this| this.forbid_stage_layouts_but_redeclaring(&mut written));
         let mut qualifiers = written.qualifiers;
+        self.override_backing(name.name, &mut qualifiers);
         let mut members = self.members(members);
         self.check_block_qualifiers(&qualifiers, span);
         qualifiers.precision = Precision::None;
@@ -236,7 +237,7 @@ impl Checker<'_> {
                 _ if layout.has(Slot::Align) => "'align' is ignored unless the block names its packing".into(),
                 _ => continue,
             };
-            self.diagnostics.warning(member.span, message);
+            self.diagnostics.warning(member.span, message).beyond_glslang();
         }
     }
 
@@ -337,6 +338,10 @@ impl Checker<'_> {
         }
         let variable = self.program.variables.alloc(variable);
         self.program.globals.push(variable);
+        if self.config.keeps_scopes {
+            let declaration = self.add_statement(StmtKind::Declare(variable), block_span);
+            self.program.initializers.push((self.unit, declaration));
+        }
         self.track_arrayed_io(variable);
         if let Some(instance) = instance {
             self.check_not_reserved(instance.name);

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::builtins::constants::limit;
 use crate::check::Checker;
 use crate::config::Stage;
 use crate::hir::VariableId;
@@ -156,7 +155,7 @@ impl Checker<'_> {
         let bytes = range(offset, if is_named { self.program.types.components(ty).saturating_mul(4) } else { 0 });
         *next = bytes.end;
         qualifiers.layout.set(Slot::Offset, offset);
-        let bindings = limit("gl_MaxAtomicCounterBindings");
+        let bindings = self.resources.limit("gl_MaxAtomicCounterBindings");
         if binding >= bindings {
             self.error(
                 span,

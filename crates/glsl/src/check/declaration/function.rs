@@ -8,6 +8,7 @@ use crate::builtins::{NEVER, since};
 use crate::check::scope::Symbol;
 use crate::check::statement::Attributed;
 use crate::check::{Body, Checker};
+use crate::config::Switches;
 use crate::hir::{Function, FunctionId, StmtId, StmtKind, Variable, VariableId};
 use crate::lex::TokenKind;
 use crate::limits;
@@ -29,6 +30,7 @@ impl Checker<'_> {
         }
         if name.name == self.entry_point && syntax.body.is_some() {
             let faults = [
+                (self.config.has(Switches::NO_LINK), "with '--no-link' there can be no entry point"),
                 (!parameters.is_empty(), "the entry point takes no parameters"),
                 (!matches!(result, Ty::Void | Ty::Error), "the entry point must return 'void'"),
             ];
@@ -43,6 +45,7 @@ impl Checker<'_> {
             body: None,
             control,
             span,
+            close: syntax.close,
             unit,
             calls,
             merged_into: None,

@@ -4,13 +4,14 @@ use spirv::{ExecutionMode as Mode, ImageFormat};
 
 use super::CAPTURED;
 use super::qualifier::{Written, desktop};
-use crate::builtins::constants::{Constant, limit};
+use crate::builtins::constants::Constant;
 use crate::builtins::{ALWAYS, Api, Availability, NEVER, Stages, extension, since};
 use crate::check::Checker;
 use crate::check::expression::nearest;
-use crate::config::Stage;
+use crate::config::{Stage, Switches};
 use crate::extension::Extension::*;
 use crate::hir::{Choice, Count, Features, Traits, XFB_BUFFERS};
+use crate::resources::{BINDINGS, SETS};
 use crate::rules::Rule;
 use crate::syntax as ast;
 use crate::tokens::Span;
@@ -112,8 +113,8 @@ const FORMATS: Availability = since(310, 420).or(310, 0, &[ARB_shader_image_load
 #[rustfmt::skip]
 static ROWS: &[(&str, Effect, Availability)] = &[
     ("location", Effect::Slot(Slot::Location, 4095), since(300, 330).or(300, 0, &[ARB_explicit_attrib_location, ARB_separate_shader_objects])),
-    ("binding", Effect::Slot(Slot::Binding, 65535), since(310, 420).or(310, 0, &[ARB_shading_language_420pack])),
-    ("set", Effect::Slot(Slot::Set, 63), ALWAYS),
+    ("binding", Effect::Slot(Slot::Binding, BINDINGS), since(310, 420).or(310, 0, &[ARB_shading_language_420pack])),
+    ("set", Effect::Slot(Slot::Set, SETS), ALWAYS),
     ("offset", Effect::Slot(Slot::Offset, u32::MAX), ALWAYS),
     ("align", Effect::Slot(Slot::Align, u32::MAX), ALWAYS),
     ("component", Effect::Slot(Slot::Component, 4), ENHANCED),
@@ -293,9 +294,11 @@ impl Checker<'_> {
                 }
             }
             (Effect::Slot(..) | Effect::Count(_), _) => {}
-            (Effect::Packing(packing), _) if packing.is_explicit() => qualifiers.layout.packing = Some(packing),
+            (Effect::Packing(packing), _) if packing.is_explicit() => {
+                (qualifiers.layout.packing, qualifiers.layout.is_open) = (Some(packing), false)
+            }
             (Effect::Packing(_), _) if self.follows(Rule::OpenPackingsAreStd140) => {
-                qualifiers.layout.packing = Some(Packing::Std140)
+                (qualifiers.layout.packing, qualifiers.layout.is_open) = (Some(Packing::Std140), true)
             }
             (Effect::Packing(_), _) if self.config.relaxed => {}
             (Effect::Packing(_), _) => {
@@ -361,6 +364,8 @@ impl Checker<'_> {
     }
 
     fn accepts_slot(&mut self, name: &str, slot: Slot, value: u32, end: u32, span: Span) -> bool {
+        let is_lifted = matches!(slot, Slot::Binding | Slot::Set) && self.config.has(Switches::LARGE_BINDINGS);
+        let end = if is_lifted { u32::MAX } else { end };
         match slot {
             _ if value >= end => _ = self.error(span, format!("'{name}' must be less than {end}")),
             Slot::Align | Slot::ReferenceAlign if !value.is_power_of_two() => {
@@ -384,13 +389,20 @@ impl Checker<'_> {
 
     fn accepts_count(&mut self, name: &str, count: Count, value: u32, span: Span) -> bool {
         let stage = self.config.stage;
+        let changed = |name: &str| self.resources.changed_limit(name).map(|limit| limit as u32);
         let range = match count {
             Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ if stage == Stage::Compute => {
-                1..=Constant::named("gl_MaxComputeWorkGroupSize").map_or(0, |sizes| sizes.values[count as usize] as u32)
+                let sizes = Constant::named("gl_MaxComputeWorkGroupSize");
+                1..=sizes.map_or(0, |sizes| self.resources.constant(sizes, count as usize) as u32)
             }
-            Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ => 1..=MESH_GROUP_SIZE,
-            Count::Vertices if stage == Stage::Geometry => 0..=limit("gl_MaxGeometryOutputVertices"),
-            Count::Vertices | Count::Primitives if stage == Stage::Mesh => 0..=MESH_OUTPUTS,
+            Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ => {
+                let (kind, axis) =
+                    (if stage == Stage::Task { "Task" } else { "Mesh" }, ["X", "Y", "Z"][count as usize]);
+                1..=changed(&format!("Max{kind}WorkGroupSize{axis}_EXT")).unwrap_or(MESH_GROUP_SIZE)
+            }
+            Count::Vertices if stage == Stage::Geometry => 0..=self.resources.limit("gl_MaxGeometryOutputVertices"),
+            Count::Vertices if stage == Stage::Mesh => 0..=changed("MaxMeshOutputVerticesEXT").unwrap_or(MESH_OUTPUTS),
+            Count::Primitives => 0..=changed("MaxMeshOutputPrimitivesEXT").unwrap_or(MESH_OUTPUTS),
             Count::Vertices | Count::Invocations | Count::Views => 1..=u32::MAX,
             _ => return true,
         };

@@ -4,7 +4,6 @@ use spirv::ImageFormat;
 
 use super::layout_id::describe_format;
 use super::qualifier::desktop;
-use crate::builtins::constants::limit;
 use crate::builtins::{Availability, NEVER, since};
 use crate::check::Checker;
 use crate::config::Stage;
@@ -137,8 +136,8 @@ impl Checker<'_> {
             _ => return,
         };
         let count = if ty.is_array() && slot == Slot::Binding { self.program.types.uniform_locations(ty) } else { 1 };
-        if qualifiers.layout.get(slot).is_some_and(|first| first.saturating_add(count) > limit(name)) {
-            self.error(span, format!("this goes past '{name}', which is {}", limit(name)));
+        if qualifiers.layout.get(slot).is_some_and(|first| first.saturating_add(count) > self.resources.limit(name)) {
+            self.error(span, format!("this goes past '{name}', which is {}", self.resources.limit(name)));
         }
     }
 

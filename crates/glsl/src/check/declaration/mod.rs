@@ -49,6 +49,7 @@ impl Defaults {
         let packed = |packing| {
             let mut layout = Layout::default();
             (layout.packing, layout.matrix) = (Some(packing), Some(MatrixOrder::ColumnMajor));
+            layout.is_open = !config.dialect.is_for_spirv();
             layout
         };
         let mut output = Layout::default();

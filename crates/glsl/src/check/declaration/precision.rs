@@ -1,7 +1,7 @@
 //! Precision qualifiers, and their defaults.
 
 use crate::check::Checker;
-use crate::config::Stage;
+use crate::config::{Stage, Switches};
 use crate::rules::Offence;
 use crate::syntax::{self as ast, QualifierWord};
 use crate::tokens::Span;
@@ -98,7 +98,8 @@ impl Checker<'_> {
             report.note(format!("add 'precision highp {name};'"));
         }
         // One report is enough for the scope.
-        self.defaults.precisions.push((family, Precision::High));
-        Precision::High
+        let assumed = if self.config.has(Switches::RELAXED_ERRORS) { Precision::Medium } else { Precision::High };
+        self.defaults.precisions.push((family, assumed));
+        assumed
     }
 }

@@ -1,7 +1,6 @@
 //! Redeclarations of built-in variables and blocks, which size them, qualify them, or leave members out.
 
 use super::qualifier::Written;
-use crate::builtins::constants::limit;
 use crate::builtins::{ALWAYS, Availability, NEVER, extension, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -131,8 +130,13 @@ impl Checker<'_> {
 
     pub(in crate::check) fn check_array_bound(&mut self, name: Name, size: u32, span: Span) {
         let name = self.text(name);
-        if let Some((name, bound)) = BOUNDED_ARRAYS.into_iter().find(|row| row.0 == name && size > limit(row.1)) {
-            self.error(span, format!("'{name}' can have at most '{bound}' elements, which is {}", limit(bound)));
+        if let Some((name, bound)) =
+            BOUNDED_ARRAYS.into_iter().find(|row| row.0 == name && size > self.resources.limit(row.1))
+        {
+            self.error(
+                span,
+                format!("'{name}' can have at most '{bound}' elements, which is {}", self.resources.limit(bound)),
+            );
         }
     }
 

@@ -4,7 +4,7 @@ use spirv::{BuiltIn, ExecutionMode as Mode};
 
 use super::layout_id::StageLayout;
 use super::qualifier::{Site, Written};
-use crate::builtins::constants::{Constant, limit};
+use crate::builtins::constants::Constant;
 use crate::builtins::{Availability, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -214,7 +214,7 @@ impl Checker<'_> {
         let (wanted, source) = match (self.config.stage, qualifiers.storage) {
             (Stage::Geometry, _) => (self.modes.input_vertices(), "the input primitive"),
             (Stage::Fragment, _) => (Some(3), "a triangle"),
-            (_, Storage::In) => (Some(limit("gl_MaxPatchVertices")), "'gl_MaxPatchVertices'"),
+            (_, Storage::In) => (Some(self.resources.limit("gl_MaxPatchVertices")), "'gl_MaxPatchVertices'"),
             _ if is_indices || qualifiers.has(Flags::PER_PRIMITIVE) => {
                 (self.modes.count(Count::Primitives), "'max_primitives'")
             }

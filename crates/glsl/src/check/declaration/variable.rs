@@ -31,11 +31,34 @@ impl Checker<'_> {
         let mut statements: SmallVec<[StmtId; 4]> = SmallVec::new();
         for declarator in &self.tree[line.declarators] {
             let ty = self.declared_type(shared, declarator.sizes);
-            if let Some(assignment) = self.declare_variable(declarator, ty, &written) {
+            let assignment = self.declare_variable(declarator, ty, &written);
+            if self.config.keeps_scopes
+                && let Some(Symbol::Variable(variable)) = self.look_up(declarator.name.name, declarator.name.span())
+            {
+                statements.push(self.add_statement(StmtKind::Declare(variable), declarator.name.span()));
+            }
+            if let Some(assignment) = assignment {
                 statements.push(self.add_statement(StmtKind::Expr(assignment), declarator.span));
             }
         }
+        if self.config.keeps_scopes {
+            return Some(self.declaration_block(&statements, line));
+        }
         self.sequence(&statements, span)
+    }
+
+    /// glslang places a declaration at its last name, or at the `=` after that unless it is also the first.
+    #[cold]
+    fn declaration_block(&mut self, statements: &[StmtId], line: ast::Variables) -> StmtId {
+        let span = match &self.tree[line.declarators] {
+            [] => Span::default(),
+            [_, .., last] if last.initializer.is_some() => {
+                Span::token(self.tree[last.sizes].last().map_or(last.name.span(), |size| size.span).end)
+            }
+            [.., last] => last.name.span(),
+        };
+        let list = self.program.stmt_lists.add(statements);
+        self.add_statement(StmtKind::Block(list), span)
     }
 
     /// Gives the assignment that initialises the variable when the code runs.

@@ -2,7 +2,6 @@
 
 use spirv::ImageFormat;
 
-use crate::builtins::constants::limit;
 use crate::builtins::image::{Access, ImageForm, Options, Role};
 use crate::builtins::{Atomic, Availability, NEVER, since};
 use crate::check::Checker;
@@ -101,8 +100,8 @@ impl Checker<'_> {
                 _ = self.require_extension(&[EXT_texture_offset_non_const], "an offset that is not constant", span)
             }
             Role::Offset if form.access != Access::Gather => {
-                let range =
-                    i64::from(limit("gl_MinProgramTexelOffset") as i32)..=limit("gl_MaxProgramTexelOffset").into();
+                let range = i64::from(self.resources.limit("gl_MinProgramTexelOffset") as i32)
+                    ..=self.resources.limit("gl_MaxProgramTexelOffset").into();
                 if self
                     .program
                     .constant(argument)

@@ -253,6 +253,7 @@ impl Checker<'_> {
         {
             self.diagnostics
                 .warning(program.exprs[expr].span, "glslang's SPIR-V for this is not valid")
+                .beyond_glslang()
                 .note("first copy the element that a specialisation constant picks to a variable");
         }
     }

@@ -76,7 +76,8 @@ impl Checker<'_> {
     fn try_channels(&mut self, kinds: [Option<ChannelKind>; CHANNELS]) -> Trial {
         let (mut program, mut diagnostics) = (Program::default(), Diagnostics::default());
         let entry_point = self.text(self.entry_point).to_owned();
-        let parsed = Parsed { unit: self.unit, tokens: self.tokens, tree: self.tree, entry_point: &entry_point };
+        let Checker { unit, tokens, tree, resources, .. } = *self;
+        let parsed = Parsed { unit, tokens, tree, entry_point: &entry_point, resources };
         let mut checker = Checker::new(parsed, self.config, &mut program, self.names, &mut diagnostics);
         checker.channels = Channels { kinds, uses: Some(Vec::new()) };
         checker.unit();

@@ -54,6 +54,7 @@ impl Checker<'_> {
             body: None,
             control: Control::default(),
             span,
+            close: span.start,
             unit: self.unit,
             calls: Vec::new(),
             merged_into: None,

@@ -1,5 +1,9 @@
 //! The compile command, run as a build system would run it.
 
+mod builds;
+mod flags;
+mod glslc;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -152,8 +156,11 @@ fn the_status_says_what_failed() {
         ("-V", 1, "no file"),
         ("ok.vert -o out.spv", 1, "-V, -G or --dialect"),
         ("-V ok.vert -o none/out.spv", 1, "cannot write none/out.spv"),
-        ("-V ok.vert -Os", 1, "-Os is a glslang flag for the optimiser"),
-        ("-V ok.vert -gVS", 1, "-gVS is a glslang flag"),
+        ("-V ok.vert --hlsl-iomap", 1, "--hlsl-iomap is a glslang flag for HLSL"),
+        ("-V ok.vert -i", 1, "-i is a glslang flag"),
+        ("-V ok.vert --stb", 1, "--stb must be followed by a number"),
+        ("-V ok.vert --no-link", 2, "no entry point"),
+        ("ok.vert -q", 1, "add -l"),
         ("-V ok.vert -D", 1, "HLSL"),
         ("-V ok.vert --wrong", 1, "no flag --wrong"),
         ("-V ok.vert -o", 1, "-o must be followed"),
