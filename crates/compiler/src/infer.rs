@@ -105,7 +105,9 @@ fn qualifier_stages(word: QualifierWord) -> Option<Stages> {
     Some(match word {
         Attribute => Stages::VERTEX,
         Patch => Stages::TESSELLATION,
-        TaskPayloadShared => Stages::MESH_AND_TASK,
+        TileImage => Stages::FRAGMENT,
+        PerView => Stages::MESH,
+        TaskPayloadShared | PerTask => Stages::MESH_AND_TASK,
         RayPayload => Stages::of(&[RayGen, ClosestHit, Miss]),
         RayPayloadIn => Stages::HIT.and(&[Miss]),
         HitAttribute => Stages::HIT.and(&[Intersection]),

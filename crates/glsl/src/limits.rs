@@ -34,3 +34,6 @@ pub const STRUCT_FIELDS: u32 = 16_000;
 pub const OVERLOADS: usize = 256;
 /// Samplers in one struct that `-R` makes separate variables of.
 pub const SPLIT_SAMPLERS: usize = 4096;
+
+/// The components of a long or cooperative vector. Each takes a word wherever a scalar is spread over it.
+pub const VECTOR_COMPONENTS: u32 = 4096;

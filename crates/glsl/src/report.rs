@@ -94,8 +94,6 @@ pub struct Diagnostics {
     warnings: usize,
     /// The latest report past the limit.
     dropped: Option<Report>,
-    /// The first warning of an extension that is enabled and not supported.
-    unsupported: Option<usize>,
 }
 
 impl Diagnostics {
@@ -147,12 +145,6 @@ impl Diagnostics {
         self.add(severity, Place::Text(at, next_token), message)
     }
 
-    /// Warns of an extension that we lack. If any error follows, this becomes the only one, as their likely cause.
-    pub(crate) fn unsupported(&mut self, at: Location, next_token: u32, message: String) {
-        self.unsupported = self.unsupported.or(Some(self.reports.len()).filter(|_| !self.has_errors()));
-        self.in_text(Severity::Warning, at, next_token, message);
-    }
-
     pub(crate) fn len(&self) -> usize {
         self.reports.len()
     }
@@ -191,19 +183,8 @@ impl Diagnostics {
         self.reports.push_mut(report)
     }
 
-    fn blame_unsupported(&mut self) {
-        let Some([cause, rest @ ..]) = self.unsupported.and_then(|index| self.reports.get_mut(index..)) else { return };
-        let Some(effect) = rest.iter().find(|report| report.severity == Severity::Error) else { return };
-        cause.severity = Severity::Error;
-        cause.notes.push((format!("without it, {}", effect.message), effect.place));
-        let dropped = rest.len();
-        self.reports.truncate(self.reports.len() - dropped);
-        self.errors = 1;
-    }
-
     /// The diagnostics in the order in which their text ends, so that one for an operand precedes its operator's.
-    pub fn finish(mut self, tokens: &Tokens, sources: &Sources, names: &Names) -> Vec<Diagnostic> {
-        self.blame_unsupported();
+    pub fn finish(self, tokens: &Tokens, sources: &Sources, names: &Names) -> Vec<Diagnostic> {
         let order = |report: &Report| match report.place {
             Place::Tokens(span) => 2 * u64::from(report.order_token.unwrap_or(span.last())) + 1,
             Place::Text(_, next_token) => 2 * u64::from(next_token),

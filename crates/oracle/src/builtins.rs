@@ -28,16 +28,22 @@ const TYPE_EXTENSIONS: [(&str, Extension); 3] = [
     (" f16", Extension::AMD_gpu_shader_half_float_fetch),
 ];
 
-/// Parts of the names that belong to extensions that we lack.
-const UNSUPPORTED: &str = "NV QCOM ARM HUAWEI gl_Cooperative gl_Matrix AttachmentRead Saturate absoluteDifference average \
-                           ingZeros multiply32x16";
+/// These change what the rest of a shader means, so only their own built-ins are tried with them.
+const ALONE: [Extension; 7] = {
+    use Extension::*;
+    [
+        NV_ray_tracing,
+        NV_mesh_shader,
+        NV_compute_shader_derivatives,
+        NV_gpu_shader5,
+        EXT_spirv_intrinsics,
+        EXT_shader_tile_image,
+        EXT_opacity_micromap_ray_query_mode,
+    ]
+};
+
 /// What glslang declares by accident: no specification has these.
 const STRAYS: &str = "halhBits texelGrad TexelGrad texelProj";
-
-fn is_left_out(name: &str, declaration: &str) -> bool {
-    let is_vector_atomic = name.to_lowercase().contains("atomic") && declaration.contains("vector of float16_t");
-    is_vector_atomic || UNSUPPORTED.split(' ').chain(STRAYS.split(' ')).any(|part| name.contains(part))
-}
 
 fn places(versions: &[u16]) -> impl Iterator<Item = Place> {
     let exists = |place: &Place| match place.stage {
@@ -65,16 +71,14 @@ impl Place {
         let target = if self.dialect == Dialect::Vulkan { Target::vulkan(self.vulkan) } else { Target::default() };
         let usable = |extension: &Extension| {
             let suits = match extension {
-                Extension::EXT_mesh_shader => self.version >= 450 || self.version == 320,
-                // These change what the rest of a shader means, so only their own built-ins are tried with them.
-                Extension::NV_ray_tracing
-                | Extension::NV_compute_shader_derivatives
-                | Extension::EXT_spirv_intrinsics => extensions != Extension::ALL,
+                Extension::EXT_mesh_shader if extensions.contains(&Extension::NV_mesh_shader) => false,
+                Extension::EXT_mesh_shader | Extension::NV_mesh_shader => self.version >= 450 || self.version == 320,
+
                 Extension::KHR_compute_shader_derivatives => self.stage == Stage::Compute && self.version >= 450,
                 _ => true,
             };
             suits
-                && extension.is_supported()
+                && *extension != Extension::ARB_bindless_texture
                 && extension.suits(self.stage)
                 && extension.minimum_spirv() <= target.spirv
         };
@@ -134,7 +138,7 @@ pub fn uses(wanted: &str, elsewhere: bool, seed: u64) -> io::Result<impl Iterato
     let mut symbols = BTreeMap::<String, BTreeMap<String, Vec<Place>>>::new();
     for place in places(&VERSIONS[..4]) {
         for (name, rest) in place.dump()?.lines().filter_map(|line| line.split_once(":  ")) {
-            if name.contains(wanted) && !is_left_out(name, rest) {
+            if name.contains(wanted) && !STRAYS.split(' ').any(|part| name.contains(part)) {
                 symbols.entry(name.into()).or_default().entry(rest.into()).or_default().push(place);
             }
         }
@@ -152,9 +156,11 @@ pub fn uses(wanted: &str, elsewhere: bool, seed: u64) -> io::Result<impl Iterato
         let named: Vec<_> = named.split(',').filter_map(Extension::from_name).chain(for_types.clone()).collect();
         let is_newest = |place: &&Place| (place.version, place.dialect) == (homes[0].version, homes[0].dialect);
         let newest: Vec<Place> = homes.iter().filter(is_newest).copied().collect();
+        let most: Vec<_> =
+            Extension::ALL.iter().copied().filter(|other| !ALONE.contains(other) || named.contains(other)).collect();
         let trials = match elsewhere {
-            false => vec![(&newest, Extension::ALL)],
-            true => vec![(&homes, &named[..]), (&anywhere, Extension::ALL), (&anywhere, &for_types)],
+            false => vec![(&newest, &most[..])],
+            true => vec![(&homes, &named[..]), (&anywhere, &most), (&anywhere, &for_types)],
         };
         let cases = trials.into_iter().filter_map(|(places, extensions)| {
             let (declarations, body) = match signature.split_once(&format!(" {name}(")) {
@@ -205,6 +211,8 @@ fn call(name: &str, result: &str, parameters: &str, rng: &mut Rng) -> Option<(St
             let layout = layout.map(|layout| format!("layout({layout}) ")).unwrap_or_default();
             let precision = if has(&["acceleration"]) { "" } else { ["highp", "mediump"][rng.usize(..2)] };
             globals += &format!("{layout}uniform {precision} {ty} {variable};\n");
+        } else if has(&["attachment"]) {
+            globals += &format!("layout(location = 0) tileImageEXT highp {ty} {variable};\n");
         } else if index == 0 && name.starts_with("atomic") {
             globals += &format!("buffer Block {{ {ty} {variable}; }};\n");
         } else if index == 0 && name.starts_with("interpolate") {
@@ -223,12 +231,13 @@ fn call(name: &str, result: &str, parameters: &str, rng: &mut Rng) -> Option<(St
     Some((globals, format!("{body}{result}{name}({});\n", arguments.join(", "))))
 }
 
-/// `in 2-component vector of int x` is `ivec2`. Types of extensions that we do not support have no name.
+/// `in 2-component vector of int x` is `ivec2`. The dump does not say enough of structs and parametric types to name them.
 fn type_name(prose: &str) -> Option<String> {
     const QUALIFIERS: &str = "global temp const in out inout lowp mediump highp coherent volatile nontemporal readonly \
                               writeonly (read only) of vector matrix array";
     const PREFIXES: &str = "float: double:d int:i uint:u bool:b float16_t:f16 int8_t:i8 uint8_t:u8 int16_t:i16 \
-                            uint16_t:u16 int64_t:i64 uint64_t:u64";
+                            uint16_t:u16 int64_t:i64 uint64_t:u64 bfloat16_t:bf16 floate5m2_t:fe5m2 floate4m3_t:fe4m3 \
+        floate2m1_t:fe2m1 floate2m3_t:fe2m3 floate3m2_t:fe3m2 floatue8m0_t:fue8m0 floatmxint8_t:fmxint8";
     let (mut shape, mut brackets) = (None, String::new());
     for word in prose.split_whitespace().filter(|&word| !QUALIFIERS.split_whitespace().any(|known| known == word)) {
         match word.as_bytes() {
@@ -237,12 +246,22 @@ fn type_name(prose: &str) -> Option<String> {
             [_, b'X', _] => shape = Some(format!("mat{}", word.to_lowercase())),
             _ => {
                 let prefix = PREFIXES.split_whitespace().find_map(|row| row.strip_prefix(word)?.strip_prefix(':'));
-                let opaque =
-                    ["void", "sampler", "texture", "image", "subpass", "atomic_uint", "acceleration", "rayQuery"];
+                let opaque = [
+                    "void",
+                    "sampler",
+                    "texture",
+                    "image",
+                    "subpass",
+                    "atomic_uint",
+                    "acceleration",
+                    "rayQuery",
+                    "hitObject",
+                    "attachment",
+                ];
                 let base = match shape {
                     Some(shape) => format!("{}{shape}", prefix?),
                     None if prefix.is_some() || opaque.iter().any(|part| word.contains(part)) => {
-                        word.replace("NV", "EXT")
+                        word.replace("StructureNV", "StructureEXT")
                     }
                     None => return None,
                 };

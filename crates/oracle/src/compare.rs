@@ -41,7 +41,6 @@ pub fn compare(case: &Case, strict: bool, glslang: &mut Glslang) -> Outcome {
     let (what, message) = match (case.our_answer(), glslang.answer(case)) {
         (Crashed(message), _) => ("we crash", message),
         (_, Crashed(_)) => return Outcome::Unjudged,
-        (Refused { message, .. }, _) if message.ends_with("is not supported yet") => return Outcome::Unjudged,
         // The third word names the generator.
         (Module(ours), Module(theirs)) if ours[..2] == theirs[..2] && ours[3..] == theirs[3..] => {
             return Outcome::SameModule;

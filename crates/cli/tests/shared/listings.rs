@@ -1,20 +1,28 @@
 use std::process::Command;
+use std::sync::OnceLock;
 use triptych_spirv::{Module, listing};
 
-use crate::{Case, assert_known, cases};
+use crate::{Case, TRIPTYCH, assert_known, cases, valid_shaders};
+
+/// Every shader that glslang accepts, whatever its extensions.
+fn all_cases() -> &'static [Case] {
+    static CASES: OnceLock<Vec<Case>> = OnceLock::new();
+    let compiler = std::env::var("COMPILER").unwrap_or(TRIPTYCH.into());
+    CASES.get_or_init(|| valid_shaders().iter().filter_map(|shader| shader.compile(&compiler, ".listed.spv")).collect())
+}
 
 /// With `COMPILER=glslang`, this holds the writer against glslang apart from our compiler.
 #[test]
 #[ignore = "reads ../shared"]
 fn the_writer_prints_what_the_compiler_does() {
-    let differ = cases().iter().filter(|case| !case.log.contains(&listing::text(&case.words).unwrap()));
+    let differ = all_cases().iter().filter(|case| !case.log.contains(&listing::text(&case.words).unwrap()));
     assert_eq!(differ.map(|case| &*case.name).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn reading_a_listing_gives_back_the_words() {
-    let differences = cases().iter().filter_map(|case| {
+    let differences = all_cases().iter().filter_map(|case| {
         let words = match listing::read(&case.log) {
             Ok(reading) => reading.words,
             Err(error) => return Some((&*case.name, error.to_string())),
@@ -25,7 +33,7 @@ fn reading_a_listing_gives_back_the_words() {
         (words != case.words).then(|| (&*case.name, first.unwrap_or_default()))
     });
     let differences: Vec<_> = differences.collect();
-    println!("{} of {} listings give back their words", cases().len() - differences.len(), cases().len());
+    println!("{} of {} listings give back their words", all_cases().len() - differences.len(), all_cases().len());
     assert_known(&differences, &[]);
 }
 

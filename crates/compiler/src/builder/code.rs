@@ -296,7 +296,7 @@ impl Builder {
         if self.specializing {
             return self.composite_constant(ty, parts, parts.iter().any(|&part| self.is_specializable(part)));
         }
-        match self.replicated(parts) {
+        match self.replicated(ty, parts) {
             Some(part) => self.op(Op::CompositeConstructReplicateEXT, ty, &[part]),
             None => self.op(Op::CompositeConstruct, ty, parts),
         }

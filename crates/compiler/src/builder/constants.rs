@@ -36,7 +36,7 @@ impl Builder {
     }
 
     pub fn composite_constant(&mut self, ty: Id, parts: &[Id], specializable: bool) -> Id {
-        match (specializable, self.replicated(parts)) {
+        match (specializable, self.replicated(ty, parts)) {
             (false, None) => self.share(Op::ConstantComposite, ty, parts),
             (true, None) => self.declare(Op::SpecConstantComposite, ty, parts),
             (false, Some(part)) => self.share(Op::ConstantCompositeReplicateEXT, ty, &[part]),
@@ -45,20 +45,21 @@ impl Builder {
     }
 
     /// The one part that stands for them all, if it may.
-    pub(super) fn replicated(&mut self, parts: &[Id]) -> Option<Id> {
-        let first = *parts.first().filter(|&first| self.replicates && parts.iter().all(|part| part == first))?;
+    pub(super) fn replicated(&mut self, ty: Id, parts: &[Id]) -> Option<Id> {
+        let may_replicate = self.replicates || self.op_of(ty) == Op::TypeVectorIdEXT;
+        let first = *parts.first().filter(|&first| may_replicate && parts.iter().all(|part| part == first))?;
         self.require(Capability::ReplicatedCompositesEXT);
         self.extend("SPV_EXT_replicated_composites");
         Some(first)
     }
 
-    /// A constant vector of `size` copies, or the scalar itself.
-    pub fn repeated_constant(&mut self, scalar: Id, size: u32) -> Id {
-        if size == 1 {
+    /// A constant of copies of a scalar, in the shape of the type `model`.
+    pub fn repeated_constant(&mut self, scalar: Id, model: Id) -> Id {
+        let ty = self.with_component(model, self.type_of(scalar));
+        if ty == self.type_of(scalar) {
             return scalar;
         }
-        let ty = self.vector_type(self.type_of(scalar), size);
-        self.composite_constant(ty, &[scalar; 4][..size as usize], false)
+        self.composite_constant(ty, &vec![scalar; self.part_count(ty) as usize], false)
     }
 
     /// The low word of a scalar constant that cannot be specialised.

@@ -82,6 +82,8 @@ pub struct Builder {
     names: Section,
     annotations: Vec<Annotation>,
     further_operands: Vec<u32>,
+    /// What each untyped pointer points to, in the order of their ids.
+    untyped_pointees: Vec<(Id, Id)>,
     globals: Section,
     /// The types and constants that are declared only once.
     shared: HashTable<Id>,
@@ -123,6 +125,7 @@ impl Builder {
             names: section(128 + size / 2),
             annotations: Vec::with_capacity(32),
             further_operands: Vec::new(),
+            untyped_pointees: Vec::new(),
             globals: section(256 + size / 2),
             shared: HashTable::with_capacity(56 + size / 16),
             small_integers: Default::default(),

@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
-use spirv::{Capability, FPEncoding, Op, StorageClass};
+use spirv::{Capability, Op, StorageClass};
 use triptych_glsl::tokens::Span;
 
 use super::{Builder, Definition, Home, Id, Section, joined};
@@ -99,15 +99,16 @@ impl Builder {
         self.share(Op::TypeFloat, 0, &[bits])
     }
 
-    pub fn encoded_float_type(&mut self, bits: u32, encoding: FPEncoding) -> Id {
+    pub fn encoded_float_type(&mut self, bits: u32, encoding: u32) -> Id {
         self.narrow.is_present = true;
-        self.share(Op::TypeFloat, 0, &[bits, encoding as u32])
+        self.share(Op::TypeFloat, 0, &[bits, encoding])
     }
 
     /// A scalar, vector or cooperative matrix type, with another component.
     pub fn with_component(&mut self, ty: Id, component: Id) -> Id {
         match self.op_of(ty) {
-            op @ (Op::TypeVector | Op::TypeCooperativeMatrixKHR) => {
+            op
+            @ (Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV) => {
                 self.share(op, 0, &joined(&[component], &self.operands(ty)[1..]))
             }
             _ => component,
@@ -126,6 +127,8 @@ impl Builder {
                 | TypeStruct
                 | TypePointer
                 | TypeSampledImage
+                | TypeVectorIdEXT
+                | TypeCooperativeMatrixNV
                 | TypeCooperativeMatrixKHR),
             ) => self.find(op, 0, operands).unwrap_or_else(|| self.declare_opcode(opcode, 0, operands)),
             Some(op) => self.share(op, 0, operands),
@@ -186,7 +189,17 @@ impl Builder {
     }
 
     pub fn pointee(&self, pointer: Id) -> Id {
-        self.part_type(self.type_of(pointer), 0)
+        match self.type_of(pointer) {
+            ty if self.op_of(ty) == Op::TypeUntypedPointerKHR => {
+                self.untyped_pointees.iter().rfind(|known| known.0 == pointer).map_or(ty, |known| known.1)
+            }
+            ty => self.part_type(ty, 0),
+        }
+    }
+
+    /// Says what an untyped pointer is to be read as.
+    pub fn point_to(&mut self, pointer: Id, pointee: Id) {
+        self.untyped_pointees.push((pointer, pointee));
     }
 
     /// The type of a member, element, column, component or pointee, or the image of a sampled image.
@@ -195,7 +208,15 @@ impl Builder {
         match self.definitions[ty as usize] {
             Definition { op: TypePointer, home: Home::Globals(at), .. } => self.globals.words[at as usize + 3],
             Definition {
-                op: TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray | TypeSampledImage | TypeCooperativeMatrixKHR,
+                op:
+                    TypeVector
+                    | TypeMatrix
+                    | TypeArray
+                    | TypeRuntimeArray
+                    | TypeSampledImage
+                    | TypeVectorIdEXT
+                    | TypeCooperativeMatrixNV
+                    | TypeCooperativeMatrixKHR,
                 home: Home::Globals(at),
                 ..
             } => self.globals.words[at as usize + 2],
@@ -204,12 +225,13 @@ impl Builder {
         }
     }
 
-    /// How many members, elements, columns or components a type has. A scalar has one.
+    /// How many members, elements, columns or components a type has. A scalar has one, and so has a vector of unknown size.
     pub fn part_count(&self, ty: Id) -> u32 {
         match self.op_of(ty) {
             Op::TypeStruct => self.operands(ty).len() as u32,
             Op::TypeVector | Op::TypeMatrix => self.operand(ty, 1),
             Op::TypeArray => self.operand(self.operand(ty, 1), 0),
+            Op::TypeVectorIdEXT => self.known_value(self.operand(ty, 1)).unwrap_or(1),
             _ => 1,
         }
     }
@@ -217,7 +239,10 @@ impl Builder {
     /// The scalar, struct or opaque type within any pointers, arrays, matrices and vectors.
     pub fn innermost(&self, mut ty: Id) -> Id {
         use Op::*;
-        while matches!(self.op_of(ty), TypePointer | TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray) {
+        while matches!(
+            self.op_of(ty),
+            TypePointer | TypeVector | TypeVectorIdEXT | TypeMatrix | TypeArray | TypeRuntimeArray
+        ) {
             ty = self.part_type(ty, 0);
         }
         ty
@@ -232,6 +257,10 @@ impl Builder {
     /// The components of a vector, the columns of a matrix, or 1.
     pub fn size_of(&self, value: Id) -> u32 {
         self.part_count(self.type_of(value))
+    }
+
+    pub fn has_specialized_size(&self, ty: Id) -> bool {
+        self.op_of(ty) == Op::TypeVectorIdEXT && self.is_specializable(self.operand(ty, 1))
     }
 
     pub fn is_matrix(&self, value: Id) -> bool {
@@ -249,7 +278,7 @@ impl Builder {
         while let Some(ty) = pending.pop() {
             match self.op_of(ty) {
                 Op::TypeStruct => pending.extend(self.operands(ty).iter().filter(|&&member| seen.insert(member))),
-                Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
+                Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
                     pending.push(self.operand(ty, 0));
                 }
                 _ => visit(ty),

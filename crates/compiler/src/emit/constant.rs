@@ -32,7 +32,7 @@ impl Emitter<'_> {
         let mut parts = Values::new();
         match types.element(ty) {
             Some(element) => {
-                // A cooperative matrix has no count, and one part for all its components.
+                // A cooperative matrix or a vector of unknown size has no count, and one part for all its components.
                 (0..types.element_count(ty).unwrap_or(matches!(ty, Ty::Parametric(_)).into()))
                     .for_each(|_| parts.push(self.constant(values, element)))
             }

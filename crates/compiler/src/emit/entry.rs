@@ -6,19 +6,24 @@ use triptych_glsl::builtins::Need::{self, Capability as Can, Extension};
 use triptych_glsl::builtins::Stages;
 use triptych_glsl::config::Stage;
 use triptych_glsl::extension::Extension::{
-    EXT_ray_cull_mask, EXT_ray_tracing_position_fetch, KHR_compute_shader_derivatives, NV_ray_tracing,
+    EXT_ray_cull_mask, EXT_ray_tracing_position_fetch, KHR_compute_shader_derivatives, NV_mesh_shader, NV_ray_tracing,
 };
-use triptych_glsl::hir::{Choice, Count, Features, LOCAL_SIZE_ID};
+use triptych_glsl::hir::{Choice, Count, Features, LOCAL_SIZE_ID, TILE_RATE};
 use triptych_glsl::tokens::Span;
 
 use super::Emitter;
 use crate::builder::{Assembled, Header, Id};
 use crate::{DebugInfo, Switches};
 
+// These are newer than the `spirv` crate.
+const MICROMAP_MODE: u32 = 6031;
+const MICROMAP_MODE_CAPABILITY: u16 = 6032;
+
 const SHADER: &[Need] = &[Can(Capability::Shader)];
 const TESSELLATION: &[Need] = &[Can(Capability::Tessellation)];
 const RAYS: &[Need] = &[Can(Capability::RayTracingKHR), Extension("SPV_KHR_ray_tracing")];
 const NV_RAYS: &[Need] = &[Can(Capability::RayTracingNV), Extension("SPV_NV_ray_tracing")];
+const NV_MESH: &[Need] = &[Can(Capability::MeshShadingNV), Extension("SPV_NV_mesh_shader")];
 const MESH: &[Need] = &[Can(Capability::MeshShadingEXT), Extension("SPV_EXT_mesh_shader")];
 
 /// In the order of [`Stage`].
@@ -63,6 +68,7 @@ fn needs_of(mode: ExecutionMode) -> &'static [Need] {
 
     match mode {
         Xfb => &[Can(C::TransformFeedback)],
+        Shader64BitIndexingEXT => &[Can(C::Shader64BitIndexingEXT), Extension("SPV_EXT_shader_64bit_indexing")],
         QuadDerivativesKHR | RequireFullQuadsKHR => &[Can(C::QuadControlKHR), QUADS],
         SubgroupUniformControlFlowKHR => &[Extension("SPV_KHR_subgroup_uniform_control_flow")],
         MaximallyReconvergesKHR => &[Extension("SPV_KHR_maximal_reconvergence")],
@@ -75,6 +81,10 @@ fn needs_of(mode: ExecutionMode) -> &'static [Need] {
         ShadingRateInterlockOrderedEXT | ShadingRateInterlockUnorderedEXT => {
             &[Can(C::FragmentShaderShadingRateInterlockEXT), INTERLOCK]
         }
+        NonCoherentColorAttachmentReadEXT => &[Can(C::TileImageColorReadAccessEXT), Need::TILE_IMAGE],
+        NonCoherentDepthAttachmentReadEXT => &[Can(C::TileImageDepthReadAccessEXT), Need::TILE_IMAGE],
+        NonCoherentStencilAttachmentReadEXT => &[Can(C::TileImageStencilReadAccessEXT), Need::TILE_IMAGE],
+        NonCoherentTileAttachmentReadQCOM => Need::TILE_SHADING,
         DerivativeGroupQuadsKHR => &[Can(C::ComputeDerivativeGroupQuadsKHR)],
         DerivativeGroupLinearKHR => &[Can(C::ComputeDerivativeGroupLinearKHR)],
         _ => &[],
@@ -101,6 +111,10 @@ fn modes_of(stage: Stage) -> &'static [Mode] {
             Chosen(EarlyTests),
             Chosen(EarlyAndLateTests),
             Chosen(PostDepthCoverage),
+            Chosen(NonCoherentColor),
+            Chosen(NonCoherentDepth),
+            Chosen(NonCoherentStencil),
+            Chosen(NonCoherentTile),
             Chosen(DepthReplacing),
             Chosen(StencilReplacing),
             Chosen(Depth),
@@ -135,7 +149,11 @@ fn modes_of(stage: Stage) -> &'static [Mode] {
 impl Emitter<'_> {
     pub(super) fn stage(mut self) -> Assembled {
         let (options, program) = (self.input.options, self.program);
-        let (model, needs) = STAGES[self.input.config.stage as usize];
+        let (model, needs) = match (self.input.config.stage, program.extensions.contains(NV_mesh_shader)) {
+            (Stage::Task, true) => (ExecutionModel::TaskNV, NV_MESH),
+            (Stage::Mesh, true) => (ExecutionModel::MeshNV, NV_MESH),
+            (stage, _) => STAGES[stage as usize],
+        };
         let name =
             options.source_entry_point.as_ref().map_or("main", |name| options.entry_point.as_ref().unwrap_or(name));
         self.enter_unit(program.units.first().map(|unit| unit.0).unwrap_or_default());
@@ -161,8 +179,14 @@ impl Emitter<'_> {
         self.declare_intrinsics(entry_point);
         self.define_functions(name);
         self.declare_unused_globals();
+        if let Some(switch) = program.micromap_switch {
+            self.satisfy(&[Need::NewerCapability(MICROMAP_MODE_CAPABILITY), Extension("SPV_KHR_opacity_micromap")]);
+            let operands = [entry_point, MICROMAP_MODE, self.variable(switch)];
+            self.module.execution_modes.push(Op::ExecutionModeId, &operands, &[], Span::default());
+        }
 
         self.interface.sort_unstable();
+        self.list_heaps();
         let (references, vulkan) = (self.has(Features::BUFFER_REFERENCES), self.has(Features::VULKAN_MEMORY_MODEL));
         self.module.assemble(&Header {
             addressing: if references { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical },
@@ -174,6 +198,10 @@ impl Emitter<'_> {
             is_stripped: options.debug_info == DebugInfo::Stripped,
             processes: &processes,
         })
+    }
+
+    pub(super) fn mesh_needs(&self) -> &'static [Need] {
+        if self.program.extensions.contains(NV_mesh_shader) { NV_MESH } else { MESH }
     }
 
     /// Asking for these is enough in the stages that a ray runs.
@@ -213,6 +241,9 @@ impl Emitter<'_> {
         if self.has(Features::TRANSFORM_FEEDBACK) {
             self.execution_mode(entry_point, ExecutionMode::Xfb, &[]);
         }
+        if self.has(Features::WIDE_INDICES) {
+            self.execution_mode(entry_point, ExecutionMode::Shader64BitIndexingEXT, &[]);
+        }
         let common = [SubgroupUniformControlFlow, MaximalReconvergence, QuadDerivatives, FullQuads].map(Mode::Chosen);
         let origin =
             if config.dialect.is_vulkan() { ExecutionMode::OriginUpperLeft } else { ExecutionMode::OriginLowerLeft };
@@ -235,7 +266,10 @@ impl Emitter<'_> {
 
     fn local_size(&mut self, entry_point: Id) {
         let by_id = self.program.modes.has_local_size_ids() || Stages::MESH_AND_TASK.contains(self.input.config.stage);
-        if by_id && self.module.version >= 6 {
+        let rate = TILE_RATE.map(|count| self.program.modes.count(count));
+        if rate != [None; 3] {
+            self.execution_mode(entry_point, ExecutionMode::TileShadingRateQCOM, &rate.map(|rate| rate.unwrap_or(1)));
+        } else if by_id && self.module.version >= 6 {
             let sizes = self.local_size_constants();
             self.execution_mode(entry_point, ExecutionMode::LocalSizeId, &sizes);
         } else {

@@ -55,7 +55,7 @@ impl Emitter<'_> {
             }
             self.mark_non_uniform(value, is_non_uniform);
         }
-        if self.program.types.base(expr.ty).component() == Some(Scalar::Bool) {
+        if self.program.types.scalar_of(self.program.types.base(expr.ty)) == Some(Scalar::Bool) {
             return self.bools_from_storage(value, expr.ty);
         }
         value
@@ -107,11 +107,7 @@ impl Emitter<'_> {
         if self.module.type_of(value) == wanted {
             return value;
         }
-        let Some(array) = self.program.types.as_array(ty) else {
-            let zero = self.module.uint(0);
-            let zero = self.module.repeated_constant(zero, self.module.part_count(wanted));
-            return self.module.op(Op::INotEqual, wanted, &[value, zero]);
-        };
+        let Some(array) = self.program.types.as_array(ty) else { return self.bools_from_words(value, wanted) };
         if self.module.version >= 4 {
             return self.module.op(Op::CopyLogical, wanted, &[value]);
         }
@@ -122,6 +118,16 @@ impl Emitter<'_> {
         };
         let elements: Vec<Id> = (0..length).map(convert).collect();
         self.module.construct(wanted, &elements)
+    }
+
+    /// As [`Self::bools_from_storage`], for a scalar or vector.
+    pub(super) fn bools_from_words(&mut self, value: Id, wanted: Id) -> Id {
+        if self.module.type_of(value) == wanted {
+            return value;
+        }
+        let zero = self.module.uint(0);
+        let zero = self.module.repeated_constant(zero, wanted);
+        self.module.op(Op::INotEqual, wanted, &[value, zero])
     }
 
     /// Gives a built-in that [`stored_type`] applies to the type that GLSL shows.

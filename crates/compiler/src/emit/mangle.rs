@@ -3,13 +3,17 @@
 use std::fmt::Write;
 
 use triptych_glsl::hir::{ExprKind, Function};
-use triptych_glsl::types::{ArraySize, Dim, Family, Image, ImageClass, Parametric, Scalar, Ty, TypeArgument};
+use triptych_glsl::types::{
+    ArraySize, CooperativeMatrix, Dim, Family, Image, ImageClass, Parametric, Scalar, Ty, TypeArgument,
+};
 
 use super::Emitter;
 
 /// In the order of [`Scalar`].
-const SCALARS: [&str; Scalar::ALL.len()] =
-    ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "f", "d", "bf16", "fe5m2", "fe4m3"];
+const SCALARS: [&str; Scalar::ALL.len()] = [
+    "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "f", "d", "bf16", "fe5m2", "fe4m3", "fe2m1", "fe2m3",
+    "fe3m2", "fue8m0", "fmxint8",
+];
 
 /// glslang prints the first digits of an internal number here, which are the same for every global.
 const SPECIALIZED_SIZE: &str = "s216172782";
@@ -27,7 +31,7 @@ impl Emitter<'_> {
 
     fn mangle(&self, ty: Ty, out: &mut String) {
         let types = &self.program.types;
-        let (mut rows, mut arguments) = (1, &[][..]);
+        let (mut rows, mut number, mut arguments) = (1, None, &[][..]);
         match types.base(ty) {
             Ty::Numeric(numeric) => {
                 out.extend([(numeric.is_matrix(), 'm'), (numeric.is_vector(), 'v')].into_iter().filter_map(marked));
@@ -40,12 +44,23 @@ impl Emitter<'_> {
             Ty::AtomicCounter => out.push_str("au"),
             Ty::AccelerationStructure => out.push_str("as"),
             Ty::RayQuery => out.push_str("rq"),
-            Ty::Tensor { element, .. } => out.extend(["T", SCALARS[element as usize]]),
+            Ty::Tensor { element, rank } => {
+                out.extend(["T", SCALARS[element as usize]]);
+                number = Some(rank);
+            }
             Ty::HitObject(_) => out.push_str("ho"),
-            Ty::Parametric(id) => {
+            ty @ Ty::Parametric(id) => {
                 let Parametric { family, arguments: all } = &types.parametrics[id];
-                let (name, shown) = match (family, types.scalar_of(Ty::Parametric(id))) {
-                    (_, Some(scalar)) => (SCALARS[scalar as usize], &all[1..]),
+                let (name, shown) = match (family, types.scalar_of(ty)) {
+                    (Family::CooperativeMatrix, Some(scalar)) if all[4] == CooperativeMatrix::ANY_USE => {
+                        number = Some(scalar.bits());
+                        (SCALARS[scalar as usize], &all[1..4])
+                    }
+                    (Family::CooperativeMatrix, Some(scalar)) => (SCALARS[scalar as usize], &all[1..]),
+                    (_, Some(scalar)) => {
+                        out.push_str(if *family == Family::CooperativeVector { "coopvec" } else { "" });
+                        (SCALARS[scalar as usize], &all[1..2])
+                    }
                     (Family::TensorLayout, _) => ("tl", &all[..]),
                     (Family::TensorView, _) => ("tv", &all[..]),
                     _ => ("spv-t", &[][..]),
@@ -68,10 +83,7 @@ impl Emitter<'_> {
             _ => {}
         }
         out.push(char::from(b'0' + rows));
-        if let Ty::Tensor { rank, .. } = types.base(ty) {
-            _ = write!(out, "<{rank}>");
-        }
-        for argument in arguments {
+        for argument in number.map(TypeArgument::Number).iter().chain(arguments) {
             match argument {
                 TypeArgument::Number(number) => _ = write!(out, "<{number}>"),
                 TypeArgument::Named(_) => out.extend(["<", SPECIALIZED_SIZE, ">"]),
@@ -100,7 +112,7 @@ fn mangle_image(image: Image, out: &mut String) {
     out.push(match image.class {
         ImageClass::Combined => 's',
         ImageClass::Texture => 't',
-        ImageClass::Image | ImageClass::SubpassInput => 'I',
+        ImageClass::Image | ImageClass::SubpassInput | ImageClass::Attachment => 'I',
     });
     out.extend([(image.arrayed, 'A'), (image.shadow, 'S')].into_iter().filter_map(marked));
     out.push_str(match image.dim {
@@ -110,6 +122,7 @@ fn mangle_image(image: Image, out: &mut String) {
         Dim::Cube => "C",
         Dim::Rect => "R2",
         Dim::Buffer => "B",
+        Dim::Subpass if image.class == ImageClass::Attachment => "",
         Dim::Subpass => "P",
         Dim::External => "E2",
     });

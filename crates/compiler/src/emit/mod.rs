@@ -9,6 +9,7 @@ mod debug;
 mod entry;
 mod expression;
 mod function;
+mod heap;
 mod intrinsics;
 mod lines;
 mod load;
@@ -74,6 +75,7 @@ pub fn emit(input: Input<'_>) -> Assembled {
         breaks: Vec::new(),
         continues: Vec::new(),
         task_payload: None,
+        heaps: heap::Heaps::default(),
         glsl_set: 0,
         lines: input.options.debug_info.has_lines().then(Lines::default),
     };
@@ -107,6 +109,7 @@ struct Emitter<'a> {
     breaks: Vec<BlockId>,
     continues: Vec<BlockId>,
     task_payload: Option<Id>,
+    heaps: heap::Heaps,
     glsl_set: Id,
     lines: Option<Lines>,
 }
@@ -165,6 +168,7 @@ impl Emitter<'_> {
                     self.module.require_for_code(capability);
                 }
                 Need::Capability(capability) => self.module.require(capability),
+                Need::NewerCapability(number) => self.module.require_number(number.into()),
                 Need::Extension(extension) => self.module.extend(extension),
                 Need::Renamed(version, old, new) => {
                     self.module.require(if self.module.version < version { old } else { new });

@@ -2,10 +2,12 @@
 
 use smallvec::SmallVec;
 use spirv::{Capability, Op, StorageClass};
+use triptych_glsl::fold::Value;
 use triptych_glsl::hir::{Expr, ExprId, ExprKind, Features, Swizzle, Traits};
 use triptych_glsl::types::{Dim, Flags, ImageClass, Scalar, Storage, Ty};
 
 use super::Emitter;
+use super::heap::HeapPath;
 use crate::builder::{Id, joined};
 
 #[derive(Clone, Default)]
@@ -24,6 +26,8 @@ pub(super) struct Place {
     pub flags: Flags,
     /// The alignments along the path, joined bitwise.
     pub alignment: u32,
+    /// How the indices read the base, as long as that is a heap, which has no type of its own.
+    pub heap: Option<Box<HeapPath>>,
 }
 
 impl Place {
@@ -38,7 +42,7 @@ impl Place {
     /// Whether it is all of what its base points to, with nothing special about the memory.
     pub fn is_whole_variable(&self) -> bool {
         let has_path = !self.indices.is_empty() || !self.swizzle.components().is_empty() || self.component.is_some();
-        !self.is_value && !has_path && self.flags.is_empty()
+        !self.is_value && !has_path && self.flags.is_empty() && self.heap.is_none()
     }
 }
 
@@ -54,6 +58,7 @@ impl Emitter<'_> {
                 }
                 let is_value = match self.module.op_of(base) {
                     Op::Variable => false,
+                    Op::UntypedVariableKHR => return self.heap_place(variable, base),
                     Op::FunctionParameter => self.is_passed_by_value(&self.program.variables[variable]),
                     _ => true,
                 };
@@ -95,7 +100,7 @@ impl Emitter<'_> {
                 Some(known) if whole.ty.is_vector() => {
                     self.push_swizzle(&mut place, [known as u8].into_iter().collect(), whole.ty);
                 }
-                Some(known) => place.indices.push(self.module.int(known as u32)),
+                Some(known) => place.indices.push(self.constant_index(known, self.program.ty(index))),
                 None => {
                     if self.program.exprs[index].traits.contains(Traits::NON_UNIFORM) {
                         place.flags |= Flags::NON_UNIFORM;
@@ -108,7 +113,12 @@ impl Emitter<'_> {
                     place = Place::pointer(self.load(&mut place, base));
                     place.alignment = self.program.types.reference_alignment(whole.ty);
                 }
-                place.indices.push(self.module.int(index));
+                if place.heap.is_some() {
+                    self.enter_buffer(&mut place, whole.ty);
+                }
+                let is_anonymous =
+                    matches!(whole.kind, ExprKind::Variable(block) if self.program.variables[block].name.is_none());
+                place.indices.push(self.constant_index(index.into(), if is_anonymous { Ty::UINT } else { Ty::INT }));
                 // A block has all its built-in members, but only those that are used need their capabilities.
                 if let Some(built_in) = self.program.types.members(whole.ty)[index as usize].qualifiers.built_in {
                     self.satisfy(built_in.row().needs);
@@ -118,6 +128,16 @@ impl Emitter<'_> {
         }
 
         place
+    }
+
+    #[inline]
+    fn constant_index(&mut self, index: i64, ty: Ty) -> Id {
+        if self.has(Features::PROMOTED_INDICES) && ty == Ty::UINT
+            || matches!(ty.component(), Some(Scalar::I64 | Scalar::U64))
+        {
+            return self.scalar_constant(Value::Int(index), Scalar::I64);
+        }
+        self.module.int(index as u32)
     }
 
     fn push_swizzle(&mut self, place: &mut Place, swizzle: Swizzle, vector: Ty) {
@@ -136,14 +156,23 @@ impl Emitter<'_> {
     fn push_index(&mut self, place: &mut Place, base: ExprId, index: ExprId) {
         let (whole, mut position) = (self.program.ty(base), self.value(index));
         // An index is signed, so a narrow unsigned one must be widened.
-        if matches!(self.program.ty(index).component(), Some(Scalar::U8 | Scalar::U16)) {
-            let uint = self.ty(Ty::UINT);
-            position = self.module.op(Op::UConvert, uint, &[position]);
+        let is_vector = self.program.types.vector_size(whole).is_some();
+        let widened = match self.program.ty(index).component() {
+            Some(Scalar::U8 | Scalar::U16) => Some(Scalar::U32),
+            Some(Scalar::U32) if self.has(Features::PROMOTED_INDICES) && !is_vector => {
+                self.ty(Ty::scalar(Scalar::I64));
+                Some(Scalar::U64)
+            }
+            _ => None,
+        };
+        if let Some(widened) = widened {
+            let ty = self.ty(Ty::scalar(widened));
+            position = self.module.op(Op::UConvert, ty, &[position]);
         }
         self.require_indexing(base, self.program.exprs[index].traits.contains(Traits::NON_UNIFORM));
-        if whole.is_vector() {
+        if is_vector {
             self.ty(whole);
-            place.alignment |= whole.component().map_or(0, |scalar| scalar.bits() / 8);
+            place.alignment |= self.scalar_of(whole).bits() / 8;
             place.component = Some(position);
         } else {
             place.indices.push(position);
@@ -180,8 +209,13 @@ impl Emitter<'_> {
     /// The type that the indices lead to.
     pub(super) fn indexed_type(&self, place: &Place) -> Id {
         let module = &self.module;
-        let start = if place.is_value { module.type_of(place.base) } else { module.pointee(place.base) };
-        place.indices.iter().fold(start, |ty, &index| module.part_type(ty, module.known_value(index).unwrap_or(0)))
+        let (start, skipped) = match &place.heap {
+            Some(path) => path.last_type(),
+            None => (if place.is_value { module.type_of(place.base) } else { module.pointee(place.base) }, 0),
+        };
+        place.indices[skipped..]
+            .iter()
+            .fold(start, |ty, &index| module.part_type(ty, module.known_value(index).unwrap_or(0)))
     }
 
     /// The type of the whole path, as it is stored.
@@ -210,6 +244,9 @@ impl Emitter<'_> {
 
     /// The pointer to what the indices lead to. A place that is read and then written has one `OpAccessChain` for both.
     fn access_chain(&mut self, place: &mut Place) -> Id {
+        if let Some(path) = place.heap.take() {
+            self.leave_heap(place, &path);
+        }
         if place.pointer.is_none() && !place.indices.is_empty() {
             let class = self.module.storage_class(place.base);
             let ty = self.module.pointer_type(class, self.indexed_type(place));

@@ -42,7 +42,7 @@ impl Emitter<'_> {
         options.source_entry_point.iter().for_each(|name| record(true, &format!("source-entrypoint {name}")));
         record(self.is_on(Switches::HLSL_OFFSETS), "hlsl-offsets");
         record(options.source_entry_point.is_none(), &format!("entry-point {entry_point}"));
-        // glslang records the memory model again at each declaration of a cooperative matrix.
+        // glslang records the memory model again at each declaration of a cooperative matrix or vector.
         steps.extend((1..self.declared_matrices()).map(|_| PRAGMAS[0].1.into()));
         steps.extend(PRAGMAS.iter().filter(|pragma| self.has(pragma.0)).map(|pragma| pragma.1.into()));
         steps
@@ -68,8 +68,11 @@ impl Emitter<'_> {
 
     fn declared_matrices(&self) -> usize {
         let (program, types) = (self.program, &self.program.types);
-        let is_matrix =
-            |variable: &VariableId| types.cooperative_matrix(types.base(program.variables[*variable].ty)).is_some();
+        let is_matrix = |variable: &VariableId| {
+            let (base, name) = (types.base(program.variables[*variable].ty), program.variables[*variable].name);
+            let is_vector = types.long_vector(base).is_some_and(|vector| vector.is_cooperative);
+            types.cooperative_matrix(base).is_some() || is_vector && name != self.input.names.get("tempArg")
+        };
         let parameters = program.functions.values().flat_map(|function| function.parameters.iter().copied());
         program.variables.iter().map(|(id, _)| id).filter(is_matrix).count() - parameters.filter(is_matrix).count()
     }

@@ -16,7 +16,7 @@ impl Emitter<'_> {
         if ty.is_array() || ty.is_struct() {
             return self.store_aggregate(place, value, ty);
         }
-        if ty.component() == Some(Scalar::Bool) {
+        if self.program.types.scalar_of(ty) == Some(Scalar::Bool) {
             value = self.bools_for_storage(place, value, ty);
         }
         self.store_as_is(place, value);
@@ -66,7 +66,7 @@ impl Emitter<'_> {
         }
         let [one, zero] = [1, 0].map(|number| {
             let number = self.module.uint(number);
-            self.module.repeated_constant(number, self.module.part_count(stored))
+            self.module.repeated_constant(number, stored)
         });
         self.module.op(Op::Select, stored, &[value, one, zero])
     }
@@ -108,7 +108,7 @@ impl Emitter<'_> {
                 let parts: Vec<Id> = (0..size).map(|index| self.module.extract(value, &[index])).collect();
                 self.construct_aggregate(wanted, &parts)
             }
-            _ => self.bools_from_storage(value, Ty::vector(Scalar::Bool, size as u8)),
+            _ => self.bools_from_words(value, wanted),
         }
     }
 

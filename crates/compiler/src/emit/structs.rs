@@ -15,7 +15,7 @@ use crate::builder::Id;
 pub(super) type StructKey = (StructId, Option<Packing>, bool, Option<MatrixOrder>, Option<StructId>);
 
 const INHERITED: Flags = (Flags::INTERPOLATION.union(Flags::CENTROID).union(Flags::SAMPLE).union(Flags::PATCH))
-    .union(Flags::PER_PRIMITIVE.union(Flags::INVARIANT).union(Flags::MEMORY).union(Flags::NON_UNIFORM));
+    .union(Flags::MESH.union(Flags::INVARIANT).union(Flags::MEMORY).union(Flags::NON_UNIFORM));
 
 fn inherit(member: &Member, outer: &Qualifiers) -> Qualifiers {
     let mut qualifiers = member.qualifiers;

@@ -4,8 +4,8 @@ use spirv::{Capability, Decoration, FPEncoding, ImageFormat, Op, StorageClass};
 use triptych_glsl::builtins::Need;
 use triptych_glsl::hir::ExprId;
 use triptych_glsl::types::{
-    ArraySize, Dim, Edition, Flags, Image, ImageClass, Numeric, Packing, Qualifiers, Scalar, ScalarKind, Storage,
-    StructId, Ty,
+    ArraySize, Dim, Edition, Flags, Image, ImageClass, LongVector, Numeric, Packing, Qualifiers, Scalar, ScalarKind,
+    Storage, StructId, Ty,
 };
 
 use super::Emitter;
@@ -94,6 +94,13 @@ impl Emitter<'_> {
                 )
             }
             Ty::Tensor { element, rank } => self.tensor_resource_type(element, rank),
+            Ty::Parametric(_) if let Some(vector) = self.program.types.long_vector(ty) => {
+                let is_stored_bool = vector.scalar == Scalar::Bool && setting.packing.is_some();
+                self.long_vector_type(LongVector {
+                    scalar: if is_stored_bool { Scalar::U32 } else { vector.scalar },
+                    ..vector
+                })
+            }
             Ty::Parametric(id) => self.parametric_type(id),
             Ty::Array(_) => self.array_type(ty, setting),
             Ty::Struct(id) => self.struct_type(id, setting),
@@ -129,13 +136,21 @@ impl Emitter<'_> {
     }
 
     fn encoded_type(&mut self, scalar: Scalar) -> Id {
-        let (encoding, capability, extension) = match scalar {
-            Scalar::BF16 => (FPEncoding::BFloat16KHR, Capability::BFloat16TypeKHR, "SPV_KHR_bfloat16"),
-            Scalar::E5M2 => (FPEncoding::Float8E5M2EXT, Capability::Float8EXT, "SPV_EXT_float8"),
-            _ => (FPEncoding::Float8E4M3EXT, Capability::Float8EXT, "SPV_EXT_float8"),
+        const BRAIN: &[Need] = &[Need::Capability(Capability::BFloat16TypeKHR), Need::Extension("SPV_KHR_bfloat16")];
+        const FLOAT8: &[Need] = &[Need::Capability(Capability::Float8EXT), Need::Extension("SPV_EXT_float8")];
+        // The numbers of the microscaling formats are newer than the `spirv` crate.
+        const FLOAT6: &[Need] = &[Need::NewerCapability(4228), Need::MICROSCALING];
+        let (encoding, needs): (u32, &[Need]) = match scalar {
+            Scalar::BF16 => (FPEncoding::BFloat16KHR as u32, BRAIN),
+            Scalar::E5M2 => (FPEncoding::Float8E5M2EXT as u32, FLOAT8),
+            Scalar::E4M3 => (FPEncoding::Float8E4M3EXT as u32, FLOAT8),
+            Scalar::E2M3 => (4223, FLOAT6),
+            Scalar::E3M2 => (4224, FLOAT6),
+            Scalar::E2M1 => (4225, &[Need::NewerCapability(4229), Need::MICROSCALING]),
+            Scalar::UE8M0 => (4226, &[Need::NewerCapability(4230), Need::MICROSCALING]),
+            _ => (4227, &[Need::NewerCapability(4231), Need::MICROSCALING]),
         };
-        self.module.require(capability);
-        self.module.extend(extension);
+        self.satisfy(needs);
         self.module.encoded_float_type(scalar.bits(), encoding)
     }
 
@@ -166,7 +181,10 @@ impl Emitter<'_> {
         if length.is_none() || stride.is_some() {
             self.module.describe_type(id);
         }
-        if length.is_none() && (setting.role == Role::Whole || setting.qualifiers.storage == Storage::Uniform) {
+        if length.is_none()
+            && !setting.qualifiers.has(Flags::HEAP_BLOCK)
+            && (setting.role == Role::Whole || setting.qualifiers.storage == Storage::Uniform)
+        {
             self.module.require(Capability::RuntimeDescriptorArray);
             self.module.extend_before(5, "SPV_EXT_descriptor_indexing");
         }
@@ -202,6 +220,10 @@ impl Emitter<'_> {
             Dim::Cube => (spirv::Dim::DimCube, either(SampledCubeArray, ImageCubeArray).filter(|_| image.arrayed)),
             Dim::Rect => (spirv::Dim::DimRect, either(SampledRect, ImageRect)),
             Dim::Buffer => (spirv::Dim::DimBuffer, either(SampledBuffer, ImageBuffer)),
+            Dim::Subpass if image.class == ImageClass::Attachment => {
+                self.module.extend("SPV_EXT_shader_tile_image");
+                (spirv::Dim::DimTileImageDataEXT, Some(TileImageColorReadAccessEXT))
+            }
             Dim::Subpass => (spirv::Dim::DimSubpassData, Some(InputAttachment)),
         };
         let format = format.unwrap_or(ImageFormat::Unknown);

@@ -6,7 +6,7 @@ use triptych_glsl::builtins::{Need, Stages};
 use triptych_glsl::extension::Extension;
 use triptych_glsl::hir::{Features, FunctionId, StmtId, Variable, VariableId};
 use triptych_glsl::rules::Rule;
-use triptych_glsl::types::{Contents, Flags, Image, Layout, Precision, Qualifiers, Slot, Storage, Ty};
+use triptych_glsl::types::{Contents, Flags, Image, ImageClass, Layout, Precision, Qualifiers, Slot, Storage, Ty};
 
 use super::Emitter;
 use crate::Switches;
@@ -26,7 +26,7 @@ impl From<Id> for Target {
 }
 
 #[rustfmt::skip]
-const FLAGS: [(Flags, Decoration, &[Need]); 14] = [
+const FLAGS: [(Flags, Decoration, &[Need]); 17] = [
     (Flags::FLAT, Decoration::Flat, &[]),
     (Flags::NO_PERSPECTIVE, Decoration::NoPerspective, &[]),
     (Flags::EXPLICIT_INTERPOLATION, Decoration::ExplicitInterpAMD, &[Need::Extension("SPV_AMD_shader_explicit_vertex_parameter")]),
@@ -34,8 +34,11 @@ const FLAGS: [(Flags, Decoration, &[Need]); 14] = [
     (Flags::CENTROID, Decoration::Centroid, &[]),
     (Flags::SAMPLE, Decoration::Sample, &[Need::Capability(Capability::SampleRateShading)]),
     (Flags::PATCH, Decoration::Patch, &[]),
-    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT,
-        &[Need::Capability(Capability::MeshShadingEXT), Need::Extension("SPV_EXT_mesh_shader")]),
+    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT, &[]),
+    (Flags::PER_VIEW, Decoration::PerViewNV, &[]),
+    (Flags::PER_TASK, Decoration::PerTaskNV, &[]),
+    (Flags::PASSTHROUGH, Decoration::PassthroughNV,
+        &[Need::Capability(Capability::GeometryShaderPassthroughNV), Need::Extension("SPV_NV_geometry_shader_passthrough")]),
     (Flags::INVARIANT, Decoration::Invariant, &[]),
     (Flags::COHERENT.union(Flags::VOLATILE), Decoration::Coherent, &[]),
     (Flags::VOLATILE, Decoration::Volatile, &[]),
@@ -55,6 +58,8 @@ fn slot_decoration(slot: Slot) -> Decoration {
         Slot::Stream => Decoration::Stream,
         Slot::Attachment => Decoration::InputAttachmentIndex,
         Slot::ConstantId => Decoration::SpecId,
+        Slot::Bank => Decoration::BankNV,
+        Slot::MemberOffset => Decoration::MemberOffsetNV,
         _ => Decoration::Location,
     }
 }
@@ -108,6 +113,7 @@ impl Emitter<'_> {
     fn declare_variable(&mut self, variable_id: VariableId, variable: &Variable) -> Id {
         let id = match variable.merged_into.or_else(|| self.declared_synonym(variable)) {
             Some(earlier) => self.variable(earlier),
+            None if variable.qualifiers.is_in_heap() => self.heap_of(variable),
             None => self.at_unit(variable.unit, variable.span, |this| {
                 let id = match variable.storage() {
                     Storage::Const => this.named_constant(variable),
@@ -210,6 +216,13 @@ impl Emitter<'_> {
             (_, Ty::RayQuery | Ty::HitObject(_)) => StorageClass::Private,
             (Storage::In, _) => StorageClass::Input,
             (Storage::Out, _) => StorageClass::Output,
+            (Storage::TileImage, _) | (_, Ty::Image(Image { class: ImageClass::Attachment, .. })) => {
+                StorageClass::TileImageEXT
+            }
+            _ if qualifiers.has(Flags::TILE_ATTACHMENT) => {
+                self.satisfy(Need::TILE_SHADING);
+                StorageClass::TileAttachmentQCOM
+            }
             (_, Ty::AtomicCounter) => StorageClass::AtomicCounter,
             _ if types.contains(ty, Contents::OPAQUE) && !types.is_block(ty) => StorageClass::UniformConstant,
             _ if qualifiers.has(Flags::SHADER_RECORD) => StorageClass::ShaderRecordBufferKHR,
@@ -288,7 +301,7 @@ impl Emitter<'_> {
         let row = qualifiers.built_in.map(|built_in| built_in.row());
         let mut flags = qualifiers.flags;
         if types.is_block(base) {
-            flags -= Flags::PATCH | Flags::PER_PRIMITIVE;
+            flags -= Flags::PATCH | Flags::MESH;
         }
         self.decorate_flags(target, flags);
         if self.is_shared_block(variable) && self.has_several_shared_blocks() {
@@ -297,12 +310,19 @@ impl Emitter<'_> {
         if let Some(row) = row {
             self.decorate_built_in(target, row);
             self.satisfy(row.needs);
+            self.decorate_redeclared(id, qualifiers);
             if self.is_volatile_built_in(qualifiers) && !self.has(Features::VULKAN_MEMORY_MODEL) {
                 self.module.decorate(id, Decoration::Volatile);
             }
         }
         use Slot::*;
         self.decorate_slots(target, layout, &[Component, Index, Set, Binding, Attachment, ConstantId]);
+        if layout.has_any(&[Bank, MemberOffset]) {
+            self.module.require(Capability::PushConstantBanksNV);
+            self.module.extend("SPV_NV_push_constant_bank");
+            self.decorate_slots(target, layout, &[Bank, MemberOffset]);
+            self.decorate_slots(self.module.pointee(id).into(), layout, &[Bank]);
+        }
         // Only NVIDIA's first instructions name the data by its location.
         let is_named_by_id =
             variable.storage().is_ray_data() && self.program.extensions.contains(Extension::EXT_ray_tracing);
@@ -324,6 +344,23 @@ impl Emitter<'_> {
             }
         }
         self.default_binding(id, variable);
+    }
+
+    /// What NVIDIA's extensions let a redeclaration say of a built-in.
+    fn decorate_redeclared(&mut self, id: Id, qualifiers: &Qualifiers) {
+        if qualifiers.has(Flags::VIEWPORT_RELATIVE) {
+            self.satisfy(Need::VIEWPORT_MASK);
+            self.module.decorate(id, Decoration::ViewportRelativeNV);
+        }
+        if let Some(offset) = qualifiers.layout.get(Slot::SecondaryViewOffset) {
+            self.satisfy(Need::STEREO);
+            self.module.decorate_with(id, Decoration::SecondaryViewportRelativeNV, offset);
+        }
+        if qualifiers.has(Flags::OVERRIDE_COVERAGE) {
+            self.module.require(Capability::SampleMaskOverrideCoverageNV);
+            self.module.extend("SPV_NV_sample_mask_override_coverage");
+            self.module.decorate(id, Decoration::OverrideCoverageNV);
+        }
     }
 
     fn is_shared_block(&self, variable: &Variable) -> bool {
@@ -387,6 +424,9 @@ impl Emitter<'_> {
         if self.has(Features::VULKAN_MEMORY_MODEL) {
             flags -= Flags::COHERENT | Flags::VOLATILE;
         }
+        if flags.intersects(Flags::MESH) {
+            self.satisfy(self.mesh_needs());
+        }
         if flags.contains(Flags::PER_VERTEX) {
             let is_nv = flags.contains(Flags::NV_SPELLING);
             self.module.extend(if is_nv {
@@ -427,7 +467,12 @@ impl Emitter<'_> {
     pub(super) fn mark_non_uniform(&mut self, id: Id, is_non_uniform: bool) -> Id {
         if is_non_uniform {
             self.require_non_uniform();
-            self.module.decorate(id, Decoration::NonUniform);
+            // With heaps every access may be non-uniform.
+            if self.program.extensions.contains(Extension::EXT_descriptor_heap) {
+                self.satisfy(super::heap::HEAPS);
+            } else {
+                self.module.decorate(id, Decoration::NonUniform);
+            }
         }
         id
     }

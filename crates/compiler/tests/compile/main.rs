@@ -6,6 +6,8 @@ mod cooperative;
 mod debug;
 mod driver;
 mod folding;
+mod heaps;
+mod images;
 mod inference;
 mod interface;
 mod intrinsics;
@@ -13,7 +15,9 @@ mod lines;
 mod rules;
 mod source_map;
 mod stages;
+mod vectors;
 mod vendors;
+mod views;
 mod web;
 
 use std::io::Write;

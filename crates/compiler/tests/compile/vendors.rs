@@ -96,3 +96,36 @@ fn misused_tensors_are_refused() {
     ];
     refuses(&requiring("ARM_tensors", frame), &lines);
 }
+
+#[test]
+fn a_cast_is_a_constructor() {
+    let text = "
+        out vec2 color;
+        void main() { int8_t small = (int8_t) 3; uint64_t wide = small; color = (vec2) -(float) wide + (color) * 2.0; }";
+    agrees(Fragment, &requiring("NV_explicit_typecast NV_gpu_shader5", text));
+    let frame = "
+        struct Pair { int a; }; void main() { @ }";
+    refuses(&requiring("NV_explicit_typecast", frame), &[("(Pair) 1;", "struct")]);
+}
+
+#[test]
+fn small_extensions_of_compute_shaders() {
+    let text = "
+        layout(push_constant, bank = 1, member_offset = 16) uniform First { int a; };
+        layout(push_constant) uniform Second { ivec2 b; };
+        void main() { [[multiple_wait_queuesQCOM(2)]] while (a > b.x) {} }";
+    agrees_in(
+        false,
+        &[3],
+        Compute,
+        &requiring("NV_push_constant_bank QCOM_multiple_wait_queues EXT_control_flow_attributes", text),
+    );
+    let text = "
+        const bool gl_EnableOpacityMicromapEXT = true;
+        void main() { bool is_on = gl_EnableOpacityMicromapEXT; }";
+    agrees_in(false, &[3], Compute, &requiring("EXT_ray_query EXT_opacity_micromap_ray_query_mode", text));
+    let text = "
+        layout(constant_id = 3) gl_EnableOpacityMicromapEXT;
+        void main() { bool is_on = gl_EnableOpacityMicromapEXT; }";
+    agrees_in(false, &[3], Compute, &requiring("EXT_ray_query EXT_opacity_micromap_ray_query_mode", text));
+}

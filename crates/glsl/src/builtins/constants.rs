@@ -5,6 +5,10 @@ use super::{Availability, NEVER, Stages, extension, since};
 use crate::extension::Extension::*;
 use crate::types::{Precision, Scalar};
 
+pub const MESH_VIEWS: u32 = 4;
+/// The one constant whose value a shader chooses.
+pub const MICROMAP_SWITCH: &str = "gl_EnableOpacityMicromapEXT";
+
 pub struct Constant {
     pub name: &'static str,
     pub scalar: Scalar,
@@ -38,6 +42,7 @@ const fn uint(name: &'static str, values: &'static [i32], availability: &'static
 
 const SCOPES: &Availability =
     &extension(310, 420, &[KHR_memory_scope_semantics]).overlooked(Stages::BUT_FRAGMENT, Stages::NONE);
+const MESHES: &Availability = &since(320, 450);
 const MATRICES: &Availability = &since(NEVER, 450);
 const RAYS: &Availability = &since(NEVER, 460);
 const CULLING: &Availability = &extension(NEVER, 460, &[EXT_ray_flags_primitive_culling]);
@@ -206,4 +211,34 @@ static ROWS: &[Constant] = &[
     int("gl_ClusterIDNoneNV", &[-1], RAYS),
     uint("gl_TensorOperandsNonTemporalARM", &[1], &since(NEVER, 450)),
     uint("gl_TensorOperandsOutOfBoundsValueARM", &[2], &since(NEVER, 450)),
+
+    int("gl_CooperativeMatrixReduceRowEXT", &[1], MATRICES),
+    int("gl_CooperativeMatrixReduceColumnEXT", &[2], MATRICES),
+    int("gl_CooperativeMatrixReduceRowAndColumnEXT", &[3], MATRICES),
+    int("gl_CooperativeMatrixReduce2x2EXT", &[4], MATRICES),
+    int("gl_CooperativeVectorMatrixLayoutRowMajorNV", &[0], MATRICES),
+    int("gl_CooperativeVectorMatrixLayoutColumnMajorNV", &[1], MATRICES),
+    int("gl_CooperativeVectorMatrixLayoutInferencingOptimalNV", &[2], MATRICES),
+    int("gl_CooperativeVectorMatrixLayoutTrainingOptimalNV", &[3], MATRICES),
+    int("gl_ComponentTypeFloat16NV", &[0], MATRICES),
+    int("gl_ComponentTypeFloat32NV", &[1], MATRICES),
+    int("gl_ComponentTypeFloat64NV", &[2], MATRICES),
+    int("gl_ComponentTypeSignedInt8NV", &[3], MATRICES),
+    int("gl_ComponentTypeSignedInt16NV", &[4], MATRICES),
+    int("gl_ComponentTypeSignedInt32NV", &[5], MATRICES),
+    int("gl_ComponentTypeSignedInt64NV", &[6], MATRICES),
+    int("gl_ComponentTypeUnsignedInt8NV", &[7], MATRICES),
+    int("gl_ComponentTypeUnsignedInt16NV", &[8], MATRICES),
+    int("gl_ComponentTypeUnsignedInt32NV", &[9], MATRICES),
+    int("gl_ComponentTypeUnsignedInt64NV", &[10], MATRICES),
+    int("gl_ComponentTypeSignedInt8PackedNV", &[1_000_491_000], MATRICES),
+    int("gl_ComponentTypeUnsignedInt8PackedNV", &[1_000_491_001], MATRICES),
+    int("gl_ComponentTypeFloatE4M3NV", &[1_000_491_002], MATRICES),
+    int("gl_ComponentTypeFloatE5M2NV", &[1_000_491_003], MATRICES),
+    int("gl_MaxMeshOutputVerticesNV", &[256], MESHES),
+    int("gl_MaxMeshOutputPrimitivesNV", &[512], MESHES),
+    int("gl_MaxMeshWorkGroupSizeNV", &[32, 1, 1], MESHES),
+    int("gl_MaxTaskWorkGroupSizeNV", &[32, 1, 1], MESHES),
+    int("gl_MaxMeshViewCountNV", &[MESH_VIEWS as i32], MESHES),
+    Constant { scalar: Scalar::Bool, ..int(MICROMAP_SWITCH, &[0], &extension(NEVER, 460, &[EXT_opacity_micromap_ray_query_mode])) },
 ];

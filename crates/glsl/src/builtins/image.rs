@@ -11,6 +11,8 @@ pub struct ImageForm {
     pub options: Options,
     /// The one dimension that it takes, if it is that particular.
     pub dim: Option<Dim>,
+    /// Which four texels it gathers, if not those of a square.
+    pub pattern: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,10 @@ bitflags::bitflags! {
         const SCOPED = 1 << 8;
         /// An old function whose name says that it takes a shadow sampler. It gives a `vec4`.
         const SHADOW = 1 << 9;
+        /// An atomic function on an `f16vec2`.
+        const HALVES_2 = 1 << 10;
+        const HALVES_4 = 1 << 11;
+        const HALVES = Self::HALVES_2.bits() | Self::HALVES_4.bits();
     }
 }
 
@@ -111,6 +117,8 @@ impl ImageForm {
                 .dim
                 .is_none_or(|dim| dim == image.dim && !image.arrayed && image.shadow == self.has(Options::SHADOW))
             && !(shifted && cube)
+            && (self.pattern.is_none() || image.dim == Dim::D2 && !image.shadow && image.scalar.bits() == 32)
+            && (!self.has(Options::HALVES) || image.scalar == Scalar::F32 && !image.multisampled)
             && (!self.has(Options::LOD) || image.has_mip_levels())
             && !(self.has(Options::SPARSE) && (buffer || image.dim == Dim::D1))
             && !(self.has(Options::SPARSE) && self.has(Options::LOD) && Self::is_wide_shadow(image))
@@ -138,7 +146,7 @@ impl ImageForm {
         let component = access == Gather && !image.shadow;
         let biased = match access {
             Sample => !(image.shadow && image.arrayed && image.dim != Dim::D1 && self.has(O::SPARSE | O::CLAMP)),
-            _ => component,
+            _ => component && self.pattern.is_none(),
         };
         let bias = biased && image.has_mip_levels() && !self.has(O::LOD | O::GRAD);
         let counts = [
@@ -168,6 +176,9 @@ impl ImageForm {
     }
 
     pub fn texel(&self, image: Image) -> Ty {
+        if self.has(Options::HALVES) {
+            return Ty::vector(Scalar::F16, if self.has(Options::HALVES_2) { 2 } else { 4 });
+        }
         let single = image.shadow && self.access == Access::Sample || matches!(self.access, Access::Atomic(_));
         Ty::vector(image.scalar, if single { 1 } else { 4 })
     }

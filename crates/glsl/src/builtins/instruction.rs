@@ -1,8 +1,8 @@
 //! What a built-in becomes in SPIR-V. These only name instructions; the emitter builds them.
 
-use spirv::{Capability, GlslStd450Op, GroupOperation, MemorySemantics, Op, Scope};
+use spirv::{Capability, GlslStd450Op, GroupOperation, ImageOperands, MemorySemantics, Op, Scope};
 
-use crate::types::{Edition, Family, ScalarKind, Storage};
+use crate::types::{Edition, Family, Scalar, ScalarKind, Storage};
 
 /// One choice for each kind of first operand: float, signed, unsigned, bool.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ impl<T: Copy> ByKind<T> {
 pub enum Instruction {
     /// Takes the arguments in order.
     Core(ByKind<Op>),
+    /// As `Core`, for an opcode that is newer than the `spirv` crate.
+    Newer(u16),
     Std(ByKind<GlslStd450Op>),
     /// Of the extended instruction set with this name, which is also its SPIR-V extension.
     Vendor(&'static str, ByKind<u8>),
@@ -48,7 +50,13 @@ pub enum Cooperative {
     MultiplyAdd,
     Reduce,
     PerElement,
-    Transpose,
+    Transpose(Edition),
+    /// The row and column of a component.
+    Coordinate,
+    /// A function of cooperative vectors.
+    Vector(Op, &'static [VectorArgument]),
+    /// A conversion from or to an array, whose result goes to the last argument.
+    Array(Op),
     SaturatedConvert,
     ReadTensor,
     WriteTensor,
@@ -57,6 +65,20 @@ pub enum Cooperative {
     Create(Family),
     /// Gives a changed copy of a layout or view.
     Set(Op, Family, Numbers),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VectorArgument {
+    Result,
+    Vector,
+    /// An array of scalars in memory.
+    Scalars,
+    /// An array of scalars or vectors in memory.
+    Numbers,
+    /// In bytes, of 32 or 64 bits.
+    Offset,
+    Stride,
+    Constant(Scalar),
 }
 
 /// How many numbers a change of a layout or view takes.
@@ -103,6 +125,10 @@ pub enum Special {
     Dot,
     EmitMeshTasks,
 
+    /// Takes the optional operands of this mask after the coordinates.
+    Footprint(ImageOperands),
+    /// QCOM's image processing, whose textures must be decorated for it.
+    Filter(Op),
     Frexp,
     IntegerDot {
         packed: bool,
@@ -146,6 +172,8 @@ impl RayData {
 #[derive(Clone, Copy, Debug)]
 pub enum Need {
     Capability(Capability),
+    /// A capability that is newer than the `spirv` crate.
+    NewerCapability(u16),
     Extension(&'static str),
     /// The first capability before SPIR-V 1.n, and the second from then on.
     Renamed(u8, Capability, Capability),
@@ -167,6 +195,27 @@ impl Need {
         Need::Capability(Capability::RayTracingLinearSweptSpheresGeometryNV),
         Need::Extension("SPV_NV_linear_swept_spheres"),
     ];
+
+    pub const VIEWPORT_MASK: &[Need] =
+        &[Need::Capability(Capability::ShaderViewportMaskNV), Need::Extension("SPV_NV_viewport_array2")];
+    pub const STEREO: &[Need] =
+        &[Need::Capability(Capability::ShaderStereoViewNV), Need::Extension("SPV_NV_stereo_view_rendering")];
+    pub const TILE_SHADING: &[Need] =
+        &[Need::Capability(Capability::TileShadingQCOM), Need::Extension("SPV_QCOM_tile_shading")];
+    pub const TILE_IMAGE: Need = Need::Extension("SPV_EXT_shader_tile_image");
+    pub const MICROSCALING: Need = Need::Extension("SPV_EXT_ocp_microscaling_types");
+    pub const MATRIX_MAINTENANCE: Need = Need::Extension("SPV_EXT_cooperative_matrix_maintenance1");
+
+    /// What changing the use of a cooperative matrix needs.
+    pub const fn matrix_conversions(edition: Edition) -> &'static [Need] {
+        match edition {
+            Edition::Nv => &[
+                Need::Capability(Capability::CooperativeMatrixConversionsNV),
+                Need::Extension("SPV_NV_cooperative_matrix2"),
+            ],
+            Edition::Ext => &[Need::NewerCapability(5429), Need::MATRIX_MAINTENANCE],
+        }
+    }
 
     /// What hit objects and the reordering of invocations need.
     pub const fn reordering(edition: Edition) -> &'static [Need] {

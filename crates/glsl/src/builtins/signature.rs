@@ -6,14 +6,16 @@
 //! |---|---|---|---|
 //! | `T` | any of the row's scalars | `n` | a scalar or a vector of any size |
 //! | `S`, `U` | the signed or unsigned integer as wide as `T` | `v` | a vector of any size |
-//! | `b i u f d h` | `bool int uint float double float16_t` | `2 3 4` | a vector of that size |
+//! | `b i u f d h` | `bool int uint float double float16_t` | `2 3 4 8 16` | a vector of that size |
 //! | `i8` … `u64` | that integer | `m`, `t`, `q` | any matrix, its transpose, a square one |
 //! | `counter query structure hitNV hitEXT void` | those types | `c`, `r` | a column or a row of `m` |
+//! | `sampler2D attachment` … | those types, of `T` | | |
+//! | `footprint` | the footprint of a texture of the shape's dimensions | | |
 
 use smallvec::SmallVec;
 
 use super::index::same;
-use crate::types::{ArraySize, Edition, Numeric, Precision, Scalar, Ty, Types};
+use crate::types::{ArraySize, Dim, Edition, Image, ImageClass, Numeric, Precision, Scalar, Ty, Types};
 
 /// How an argument is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +76,9 @@ enum Base {
     Query,
     HitObject(Edition),
     Structure,
+    /// An image of `T`, and whether it is an array.
+    Image(ImageClass, Dim, bool),
+    Footprint,
     Void,
 }
 
@@ -127,6 +132,9 @@ const BASES: &[(&str, Base)] = {
         ("i8", Fixed(I8)), ("u8", Fixed(U8)), ("i16", Fixed(I16)), ("u16", Fixed(U16)), ("i64", Fixed(I64)), ("u64", Fixed(U64)),
         ("counter", Counter), ("query", Query), ("structure", Structure), ("void", Void),
         ("hitNV", HitObject(Edition::Nv)), ("hitEXT", HitObject(Edition::Ext)),
+        ("attachment", Image(ImageClass::Attachment, Dim::Subpass, false)), ("footprint", Footprint),
+        ("sampler2D", Image(ImageClass::Combined, Dim::D2, false)), ("sampler3D", Image(ImageClass::Combined, Dim::D3, false)),
+        ("sampler1DArray", Image(ImageClass::Combined, Dim::D1, true)), ("sampler2DArray", Image(ImageClass::Combined, Dim::D2, true)),
     ]
 };
 
@@ -134,7 +142,7 @@ const BASES: &[(&str, Base)] = {
 const SHAPES: &[(&str, Shape)] = {
     use Shape::*;
     &[
-        ("2", Vector(2)), ("3", Vector(3)), ("4", Vector(4)), ("n", Any), ("v", AnyVector),
+        ("2", Vector(2)), ("3", Vector(3)), ("4", Vector(4)), ("8", Vector(8)), ("16", Vector(16)), ("n", Any), ("v", AnyVector),
         ("m", Matrix), ("q", Square), ("t", Transposed), ("c", Column), ("r", Row), ("4x3", Affine),
         ("3[3]", Array { length: 3, rows: 3 }), ("3[2]", Array { length: 2, rows: 3 }), ("1[2]", Array { length: 2, rows: 1 }),
     ]
@@ -232,7 +240,9 @@ impl Generic {
             }
         }
         let scalars = if self.scalars.is_empty() { &[Scalar::F32] } else { self.scalars };
-        let scalars = if arguments.len() == self.arity() && self.shapes().contains(&shape) { scalars } else { &[] };
+        let has_shape =
+            self.shapes().contains(&(shape.0, if shape.1 == Numeric::LONG && shape.0 == 1 { 4 } else { shape.1 }));
+        let scalars = if arguments.len() == self.arity() && has_shape { scalars } else { &[] };
         scalars.iter().map(move |&scalar| Numeric { scalar, columns: shape.0, rows: shape.1 })
     }
 
@@ -254,6 +264,7 @@ impl Generic {
 impl Pattern {
     fn instantiate(&self, Numeric { scalar, columns, rows }: Numeric, types: &mut Types) -> Parameter {
         let mut shaped = |scalar| match self.shape {
+            Shape::Vector(size @ 5..) => types.fixed_long_vector(scalar, size.into()),
             Shape::Vector(size) => Ty::vector(scalar, size),
             Shape::Any | Shape::AnyVector | Shape::Column => Ty::vector(scalar, rows),
             Shape::Row => Ty::vector(scalar, columns),
@@ -271,6 +282,10 @@ impl Pattern {
             Base::Query => Ty::RayQuery,
             Base::HitObject(edition) => Ty::HitObject(edition),
             Base::Structure => Ty::AccelerationStructure,
+            Base::Image(class, dim, arrayed) => {
+                Ty::Image(Image { class, scalar, dim, arrayed, multisampled: false, shadow: false })
+            }
+            Base::Footprint => types.footprints[usize::from(self.shape == Shape::Vector(3))].unwrap_or(Ty::Void),
             Base::Void => Ty::Void,
         };
         Parameter { ty, mode: self.mode, precision: self.precision }

@@ -27,13 +27,24 @@ pub struct BuiltinVariable {
     pub availability: Availability,
     pub needs: &'static [Need],
     /// The blocks that it is a member of, if it is one.
-    pub member_of: Option<Members>,
+    pub member_of: Members,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Members {
-    Vertex,
-    Primitive,
+bitflags::bitflags! {
+    /// The groups of members that the built-in blocks are made of.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Members: u8 {
+        const VERTEX = 1 << 0;
+        const PRIMITIVE = 1 << 1;
+        const EXT_PRIMITIVE = 1 << 2;
+        const NV_PRIMITIVE = 1 << 3;
+        const NV_VERTEX = 1 << 4;
+        /// What `gl_in` has only if the extension of the member is asked for.
+        const VIEWS_IN = 1 << 5;
+        /// The same for `gl_out`.
+        const VIEWS_OUT = 1 << 6;
+        const VIEWS = Self::VIEWS_IN.bits() | Self::VIEWS_OUT.bits();
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,20 +62,29 @@ const fn block(name: &'static str, instance: &'static str, storage: Storage, sta
         name,
         instance: if instance.is_empty() { None } else { Some(instance) },
         storage,
-        members: Members::Vertex,
+        members: Members::VERTEX,
         stages,
     }
 }
 
-pub const BLOCKS: [BuiltinBlock; 5] = [
+impl BuiltinBlock {
+    const fn and(self, members: Members) -> Self {
+        Self { members: self.members.union(members), ..self }
+    }
+}
+
+const fn primitives(name: &'static str, instance: &'static str) -> BuiltinBlock {
+    BuiltinBlock { members: Members::PRIMITIVE, ..block(name, instance, Storage::Out, Stages::MESH) }
+}
+
+pub const BLOCKS: [BuiltinBlock; 7] = [
     block("gl_PerVertex", "", Storage::Out, Stages::of(&[Vertex, TessEvaluation, Geometry])),
-    block("gl_PerVertex", "gl_in", Storage::In, Stages::TESSELLATION.and(&[Geometry])),
-    block("gl_PerVertex", "gl_out", Storage::Out, Stages::of(&[TessControl])),
+    block("gl_PerVertex", "gl_in", Storage::In, Stages::TESSELLATION.and(&[Geometry])).and(Members::VIEWS_IN),
+    block("gl_PerVertex", "gl_out", Storage::Out, Stages::of(&[TessControl])).and(Members::VIEWS_OUT),
     block("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", Storage::Out, Stages::MESH),
-    BuiltinBlock {
-        members: Members::Primitive,
-        ..block("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", Storage::Out, Stages::MESH)
-    },
+    block("gl_MeshPerVertexNV", "gl_MeshVerticesNV", Storage::Out, Stages::MESH).and(Members::NV_VERTEX),
+    primitives("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT").and(Members::EXT_PRIMITIVE),
+    primitives("gl_MeshPerPrimitiveNV", "gl_MeshPrimitivesNV").and(Members::NV_PRIMITIVE),
 ];
 
 /// The versions in which the members of `gl_PerVertex` are in that block, and not variables of their own.
@@ -100,7 +120,7 @@ const fn input(name: &'static str, ty: Ty, decoration: BuiltIn, availability: Av
         location: None,
         availability,
         needs: &[],
-        member_of: None,
+        member_of: Members::empty(),
     }
 }
 
@@ -147,12 +167,16 @@ impl BuiltinVariable {
         Self { needs, ..self }
     }
 
+    const fn within(self, member_of: Members) -> Self {
+        Self { member_of, ..self }
+    }
+
     const fn per_vertex(self) -> Self {
-        Self { member_of: Some(Members::Vertex), ..self }
+        Self { member_of: Members::VERTEX, ..self }
     }
 
     const fn per_primitive(self) -> Self {
-        Self { member_of: Some(Members::Primitive), flags: Flags::PER_PRIMITIVE, ..self }
+        Self { member_of: Members::PRIMITIVE, flags: Flags::PER_PRIMITIVE, ..self }
     }
 }
 
@@ -182,7 +206,8 @@ const OLD_OUTPUT: Availability = FRAGMENT.in_core_until(300, 420);
 const GROUPS: Availability = since(310, 430).or(310, 420, &[ARB_compute_shader]).only(Stages::WORK_GROUP);
 const SAMPLES: Availability = fragment(since(320, 400).or(300, 130, &[OES_sample_variables, ARB_sample_shading]));
 const GEOMETRY_EXTENSIONS: &[crate::extension::Extension] = &[EXT_geometry_shader, OES_geometry_shader];
-const LAYERS: Availability = extension(NEVER, 410, &[ARB_shader_viewport_layer_array]).only(BEFORE_GEOMETRY);
+const LAYERS: Availability =
+    extension(NEVER, 410, &[ARB_shader_viewport_layer_array, NV_viewport_array2]).only(BEFORE_GEOMETRY);
 const DRAW: Availability = since(NEVER, 460).only(Stages::VERTEX);
 const DRAW_ARB: Availability = extension(NEVER, 440, &[ARB_shader_draw_parameters]).only(Stages::VERTEX);
 const WEB_DISTANCES: Availability = extension(300, NEVER, &[ANGLE_clip_cull_distance]).until(310, NEVER);
@@ -204,12 +229,25 @@ const NV_RAYS: Availability = RAYS.or(NEVER, 460, &[NV_ray_tracing]);
 const NV_IN_FLIGHT: Availability = NV_RAYS.only(IN_FLIGHT.stages);
 const NV_AT_OBJECT: Availability = NV_RAYS.only(AT_OBJECT.stages);
 const SPHERES: Availability = extension(NEVER, 460, &[NV_linear_swept_spheres]).only(Stages::HIT);
+const ANY_MICROMAPS: Availability = since(NEVER, 460);
 const MICROMAPS: Availability = extension(NEVER, 460, &[NV_displacement_micromap]).only(Stages::HIT);
 const PROCESSORS: Availability = extension(310, 140, &[NV_shader_sm_builtins]);
 const CORES: Availability = extension(310, 140, &[ARM_shader_core_builtins]);
 const NV_BARYCENTRIC: Availability = fragment(extension(320, 450, &[NV_fragment_shader_barycentric]));
 const NV_RATE: Availability = fragment(extension(320, 450, &[NV_shading_rate_image]));
 
+const VIEWPORTS: Availability = extension(NEVER, 430, &[NV_viewport_array2]).only(BEFORE_RASTER);
+const STEREO: Availability = extension(NEVER, 450, &[NV_stereo_view_rendering]).only(BEFORE_RASTER);
+const PER_VIEW: Availability = extension(NEVER, 450, &[NVX_multiview_per_view_attributes]).only(BEFORE_RASTER);
+const ARRAYED: Stages = Stages::TESSELLATION.and(&[Geometry]);
+const CONTROL: Stages = Stages::of(&[TessControl]);
+const NV_MESH: Availability = extension(320, 450, &[NV_mesh_shader]).only(Stages::MESH);
+const TILES: Availability = extension(310, 460, &[QCOM_tile_shading]).only(Stages::of(&[Fragment, Compute]));
+const VIEW_OF_PRIMITIVE: Flags = Flags::PER_VIEW.union(Flags::PER_PRIMITIVE);
+
+const PER_VIEW_NEEDS: &[Need] =
+    &[Capability(Cap::PerViewAttributesNV), Extension("SPV_NVX_multiview_per_view_attributes")];
+const TILE_NEEDS: &[Need] = &[Extension("SPV_QCOM_tile_shading")];
 const MICROMAP_NEEDS: &[Need] =
     &[Capability(Cap::RayTracingDisplacementMicromapNV), Extension("SPV_NV_displacement_micromap")];
 const PROCESSOR_NEEDS: &[Need] = &[Capability(Cap::ShaderSMBuiltinsNV), Extension("SPV_NV_shader_sm_builtins")];
@@ -240,10 +278,12 @@ static ROWS: &[BuiltinVariable] = &[
     output("gl_PointSize", FLOAT, PointSize, since(NEVER, 150).or(310, 150, &[EXT_tessellation_point_size, OES_tessellation_point_size]).only(Stages::TESSELLATION))
         .per_vertex().needs(&[Capability(Cap::TessellationPointSize)]),
     output("gl_ClipDistance", FLOAT, ClipDistance, since(NEVER, 130).only(PIPELINE)).array(0).per_vertex().needs(&[Capability(Cap::ClipDistance)]),
+    output("gl_ClipDistance", FLOAT, ClipDistance, NV_MESH.or(320, NEVER, &[NV_mesh_shader])).array(0).within(Members::NV_VERTEX).needs(&[Capability(Cap::ClipDistance)]),
     input("gl_ClipDistance", FLOAT, ClipDistance, fragment(since(NEVER, 130))).array(0).needs(&[Capability(Cap::ClipDistance)]),
     output("gl_ClipDistance", FLOAT, ClipDistance, WEB_DISTANCES.only(Stages::VERTEX)).array(0).needs(&[Capability(Cap::ClipDistance)]),
     input("gl_ClipDistance", FLOAT, ClipDistance, fragment(WEB_DISTANCES)).array(0).needs(&[Capability(Cap::ClipDistance)]),
     output("gl_CullDistance", FLOAT, CullDistance, since(NEVER, 450).only(PIPELINE)).array(0).per_vertex().needs(&[Capability(Cap::CullDistance)]),
+    output("gl_CullDistance", FLOAT, CullDistance, NV_MESH.or(320, NEVER, &[NV_mesh_shader])).array(0).within(Members::NV_VERTEX).needs(&[Capability(Cap::CullDistance)]),
     input("gl_CullDistance", FLOAT, CullDistance, fragment(since(NEVER, 450))).array(0).needs(&[Capability(Cap::CullDistance)]),
     output("gl_CullDistance", FLOAT, CullDistance, WEB_DISTANCES.only(Stages::VERTEX)).array(0).needs(&[Capability(Cap::CullDistance)]),
     input("gl_CullDistance", FLOAT, CullDistance, fragment(WEB_DISTANCES)).array(0).needs(&[Capability(Cap::CullDistance)]),
@@ -262,8 +302,8 @@ static ROWS: &[BuiltinVariable] = &[
         .needs(&[Capability(Cap::MultiViewport)]),
     output("gl_ViewportIndex", INT, ViewportIndex, LAYERS).needs(&[LAYER_EXTENSION, Renamed(5, Cap::ShaderViewportIndexLayerEXT, Cap::ShaderViewportIndex)]),
     input("gl_ViewportIndex", INT, ViewportIndex, fragment(since(NEVER, 430))).flat().needs(&[Capability(Cap::MultiViewport)]),
-    output("gl_CullPrimitiveEXT", BOOL, CullPrimitiveEXT, MESH).per_primitive(),
-    output("gl_PrimitiveShadingRateEXT", INT, PrimitiveShadingRateKHR, RATE.only(Stages::MESH)).per_primitive().needs(RATE_NEEDS),
+    output("gl_CullPrimitiveEXT", BOOL, CullPrimitiveEXT, MESH).per_primitive().within(Members::EXT_PRIMITIVE),
+    output("gl_PrimitiveShadingRateEXT", INT, PrimitiveShadingRateKHR, RATE.only(Stages::MESH)).per_primitive().within(Members::EXT_PRIMITIVE).needs(RATE_NEEDS),
     output("gl_PrimitiveShadingRateEXT", INT, PrimitiveShadingRateKHR, RATE.only(Stages::of(&[Vertex, Geometry]))).highp().needs(RATE_NEEDS),
     output("gl_PrimitivePointIndicesEXT", UINT, PrimitivePointIndicesEXT, MESH).array(0),
     output("gl_PrimitiveLineIndicesEXT", Ty::vector(U32, 2), PrimitiveLineIndicesEXT, MESH).array(0),
@@ -424,8 +464,8 @@ static ROWS: &[BuiltinVariable] = &[
     input("gl_HitLSSRadiiNV", FLOAT, HitLSSRadiiNV, SPHERES).array(2).needs(Need::SWEPT_SPHERES),
     input("gl_HitMicroTriangleVertexPositionsNV", VEC3, HitMicroTriangleVertexPositionsNV, MICROMAPS).array(3).needs(MICROMAP_NEEDS),
     input("gl_HitMicroTriangleVertexBarycentricsNV", VEC2, HitMicroTriangleVertexBarycentricsNV, MICROMAPS).array(3).needs(MICROMAP_NEEDS),
-    input("gl_HitKindFrontFacingMicroTriangleNV", UINT, HitKindFrontFacingMicroTriangleNV, MICROMAPS.only(Stages::RAY_TRACING)).needs(MICROMAP_NEEDS),
-    input("gl_HitKindBackFacingMicroTriangleNV", UINT, HitKindBackFacingMicroTriangleNV, MICROMAPS.only(Stages::RAY_TRACING)).needs(MICROMAP_NEEDS),
+    input("gl_HitKindFrontFacingMicroTriangleNV", UINT, HitKindFrontFacingMicroTriangleNV, ANY_MICROMAPS).needs(MICROMAP_NEEDS),
+    input("gl_HitKindBackFacingMicroTriangleNV", UINT, HitKindBackFacingMicroTriangleNV, ANY_MICROMAPS).needs(MICROMAP_NEEDS),
 
     input("gl_WarpsPerSMNV", UINT, WarpsPerSMNV, PROCESSORS).highp().flat().needs(PROCESSOR_NEEDS),
     input("gl_SMCountNV", UINT, SMCountNV, PROCESSORS).highp().flat().needs(PROCESSOR_NEEDS),
@@ -442,6 +482,31 @@ static ROWS: &[BuiltinVariable] = &[
     input("gl_InvocationsPerPixelNV", INT, FragInvocationCountEXT, NV_RATE).es(Precision::None).flat().needs(NV_RATE_NEEDS),
     input("gl_FragFullyCoveredNV", BOOL, FullyCoveredEXT, fragment(extension(NEVER, 430, &[NV_conservative_raster_underestimation])))
         .needs(&[Capability(Cap::FragmentFullyCoveredEXT), Extension("SPV_EXT_fragment_fully_covered")]),
+    output("gl_ViewportMask", INT, ViewportMaskNV, VIEWPORTS).array(0).needs(Need::VIEWPORT_MASK),
+    output("gl_ViewportMask", INT, ViewportMaskNV, VIEWPORTS.only(CONTROL)).array(0).within(Members::VIEWS_OUT).needs(Need::VIEWPORT_MASK),
+    output("gl_ViewportMask", INT, ViewportMaskNV, NV_MESH).array(0).per_primitive().within(Members::NV_PRIMITIVE).needs(Need::VIEWPORT_MASK),
+    output("gl_SecondaryPositionNV", VEC4, SecondaryPositionNV, STEREO).needs(Need::STEREO),
+    output("gl_SecondaryPositionNV", VEC4, SecondaryPositionNV, STEREO.only(ARRAYED)).within(Members::VIEWS).needs(Need::STEREO),
+    output("gl_SecondaryViewportMaskNV", INT, SecondaryViewportMaskNV, STEREO).array(0).needs(Need::STEREO),
+    output("gl_SecondaryViewportMaskNV", INT, SecondaryViewportMaskNV, STEREO.only(CONTROL)).array(0).within(Members::VIEWS_OUT).needs(Need::STEREO),
+    output("gl_PositionPerViewNV", VEC4, PositionPerViewNV, PER_VIEW).array(0).needs(PER_VIEW_NEEDS),
+    output("gl_PositionPerViewNV", VEC4, PositionPerViewNV, PER_VIEW.only(ARRAYED)).array(0).within(Members::VIEWS).needs(PER_VIEW_NEEDS),
+    output("gl_PositionPerViewNV", VEC4, PositionPerViewNV, NV_MESH).with(Flags::PER_VIEW).within(Members::NV_VERTEX).needs(PER_VIEW_NEEDS),
+    output("gl_ClipDistancePerViewNV", FLOAT, ClipDistancePerViewNV, NV_MESH).array(0).with(Flags::PER_VIEW).within(Members::NV_VERTEX),
+    output("gl_CullDistancePerViewNV", FLOAT, CullDistancePerViewNV, NV_MESH).array(0).with(Flags::PER_VIEW).within(Members::NV_VERTEX),
+    output("gl_LayerPerViewNV", INT, LayerPerViewNV, NV_MESH).with(VIEW_OF_PRIMITIVE).within(Members::NV_PRIMITIVE),
+    output("gl_ViewportMaskPerViewNV", INT, ViewportMaskPerViewNV, PER_VIEW).array(0).needs(PER_VIEW_NEEDS),
+    output("gl_ViewportMaskPerViewNV", INT, ViewportMaskPerViewNV, PER_VIEW.only(CONTROL)).array(0).within(Members::VIEWS_OUT).needs(PER_VIEW_NEEDS),
+    output("gl_ViewportMaskPerViewNV", INT, ViewportMaskPerViewNV, NV_MESH).array(0).with(VIEW_OF_PRIMITIVE).within(Members::NV_PRIMITIVE)
+        .needs(PER_VIEW_NEEDS),
+    output("gl_PrimitiveCountNV", UINT, PrimitiveCountNV, NV_MESH),
+    output("gl_PrimitiveIndicesNV", UINT, PrimitiveIndicesNV, NV_MESH).array(0),
+    output("gl_TaskCountNV", UINT, TaskCountNV, NV_MESH.only(Stages::of(&[Task]))),
+    input("gl_MeshViewCountNV", UINT, MeshViewCountNV, NV_MESH.only(Stages::MESH_AND_TASK)),
+    input("gl_MeshViewIndicesNV", UINT, MeshViewIndicesNV, NV_MESH.only(Stages::MESH_AND_TASK)).array(4),
+    input("gl_TileOffsetQCOM", Ty::vector(U32, 2), TileOffsetQCOM, TILES).highp().flat().needs(TILE_NEEDS),
+    input("gl_TileDimensionQCOM", UVEC3, TileDimensionQCOM, TILES).highp().flat().needs(TILE_NEEDS),
+    input("gl_TileApronSizeQCOM", Ty::vector(U32, 2), TileApronSizeQCOM, TILES).highp().flat().needs(TILE_NEEDS),
 ];
 
 /// An input or output of the fixed functions. An output has the location of the input that it feeds.

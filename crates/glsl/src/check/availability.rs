@@ -9,9 +9,17 @@ use crate::types::{Contents, Ty};
 
 /// For each kind of small scalar, the extensions that allow more than loading, storing and converting it.
 const ARITHMETIC: [(Contents, &str, &[Extension]); 3] = [
-    (Contents::FLOAT16, "16-bit floats", &[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float]),
-    (Contents::INT16, "16-bit integers", &[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16]),
-    (Contents::INT8, "8-bit integers", &[EXT_shader_explicit_arithmetic_types_int8]),
+    (
+        Contents::FLOAT16,
+        "16-bit floats",
+        &[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float, NV_gpu_shader5],
+    ),
+    (
+        Contents::INT16,
+        "16-bit integers",
+        &[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16, NV_gpu_shader5],
+    ),
+    (Contents::INT8, "8-bit integers", &[EXT_shader_explicit_arithmetic_types_int8, NV_gpu_shader5]),
 ];
 
 impl Checker<'_> {

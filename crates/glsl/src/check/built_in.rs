@@ -6,10 +6,12 @@ use super::Checker;
 use super::declaration::Defaults;
 use super::scope::Symbol;
 use crate::builtins::Stages;
-use crate::builtins::constants::Constant;
-use crate::builtins::variables::{BLOCKS, BuiltinBlock, BuiltinVariableId, IN_BLOCKS, Members};
+use crate::builtins::constants::{Constant, MESH_VIEWS, MICROMAP_SWITCH};
+use crate::builtins::variables::{BLOCKS, BuiltinBlock, BuiltinVariable, BuiltinVariableId, IN_BLOCKS, Members};
 use crate::config::{Dialect, Stage};
-use crate::extension::Extension::EXT_opacity_micromap;
+use crate::extension::Extension::{
+    EXT_opacity_micromap, EXT_opacity_micromap_ray_query_mode, NV_shader_texture_footprint,
+};
 use crate::fold::{Value, Values};
 use crate::hir::{Features, Variable, VariableId};
 use crate::name::Name;
@@ -39,7 +41,7 @@ impl Checker<'_> {
         {
             Symbol::Variable(self.built_in_constant(name, constant, span))
         } else if let Some(row) =
-            row.filter(|id| id.row().member_of.is_none() || !IN_BLOCKS.core.reached_by(self.version))
+            row.filter(|id| id.row().member_of.is_empty() || !IN_BLOCKS.core.reached_by(self.version))
         {
             Symbol::Variable(self.built_in_variable(name, row, span))
         } else if row.is_some() {
@@ -68,6 +70,10 @@ impl Checker<'_> {
                 let size = if size == 0 { self.program.types.open_size() } else { ArraySize::Fixed(size) };
                 self.program.types.array(row.ty, size)
             }
+        };
+        let ty = match row.flags.contains(Flags::PER_VIEW) {
+            true => self.program.types.array(ty, ArraySize::Fixed(MESH_VIEWS)),
+            false => ty,
         };
         let mut qualifiers = Qualifiers { flags: row.flags, built_in: Some(id), ..Qualifiers::new(storage) };
         if row.ty.component().is_some_and(Scalar::has_precision)
@@ -124,7 +130,9 @@ impl Checker<'_> {
         let precision = if self.version.is_es() { constant.precision } else { Precision::None };
         let variable =
             self.add_built_in(Some(name), ty, Qualifiers { precision, ..Qualifiers::new(Storage::Const) }, span);
-        let value = |component| Value::Int(self.resources.constant(constant, component).into());
+        let value = |component| {
+            Value::Int(self.resources.constant(constant, component).into()).convert(Scalar::I32, constant.scalar)
+        };
         let values: Values = (0..constant.values.len()).map(value).collect();
         self.program.variables[variable].value = Some(self.constant(&values, ty, span));
         variable
@@ -138,13 +146,18 @@ impl Checker<'_> {
         }
         let mut members = Vec::new();
         for id in BuiltinVariableId::all() {
-            if id.row().member_of == Some(block.members) && id.row().availability.is_known(self.config, self.version) {
+            let BuiltinVariable { member_of, availability, .. } = id.row();
+            if member_of.intersects(block.members)
+                && availability.is_known(self.config, self.version)
+                && (!member_of.intersects(Members::VIEWS)
+                    || self.tokens.requested.contains_any(availability.extensions))
+            {
                 let (ty, qualifiers) = self.built_in_declaration(id, block.storage);
                 members.push(Member { name: self.names.intern(id.row().name), ty, qualifiers, span });
             }
         }
         let mut qualifiers = Qualifiers::new(block.storage);
-        qualifiers.flags.set(Flags::PER_PRIMITIVE, block.members == Members::Primitive);
+        qualifiers.flags.set(Flags::PER_PRIMITIVE, block.members.contains(Members::PRIMITIVE));
         if block.storage == Storage::Out {
             qualifiers.layout = Defaults::new(self.config, self.version).output;
         }
@@ -188,6 +201,33 @@ impl Checker<'_> {
         let variable = &mut self.program.variables[variable];
         variable.value = Some(value);
         variable.qualifiers.flags.set(Flags::SPECIALIZED, self.modes.has_local_size_ids());
+    }
+
+    /// Declares what an extension brings before anything names it.
+    pub(super) fn declare_for_extensions(&mut self) {
+        if self.tokens.requested.contains(EXT_opacity_micromap_ray_query_mode) {
+            self.program.micromap_switch = self.named_built_in(MICROMAP_SWITCH, Span::default());
+        }
+        if self.tokens.requested.contains(NV_shader_texture_footprint) {
+            self.program.types.footprints = [("gl_TextureFootprint2DNV", 2), ("gl_TextureFootprint3DNV", 3)]
+                .map(|(name, size)| Some(self.declare_footprint(name, size)));
+        }
+    }
+
+    fn declare_footprint(&mut self, name: &str, size: u8) -> Ty {
+        let (name, span) = (self.names.intern(name), Span::default());
+        let members =
+            [("anchor", size), ("offset", size), ("mask", 2), ("lod", 1), ("granularity", 1)].map(|(name, size)| {
+                Member {
+                    name: self.names.intern(name),
+                    ty: Ty::vector(Scalar::U32, size),
+                    qualifiers: Qualifiers::default(),
+                    span,
+                }
+            });
+        let ty = Ty::Struct(self.program.types.add_struct(Some(name), members.into(), span));
+        self.built_ins.insert(name, Symbol::Type(ty));
+        ty
     }
 
     /// A vertex shader that is written for OpenGL has these two inputs whether it uses them or not.

@@ -170,6 +170,7 @@ impl<'a> Checker<'a> {
     fn unit(&mut self) {
         self.settle_channels();
         self.read_pragmas();
+        self.declare_for_extensions();
         for &item in &self.tree.items {
             self.reach(self.tree[item].span.start);
             if let Some(initializer) = self.declaration(item) {
@@ -191,6 +192,8 @@ impl<'a> Checker<'a> {
                 ["use_vulkan_memory_model", ..] => Features::VULKAN_MEMORY_MODEL,
                 ["use_variable_pointers", ..] => Features::VARIABLE_POINTERS,
                 ["use_replicated_composites", ..] => Features::REPLICATED_COMPOSITES,
+                ["promote_uint32_indices", ..] => Features::PROMOTED_INDICES,
+                ["shader_64bit_indexing", ..] => Features::WIDE_INDICES,
                 ["STDGL", "invariant", "(", "all", ..] => Features::INVARIANT_ALL,
                 _ => Features::empty(),
             };

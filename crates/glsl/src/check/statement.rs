@@ -26,14 +26,19 @@ enum Effect {
     Bit(u32),
     /// It takes a number, and SPIR-V has it from this version.
     Counted(LoopControl, u8),
+    /// It may take a number.
+    WaitQueues,
     Mode(Choice, ExecutionMode),
 }
+
+/// This bit of a loop's control is newer than the `spirv` crate.
+const WAIT_QUEUES: u32 = 1 << 28;
 
 const FLOW: Availability = extension(0, 0, &[EXT_control_flow_attributes, EXT_control_flow_attributes2]);
 const FUNCTIONS: Availability = extension(0, 0, &[EXT_function_control_attributes]);
 
 #[rustfmt::skip]
-const ATTRIBUTES: [(&str, Attributed, Effect, Availability); 17] = {
+const ATTRIBUTES: [(&str, Attributed, Effect, Availability); 18] = {
     use {Attributed::*, Effect::*};
     [
         ("flatten", Selection, Bit(SelectionControl::FLATTEN.bits()), FLOW),
@@ -49,6 +54,7 @@ const ATTRIBUTES: [(&str, Attributed, Effect, Availability); 17] = {
         ("iteration_multiple", Loop, Counted(LoopControl::ITERATION_MULTIPLE, 4), FLOW),
         ("peel_count", Loop, Counted(LoopControl::PEEL_COUNT, 4), FLOW),
         ("partial_count", Loop, Counted(LoopControl::PARTIAL_COUNT, 4), FLOW),
+        ("multiple_wait_queuesQCOM", Loop, WaitQueues, extension(0, 0, &[QCOM_multiple_wait_queues])),
         ("inline", Function, Bit(FunctionControl::INLINE.bits()), FUNCTIONS),
         ("noinline", Function, Bit(FunctionControl::DONT_INLINE.bits()), FUNCTIONS),
         ("subgroup_uniform_control_flow", Function,
@@ -410,6 +416,10 @@ impl Checker<'_> {
                 {
                     self.error(span, format!("the argument of '{name}' must be positive"));
                 }
+                (Effect::WaitQueues, Some(..0)) => {
+                    _ = self.error(span, format!("the argument of '{name}' must be positive"))
+                }
+                (Effect::WaitQueues, number) => control.set(target, WAIT_QUEUES, Some(number.unwrap_or(0) as u32)),
                 (Effect::Counted(bit, _), Some(number)) => control.set(target, bit.bits(), Some(number as u32)),
                 _ => {
                     _ = self

@@ -20,10 +20,6 @@ impl Extension {
         ROWS.binary_search_by(|row| row.name.cmp(name)).ok().map(|index| Self::ALL[index])
     }
 
-    pub fn is_supported(self) -> bool {
-        ROWS[self as usize].supported
-    }
-
     /// Whether `#extension` knows the name in this dialect.
     pub fn is_known(self, dialect: Dialect) -> bool {
         dialect.follows(Rule::WebGlExtensions)
@@ -70,6 +66,7 @@ impl Extension {
             | KHR_shader_subgroup_vote
             | NV_shader_subgroup_partitioned => &[KHR_shader_subgroup_basic],
             NV_cooperative_matrix2 => &[KHR_cooperative_matrix],
+            NV_integer_cooperative_matrix => &[NV_cooperative_matrix],
             EXT_buffer_reference2 | EXT_buffer_reference_uvec2 => &[EXT_buffer_reference],
             EXT_shader_subgroup_extended_types_int8 => &[EXT_shader_explicit_arithmetic_types_int8],
             EXT_shader_subgroup_extended_types_int16 => &[EXT_shader_explicit_arithmetic_types_int16],
@@ -82,6 +79,7 @@ impl Extension {
     /// The extensions whose features this one has. They count as enabled, but the module does not list them.
     pub fn parts(self) -> &'static [Extension] {
         match self {
+            NV_gpu_shader5 => &[ARB_gpu_shader5, ARB_gpu_shader_int64],
             EXT_shader_explicit_arithmetic_types => &[
                 EXT_shader_explicit_arithmetic_types_int8,
                 EXT_shader_explicit_arithmetic_types_int16,
@@ -99,6 +97,7 @@ impl Extension {
     pub fn minimum_spirv(self) -> u8 {
         match self {
             EXT_ray_tracing | EXT_mesh_shader | NV_ray_tracing_motion_blur => 4,
+            EXT_cooperative_matrix_maintenance1 => 3,
             NV_cooperative_matrix2 | NV_cooperative_matrix_decode_vector => 6,
             _ => 0,
         }
@@ -106,7 +105,8 @@ impl Extension {
 
     /// Whether its directive may stand in a shader of this stage.
     pub fn suits(self, stage: Stage) -> bool {
-        self != EXT_mesh_shader || matches!(stage, Stage::Task | Stage::Mesh | Stage::Fragment)
+        !matches!(self, EXT_mesh_shader | NV_mesh_shader)
+            || matches!(stage, Stage::Task | Stage::Mesh | Stage::Fragment)
     }
 }
 

@@ -56,8 +56,9 @@ pub enum Folder {
 
 impl Folder {
     pub fn apply(self, arguments: &[&[Value]], scalar: Scalar, result: Numeric, rounding: Rounding) -> Values {
+        let components = 0..arguments.iter().map(|values| values.len()).max().unwrap_or(0);
         match self {
-            Folder::Stepwise(function) => (0..result.components() as usize)
+            Folder::Stepwise(function) => components
                 .map(|index| {
                     let [x, y] = [0, 1].map(|argument| component(arguments[argument], index).float());
                     Value::Float(function(x, y, rounding))
@@ -69,7 +70,7 @@ impl Folder {
             Folder::Bits => {
                 arguments[0].iter().map(|value| Value::from_bits(value.bits(scalar), result.scalar)).collect()
             }
-            Folder::Each(function) => (0..result.components() as usize)
+            Folder::Each(function) => components
                 .map(|index| {
                     let components: SmallVec<[Value; 3]> =
                         arguments.iter().map(|values| component(values, index)).collect();

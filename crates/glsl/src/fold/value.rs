@@ -75,6 +75,16 @@ impl Value {
             (Value::Float(float), Scalar::BF16) => ((float as f32).to_bits() >> 16).into(),
             (Value::Float(float), Scalar::E5M2) => narrow_bits(float as f32, 5, 2),
             (Value::Float(float), Scalar::E4M3) => narrow_bits(float as f32, 4, 3),
+            (Value::Float(float), Scalar::E2M1) => narrow_bits(float as f32, 2, 1),
+            (Value::Float(float), Scalar::E2M3) => narrow_bits(float as f32, 2, 3),
+            (Value::Float(float), Scalar::E3M2) => narrow_bits(float as f32, 3, 2),
+            // It is only an exponent, and has no sign.
+            (Value::Float(float), Scalar::UE8M0) if float < 0.0 => 0,
+            (Value::Float(float), Scalar::UE8M0) => ((float as f32).to_bits() >> 23 & 0xff).into(),
+            // It counts sixty-fourths.
+            (Value::Float(float), Scalar::MXI8) => {
+                (libm::round(float * 64.0).clamp(-127.0, 127.0) as i8).cast_unsigned().into()
+            }
             (Value::Float(float), _) => (float as f32).to_bits().into(),
             _ if scalar.bits() == 64 => self.int() as u64,
             _ => (self.int() as u32).into(),
@@ -107,7 +117,7 @@ fn narrow_bits(float: f32, exponent_bits: u32, fraction_bits: u32) -> u64 {
     let (bias, dropped) = ((1 << (exponent_bits - 1)) - 1, 23 - fraction_bits);
     let (exponent, fraction) = ((bits >> 23 & 0xff) as i32 - 127 + bias, bits & 0x7f_ffff);
     let (top, sign) = ((1 << exponent_bits) - 1, 1 << (exponent_bits + fraction_bits));
-    // E4M3 has numbers where the others have infinity, and one NaN, which also stands for what is too large.
+    // The narrower formats have numbers in place of infinity. What is too large gets the last code, which in E4M3 is NaN.
     let has_infinity = exponent_bits > 4;
     let magnitude = match exponent {
         _ if !has_infinity && exponent > top => sign - 1,

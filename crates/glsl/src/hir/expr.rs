@@ -74,7 +74,7 @@ pub enum ExprKind {
     Construct(List<ExprId>),
     Call(FunctionId, List<ExprId>),
     Builtin(BuiltinId, List<ExprId>),
-    /// The length of an array that is sized at run time, or of one invocation's share of a cooperative matrix.
+    /// The length of an array that is sized at run time, of a long vector, or of one invocation's share of a cooperative matrix.
     Length(ExprId),
 }
 

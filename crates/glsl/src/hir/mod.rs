@@ -59,6 +59,8 @@ pub struct Program {
     pub version: Option<Version>,
     /// The extensions that the source asked for.
     pub extensions: ExtensionSet,
+    /// `gl_EnableOpacityMicromapEXT`, if its extension is asked for.
+    pub micromap_switch: Option<VariableId>,
     pub intrinsics: Intrinsics,
 }
 

@@ -19,6 +19,10 @@ pub enum Choice {
     Depth,
     Stencil,
     Interlock,
+    NonCoherentColor,
+    NonCoherentDepth,
+    NonCoherentStencil,
+    NonCoherentTile,
     DerivativeGroup,
     InputPrimitive,
     Spacing,
@@ -36,6 +40,9 @@ pub enum Count {
     LocalSizeIdX,
     LocalSizeIdY,
     LocalSizeIdZ,
+    TileRateX,
+    TileRateY,
+    TileRateZ,
     Invocations,
     Views,
     Vertices,
@@ -43,11 +50,12 @@ pub enum Count {
 }
 
 pub const LOCAL_SIZE: [Count; 3] = [Count::LocalSizeX, Count::LocalSizeY, Count::LocalSizeZ];
+pub const TILE_RATE: [Count; 3] = [Count::TileRateX, Count::TileRateY, Count::TileRateZ];
 pub const LOCAL_SIZE_ID: [Count; 3] = [Count::LocalSizeIdX, Count::LocalSizeIdY, Count::LocalSizeIdZ];
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Features: u16 {
+    pub struct Features: u32 {
         const TRANSFORM_FEEDBACK = 1 << 0;
         const MULTIPLE_STREAMS = 1 << 1;
         const STORAGE_BUFFER_CLASS = 1 << 2;
@@ -61,6 +69,10 @@ bitflags::bitflags! {
         const ANY_DEPTH = 1 << 9;
         const REPLICATED_COMPOSITES = 1 << 10;
         const OPACITY_MICROMAP = 1 << 11;
+        /// An index of `uint` is widened, so that it cannot be taken for a negative one.
+        const PROMOTED_INDICES = 1 << 12;
+        /// Addresses are computed in 64 bits.
+        const WIDE_INDICES = 1 << 13;
     }
 }
 
@@ -106,6 +118,19 @@ impl Modes {
             ExecutionMode::InputTrianglesAdjacency => 6,
             _ => 3,
         })
+    }
+
+    /// The vertices of the primitive that a mesh shader makes.
+    pub fn output_vertices(&self) -> Option<u32> {
+        self.choice(Choice::OutputPrimitive).map(|primitive| match primitive {
+            ExecutionMode::OutputPoints => 1,
+            ExecutionMode::OutputLinesEXT => 2,
+            _ => 3,
+        })
+    }
+
+    pub fn has_local_size(&self) -> bool {
+        self.has_local_size_ids() || LOCAL_SIZE.iter().any(|&count| self.count(count).is_some())
     }
 
     pub fn has_local_size_ids(&self) -> bool {

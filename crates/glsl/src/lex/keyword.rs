@@ -5,7 +5,9 @@ use crate::config::Dialect;
 use crate::extension::Extension::{self, *};
 use crate::extension::ExtensionSet;
 use crate::rules;
-use crate::syntax::{Dim, Edition, Family, Opaque, OpaqueClass, QualifierWord, Scalar, SpirvWord, TypeName};
+use crate::syntax::{
+    Dim, Edition, Family, Opaque, OpaqueClass, QualifierWord, Scalar, SpirvWord, TypeName, YUV_SAMPLER,
+};
 use crate::version::{NEVER, Version};
 
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +89,8 @@ const VULKAN: &Rule = rule!(ALWAYS, ALWAYS; vulkan_only: true);
 const MEMORY: &Rule = rule!(from(420), (300, 310), ARB_shader_image_load_store);
 const SCOPED_MEMORY: &Rule = rule!(from(420), from(310), ARB_shader_image_load_store);
 const NV_RAY_TRACING: &Rule = rule!(FREE, FREE, NV_ray_tracing);
+const NV_MESH: &Rule = rule!(FREE, FREE, NV_mesh_shader);
+const TILE_IMAGE: &Rule = rule!(FREE, FREE, EXT_shader_tile_image);
 const NV_REORDER: &Rule = rule!(FREE, FREE, NV_shader_invocation_reorder);
 const EXT_REORDER: &Rule = rule!(FREE, FREE, EXT_shader_invocation_reorder);
 const INTRINSICS: &Rule = rule!(FREE, FREE, EXT_spirv_intrinsics);
@@ -154,6 +158,12 @@ fn fixed_word(word: &str) -> Option<(TokenKind, &'static Rule)> {
         }
         "pervertexEXT" => (Qualifier(Q::PerVertex), rule!(from(450), FREE, EXT_fragment_shader_barycentric)),
         "perprimitiveEXT" => (Qualifier(Q::PerPrimitive), rule!(FREE, FREE, EXT_mesh_shader)),
+        "perprimitiveNV" => (Qualifier(Q::PerPrimitive), NV_MESH),
+        "perviewNV" => (Qualifier(Q::PerView), NV_MESH),
+        "taskNV" => (Qualifier(Q::PerTask), NV_MESH),
+        "resourceheap" => (Qualifier(Q::ResourceHeap), rule!(FREE, FREE, EXT_structured_descriptor_heap)),
+        "samplerheap" => (Qualifier(Q::SamplerHeap), rule!(FREE, FREE, EXT_structured_descriptor_heap)),
+        "tileImageEXT" => (Qualifier(Q::TileImage), TILE_IMAGE),
         "taskPayloadSharedEXT" => (Qualifier(Q::TaskPayloadShared), rule!(FREE, FREE, EXT_mesh_shader)),
         "rayPayloadEXT" => (Qualifier(Q::RayPayload), RAY_TRACING),
         "rayPayloadInEXT" => (Qualifier(Q::RayPayloadIn), RAY_TRACING),
@@ -217,6 +227,7 @@ fn type_rule(type_name: TypeName, word: &str) -> &'static Rule {
     match type_name {
         TypeName::Void => CORE,
         TypeName::Numeric { scalar, columns, .. } => numeric_rule(scalar, columns > 1, word),
+        TypeName::Opaque(_) if word == YUV_SAMPLER => rule!(FREE, FREE, EXT_YUV_target),
         TypeName::Opaque(opaque) => opaque_rule(opaque),
         TypeName::Sampler { .. } => VULKAN,
         TypeName::AtomicUint => rule!(from(420), (300, 310), ARB_shader_atomic_counters),
@@ -229,13 +240,27 @@ fn type_rule(type_name: TypeName, word: &str) -> &'static Rule {
         TypeName::Parametric(Family::TensorLayout | Family::TensorView) => rule!(FREE, FREE, NV_cooperative_matrix2),
         TypeName::Parametric(Family::Tensor) => rule!(FREE, FREE, ARM_tensors),
         TypeName::Parametric(Family::Spirv) => INTRINSICS,
+        TypeName::Parametric(Family::LongVector) => rule!(FREE, FREE, EXT_long_vector),
+        TypeName::Parametric(Family::CooperativeVector) => rule!(FREE, FREE, NV_cooperative_vector),
+        TypeName::Parametric(Family::FloatMatrixNv) => rule!(FREE, FREE, NV_cooperative_matrix),
+        TypeName::Parametric(Family::SignedMatrixNv | Family::UnsignedMatrixNv) => {
+            rule!(FREE, FREE, NV_integer_cooperative_matrix)
+        }
     }
 }
 
 fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
     let sized = word.as_bytes().windows(2).any(|pair| pair == b"32" || pair == b"64");
     match scalar {
-        Scalar::I32 | Scalar::U32 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int32),
+        Scalar::F32 if sized && !matrix => {
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float32, NV_gpu_shader5)
+        }
+        Scalar::F64 if sized && !matrix => {
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float64, NV_gpu_shader5)
+        }
+        Scalar::I32 | Scalar::U32 if sized => {
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int32, NV_gpu_shader5)
+        }
         Scalar::F32 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float32),
         Scalar::F64 if sized => rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_float64),
         Scalar::F32 if word.contains('x') => rule!(from(120), from(300)),
@@ -244,10 +269,15 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
         Scalar::BF16 => rule!(FREE, FREE, EXT_bfloat16),
         Scalar::E5M2 => rule!(FREE, FREE, EXT_float_e5m2),
         Scalar::E4M3 => rule!(FREE, FREE, EXT_float_e4m3),
+        Scalar::E2M1 => rule!(FREE, FREE, EXT_float_e2m1),
+        Scalar::E2M3 => rule!(FREE, FREE, EXT_float_e2m3),
+        Scalar::E3M2 => rule!(FREE, FREE, EXT_float_e3m2),
+        Scalar::UE8M0 => rule!(FREE, FREE, EXT_float_ue8m0),
+        Scalar::MXI8 => rule!(FREE, FREE, EXT_float_mxint8),
         Scalar::F64 if matrix => rule!(from(400), (310, NEVER), ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::F64 => rule!((0, 400), RESERVED, ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit),
         Scalar::I8 | Scalar::U8 => {
-            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage)
+            rule!(FREE, FREE, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage, NV_gpu_shader5)
         }
         Scalar::I16 | Scalar::U16 => {
             rule!(
@@ -255,7 +285,8 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
                 FREE,
                 EXT_shader_explicit_arithmetic_types_int16,
                 EXT_shader_16bit_storage,
-                AMD_gpu_shader_int16
+                AMD_gpu_shader_int16,
+                NV_gpu_shader5
             )
         }
         Scalar::I64 | Scalar::U64 => {
@@ -269,7 +300,8 @@ fn numeric_rule(scalar: Scalar, matrix: bool, word: &str) -> &'static Rule {
             FREE,
             EXT_shader_explicit_arithmetic_types_float16,
             EXT_shader_16bit_storage,
-            AMD_gpu_shader_half_float
+            AMD_gpu_shader_half_float,
+            NV_gpu_shader5
         ),
     }
 }
@@ -280,6 +312,7 @@ fn opaque_rule(opaque: Opaque) -> &'static Rule {
     match (class, dim) {
         _ if scalar == Scalar::F16 => rule!(FREE, FREE, AMD_gpu_shader_half_float_fetch),
         _ if scalar.bits() == 64 => rule!(FREE, FREE, EXT_shader_image_int64),
+        (OpaqueClass::Attachment, _) => TILE_IMAGE,
         (OpaqueClass::Texture | OpaqueClass::SubpassInput, _) => VULKAN,
 
         (OpaqueClass::Image, _) if multisampled => rule!(from(420), (310, NEVER), ARB_shader_image_load_store),
@@ -308,6 +341,7 @@ fn opaque_rule(opaque: Opaque) -> &'static Rule {
             (130, 400),
             (310, 320),
             ARB_texture_cube_map_array,
+            NV_gpu_shader5,
             EXT_texture_cube_map_array,
             OES_texture_cube_map_array
         ),

@@ -40,6 +40,9 @@ fn shape(bytes: &[u8]) -> Shape {
     }
     let fractional = digits > whole;
     let (scalar, suffix) = match (lower(digits), lower(digits + 1)) {
+        (b'f', b'e' | b'u' | b'm') if let Some(scalar) = microscaled_suffix(&bytes[digits..]) => {
+            (scalar, scalar.prefix().len())
+        }
         (b'f', _) => (Scalar::F32, 1),
         (b'l', b'f') if !hexadecimal => (Scalar::F64, 2),
         (b'h', b'f') if !hexadecimal => (Scalar::F16, 2),
@@ -52,6 +55,12 @@ fn shape(bytes: &[u8]) -> Shape {
         _ => (Scalar::I32, 0),
     };
     Shape { length: digits + suffix, digits, scalar, fractional }
+}
+
+/// These are written as the prefixes of their vectors: `1.5fe2m1`.
+#[cold]
+fn microscaled_suffix(text: &[u8]) -> Option<Scalar> {
+    Scalar::ALL.into_iter().find(|scalar| scalar.is_microscaled() && text.starts_with(scalar.prefix().as_bytes()))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

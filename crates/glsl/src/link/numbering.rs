@@ -16,7 +16,8 @@ impl Linker<'_> {
     pub(super) fn assign_numbers(&mut self) {
         let (config, program) = (self.config, &*self.program);
         let is_resource = |variable: &Variable| {
-            variable.storage().is_resource() && !variable.qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD)
+            variable.storage().is_resource()
+                && !variable.qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD | Flags::HEAP)
         };
         let mut resources: Vec<VariableId> =
             program.globals.iter().copied().filter(|&global| is_resource(&program.variables[global])).collect();
@@ -203,6 +204,7 @@ fn number_varyings(config: &Config, program: &mut Program, variables: &[Variable
             continue;
         }
         let ty = program.types.element(*ty).filter(|_| qualifiers.is_arrayed_io(config.stage)).unwrap_or(*ty);
+        let ty = program.types.in_one_view(ty, qualifiers);
         let (is_input, next) =
             (qualifiers.storage == Storage::In, &mut next[usize::from(qualifiers.storage == Storage::In)]);
         qualifiers.layout.set(Slot::Location, *next);

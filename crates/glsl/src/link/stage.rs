@@ -4,12 +4,14 @@ use spirv::ExecutionMode as Mode;
 
 use super::Linker;
 use crate::config::Stage;
+use crate::extension::Extension::{NV_geometry_shader_passthrough, NV_push_constant_bank};
 use crate::hir::{Choice, Count, Variable, XFB_BUFFERS};
 use crate::types::layout::round_up;
 use crate::types::{Flags, Slot, Storage};
 
 impl Linker<'_> {
     pub(super) fn complete_stage(&mut self) {
+        self.default_to_input_primitive();
         self.require_layouts();
 
         self.check_globals();
@@ -27,6 +29,22 @@ impl Linker<'_> {
                 modes.choose(Choice::VertexOrder, Mode::VertexOrderCcw);
             }
             _ => {}
+        }
+    }
+
+    /// A geometry shader that passes its primitive on need not say what it makes.
+    fn default_to_input_primitive(&mut self) {
+        let modes = &mut self.program.modes;
+        let Some(vertices) =
+            modes.input_vertices().filter(|_| self.program.extensions.contains(NV_geometry_shader_passthrough))
+        else {
+            return;
+        };
+        if let Some(&primitive) =
+            [Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip].get(vertices as usize - 1)
+        {
+            modes.choose(Choice::OutputPrimitive, primitive);
+            modes.set_count(Count::Vertices, vertices);
         }
     }
 
@@ -98,14 +116,20 @@ impl Linker<'_> {
         };
         let faults = [
             (
-                second(&|variable| variable.qualifiers.has(Flags::PUSH_CONSTANT)),
+                second(&|variable| variable.qualifiers.has(Flags::PUSH_CONSTANT))
+                    .filter(|_| !program.extensions.contains(NV_push_constant_bank)),
                 "a stage can have only one block of push constants",
             ),
             (
                 second(&|variable| variable.qualifiers.has(Flags::SHADER_RECORD)),
                 "a stage can have only one shader record",
             ),
-            (second(&|variable| variable.storage() == Storage::TaskPayload), "a stage can have only one task payload"),
+            (
+                second(&|variable| {
+                    variable.storage() == Storage::TaskPayload || variable.qualifiers.has(Flags::PER_TASK)
+                }),
+                "a stage can have only one task payload",
+            ),
             (
                 second(&|variable| variable.storage() == Storage::IncomingPayload),
                 "a stage can have only one incoming payload",

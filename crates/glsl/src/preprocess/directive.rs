@@ -164,17 +164,15 @@ impl Preprocessor<'_, '_> {
             if extension == Extension::ARB_bindless_texture && self.printer.is_none() {
                 return self.abandon(token, format!("{name} cannot be compiled to SPIR-V"));
             }
-            if !extension.is_supported() && self.printer.is_none() {
-                let message = format!("extension {name} is not supported yet");
-                if behavior == Behavior::Require {
-                    return self.abandon(token, message);
-                }
-                self.diagnostics.unsupported(self.locate(token), self.output.list.len() as u32, message);
-            }
             self.output.requested.set(extension, true);
         }
         if !extension.suits(self.config.stage) {
             self.error(token, format!("{name} cannot be used in the {} stage", self.config.stage.name()));
+        } else if self.output.requested.contains(Extension::EXT_mesh_shader)
+            && self.output.requested.contains(Extension::NV_mesh_shader)
+            && name.ends_with("mesh_shader")
+        {
+            self.error(token, "a shader can use only one of GL_EXT_mesh_shader and GL_NV_mesh_shader".into());
         } else if extension.minimum_spirv() > 0 && !self.config.dialect.is_for_spirv() && self.printer.is_none() {
             self.error(token, format!("{name} exists only in SPIR-V")).note("use --target-env vulkan1.2");
         } else if self.config.dialect.is_for_spirv() && self.config.target.spirv < extension.minimum_spirv() {

@@ -143,7 +143,12 @@ impl Parser<'_> {
         let mut whole = true;
         while !matches!(self.next, T::RightBrace | T::End) {
             let start = self.at;
-            let (qualifiers, ty) = (self.qualifiers(), self.type_spec());
+            let qualifiers = self.qualifiers();
+            let ty = if self.next == T::LeftBrace && !qualifiers.is_empty() {
+                self.inline_block()
+            } else {
+                self.type_spec()
+            };
             let mut declarators = Gathered::new();
             declarators.extend(self.declarator(false));
             while self.eat(T::Comma) {
@@ -162,6 +167,13 @@ impl Parser<'_> {
             self.fail();
         }
         self.tree.add_list(&members)
+    }
+
+    /// The block of a reference that is declared where it is a member of a heap.
+    fn inline_block(&mut self) -> Id<TypeSpec> {
+        let start = self.at;
+        let kind = TypeKind::Struct { name: None, members: self.nested(LEVEL, Self::members) };
+        self.tree.add(TypeSpec { kind, sizes: List::EMPTY, span: self.span_from(start) })
     }
 
     fn function(

@@ -4,6 +4,7 @@ use super::parser::{Gathered, LEVEL, Parser};
 use super::{
     ArgumentValue, BinaryOp, Expr, ExprId, ExprKind, Id, List, QualifierWord, TypeKind, TypeName, TypeSpec, UnaryOp,
 };
+use crate::extension::Extension::NV_explicit_typecast;
 use crate::lex::TokenKind::{self, *};
 use crate::limits;
 
@@ -159,11 +160,35 @@ impl Parser<'_> {
             Tilde => UnaryOp::BitNot,
             PlusPlus => UnaryOp::PreIncrement,
             MinusMinus => UnaryOp::PreDecrement,
+            LeftParen if self.is_at_cast() => return self.cast(),
             _ => return self.postfix(),
         };
         let token = self.bump();
         let operand = self.nested(1, Self::unary);
         self.add_expr(token, ExprKind::Unary { op, operand, token })
+    }
+
+    /// A name in parentheses is a type only if an operand follows, which no other expression allows.
+    fn is_at_cast(&self) -> bool {
+        let is_cast = || match [1, 2, 3].map(|ahead| self.kind_at(self.at + ahead)) {
+            [Type, RightParen, _] => true,
+            [Identifier, RightParen, next] => {
+                matches!(next, Identifier | Number | Type | LeftParen | True | False | Bang | Tilde)
+            }
+            _ => false,
+        };
+        self.tokens.requested.contains(NV_explicit_typecast) && is_cast()
+    }
+
+    /// `(T) x`, which is `T(x)`.
+    #[cold]
+    fn cast(&mut self) -> ExprId {
+        let start = self.bump();
+        let ty = self.type_spec();
+        self.expect(RightParen);
+        let operand = self.nested(LEVEL, Self::unary);
+        let arguments = self.tree.add_list(&[operand]);
+        self.add_expr(start, ExprKind::Construct { ty, arguments })
     }
 
     fn postfix(&mut self) -> ExprId {

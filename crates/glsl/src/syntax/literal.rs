@@ -40,6 +40,7 @@ impl Parser<'_> {
             Scalar::F64 if !version.at_least(400, NEVER) => {
                 ("a double literal", &[ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit])
             }
+            _ if scalar.is_microscaled() => ("this literal", scalar.extension()),
             Scalar::U32 if !version.at_least(130, 300) => {
                 let needed = if version.is_es() { "#version 300 es" } else { "#version 130" };
                 self.diagnostics.error(span, format!("an unsigned literal needs {needed}")).missing(needed);

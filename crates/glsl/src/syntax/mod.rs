@@ -16,4 +16,4 @@ pub(crate) use expression::binary_operator;
 pub use parser::parse;
 pub(crate) use parser::parse_fragment;
 pub use tree::*;
-pub use type_name::{Dim, Edition, Family, Opaque, OpaqueClass, Scalar, TypeName};
+pub use type_name::{Dim, Edition, Family, Opaque, OpaqueClass, Scalar, TypeName, YUV_SAMPLER};

@@ -17,17 +17,22 @@ pub enum Scalar {
     BF16,
     E5M2,
     E4M3,
+    E2M1,
+    E2M3,
+    E3M2,
+    UE8M0,
+    MXI8,
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 15] = {
+    pub const ALL: [Scalar; 20] = {
         use Scalar::*;
-        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, E5M2, E4M3]
+        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, E5M2, E4M3, E2M1, E2M3, E3M2, UE8M0, MXI8]
     };
 
     /// The width. A `bool` takes 32 bits where it takes any.
     pub const fn bits(self) -> u32 {
-        [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8][self as usize]
+        [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8, 4, 6, 6, 8, 8][self as usize]
     }
 
     pub const fn is_float(self) -> bool {
@@ -37,6 +42,11 @@ impl Scalar {
     /// Whether it is a float in an encoding other than IEEE 754's. Those are converted, and have no operators.
     pub const fn is_encoded(self) -> bool {
         self as u8 >= Scalar::BF16 as u8
+    }
+
+    /// Whether it is one of the OCP's microscaling formats. Only a constant converts to those.
+    pub const fn is_microscaled(self) -> bool {
+        self as u8 >= Scalar::E2M1 as u8
     }
 
     pub const fn is_integer(self) -> bool {
@@ -59,8 +69,8 @@ impl Scalar {
     }
 }
 
-/// Names and prefixes. The first fifteen are in the order of [`Scalar`]; the rest are other spellings.
-const SCALAR_NAMES: [(&str, &str, Scalar); 19] = [
+/// Names and prefixes. The first twenty are in the order of [`Scalar`]; the rest are other spellings.
+const SCALAR_NAMES: [(&str, &str, Scalar); 24] = [
     ("bool", "b", Scalar::Bool),
     ("int8_t", "i8", Scalar::I8),
     ("uint8_t", "u8", Scalar::U8),
@@ -76,6 +86,11 @@ const SCALAR_NAMES: [(&str, &str, Scalar); 19] = [
     ("bfloat16_t", "bf16", Scalar::BF16),
     ("floate5m2_t", "fe5m2", Scalar::E5M2),
     ("floate4m3_t", "fe4m3", Scalar::E4M3),
+    ("floate2m1_t", "fe2m1", Scalar::E2M1),
+    ("floate2m3_t", "fe2m3", Scalar::E2M3),
+    ("floate3m2_t", "fe3m2", Scalar::E3M2),
+    ("floatue8m0_t", "fue8m0", Scalar::UE8M0),
+    ("floatmxint8_t", "fmxint8", Scalar::MXI8),
     ("int32_t", "i32", Scalar::I32),
     ("uint32_t", "u32", Scalar::U32),
     ("float32_t", "f32", Scalar::F32),
@@ -102,6 +117,8 @@ pub enum OpaqueClass {
     Texture,
     Image,
     SubpassInput,
+    /// A colour attachment in tile memory.
+    Attachment,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -156,22 +173,44 @@ pub enum Family {
     Tensor,
     /// Takes an opcode and its operands.
     Spirv,
+    /// Takes the component type and the size.
+    LongVector,
+    /// Takes the component type and the size.
+    CooperativeVector,
+    /// NVIDIA's first cooperative matrices take the bits of a component, the scope, the rows and the columns.
+    FloatMatrixNv,
+    SignedMatrixNv,
+    UnsignedMatrixNv,
 }
+
+/// In the order of [`Family`].
+const FAMILIES: [(&str, Family); 10] = [
+    ("coopmat", Family::CooperativeMatrix),
+    ("tensorLayoutNV", Family::TensorLayout),
+    ("tensorViewNV", Family::TensorView),
+    ("tensorARM", Family::Tensor),
+    ("spirv_type", Family::Spirv),
+    ("vector", Family::LongVector),
+    ("coopvecNV", Family::CooperativeVector),
+    ("fcoopmatNV", Family::FloatMatrixNv),
+    ("icoopmatNV", Family::SignedMatrixNv),
+    ("ucoopmatNV", Family::UnsignedMatrixNv),
+];
 
 impl Family {
-    const ALL: [Family; 5] =
-        [Family::CooperativeMatrix, Family::TensorLayout, Family::TensorView, Family::Tensor, Family::Spirv];
-
     pub const fn name(self) -> &'static str {
-        ["coopmat", "tensorLayoutNV", "tensorViewNV", "tensorARM", "spirv_type"][self as usize]
+        FAMILIES[self as usize].0
     }
 }
+
+/// In SPIR-V it is an external image like any other.
+pub const YUV_SAMPLER: &str = "__samplerExternal2DY2YEXT";
 
 impl TypeName {
     /// The type that `word` names in any version, with any extension.
     pub fn parse(word: &str) -> Option<TypeName> {
         // Most words are the user's own, and this turns them away early.
-        if word.len() < 3 || !b"abcdfhimrstuv".contains(&word.as_bytes()[0]) {
+        if word.len() < 3 || !b"abcdfhimrstuv_".contains(&word.as_bytes()[0]) {
             return None;
         }
         Some(match word {
@@ -183,9 +222,8 @@ impl TypeName {
             "hitObjectEXT" => TypeName::HitObject(Edition::Ext),
             "accelerationStructureEXT" | "accelerationStructureNV" => TypeName::AccelerationStructure,
             "rayQueryEXT" => TypeName::RayQuery,
-            _ if let Some(family) = Family::ALL.into_iter().find(|family| family.name() == word) => {
-                TypeName::Parametric(family)
-            }
+            YUV_SAMPLER => return TypeName::parse("samplerExternalOES"),
+            _ if let Some(&(_, family)) = FAMILIES.iter().find(|row| row.0 == word) => TypeName::Parametric(family),
             _ => return parse_numeric(word).or_else(|| parse_opaque(word).map(TypeName::Opaque)),
         })
     }
@@ -206,11 +244,12 @@ fn parse_numeric(word: &str) -> Option<TypeName> {
     (columns == 1 || scalar.is_float() && !scalar.is_encoded()).then_some(TypeName::Numeric { scalar, columns, rows })
 }
 
-const CLASSES: [(&str, OpaqueClass); 4] = [
+const CLASSES: [(&str, OpaqueClass); 5] = [
     ("sampler", OpaqueClass::Combined),
     ("texture", OpaqueClass::Texture),
     ("image", OpaqueClass::Image),
     ("subpassInput", OpaqueClass::SubpassInput),
+    ("attachmentEXT", OpaqueClass::Attachment),
 ];
 
 const DIMS: [(&str, Dim); 8] = [
@@ -247,7 +286,8 @@ impl Opaque {
     pub fn exists(self) -> bool {
         let Opaque { class, scalar, dim, arrayed, multisampled, shadow } = self;
         let combined = class == OpaqueClass::Combined;
-        (dim == Dim::Subpass) == (class == OpaqueClass::SubpassInput)
+        (dim == Dim::Subpass) == matches!(class, OpaqueClass::SubpassInput | OpaqueClass::Attachment)
+            && (class != OpaqueClass::Attachment || scalar.bits() == 32 && !multisampled)
             && (dim != Dim::External || combined && scalar == Scalar::F32)
             && (scalar.bits() != 64 || class == OpaqueClass::Image)
             && (!multisampled || matches!(dim, Dim::D2 | Dim::Subpass))

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Dim, Edition, Family, Image, ImageClass, Numeric, Parametric, Ty, TypeArgument, Types};
+use super::{Edition, Family, Numeric, Parametric, ScalarKind, Ty, TypeArgument, Types};
 use crate::name::Names;
 
 impl Types {
@@ -12,7 +12,7 @@ impl Types {
             Ty::Void => "void".into(),
             Ty::String => "string".into(),
             Ty::Numeric(numeric) => spell_numeric(numeric),
-            Ty::Image(image) => spell_image(image),
+            Ty::Image(image) => image.to_string(),
             Ty::Sampler { shadow } => if shadow { "samplerShadow" } else { "sampler" }.into(),
             Ty::AtomicCounter => "atomic_uint".into(),
             Ty::AccelerationStructure => "accelerationStructureEXT".into(),
@@ -20,7 +20,7 @@ impl Types {
             Ty::Tensor { element, rank } => format!("tensorARM<{}, {rank}>", element.name()),
             Ty::HitObject(Edition::Nv) => "hitObjectNV".into(),
             Ty::HitObject(Edition::Ext) => "hitObjectEXT".into(),
-            Ty::Parametric(id) => self.spell_parametric(&self.parametrics[id], names),
+            ty @ Ty::Parametric(id) => self.spell_parametric(ty, &self.parametrics[id], names),
             Ty::Struct(id) | Ty::Reference(id) => {
                 self.structs[id].name.map_or("struct", |name| names.text(name)).into()
             }
@@ -34,10 +34,21 @@ impl Types {
         text
     }
 
-    fn spell_parametric(&self, Parametric { family, arguments }: &Parametric, names: &Names) -> String {
+    fn spell_parametric(&self, ty: Ty, Parametric { family, arguments }: &Parametric, names: &Names) -> String {
+        let (mut family, mut arguments) = (*family, arguments.clone());
+        if self.long_vector(ty).is_some() {
+            arguments.pop();
+        } else if let Some(matrix) = self.cooperative_matrix(ty).filter(|matrix| matrix.is_first_edition()) {
+            arguments = vec![TypeArgument::Number(matrix.scalar.bits()), matrix.scope, matrix.rows, matrix.columns];
+            family = match matrix.scalar.kind() {
+                ScalarKind::Signed => Family::SignedMatrixNv,
+                ScalarKind::Unsigned => Family::UnsignedMatrixNv,
+                _ => Family::FloatMatrixNv,
+            };
+        }
         let spell = |argument: &TypeArgument| match *argument {
             TypeArgument::Number(number) => number.to_string(),
-            TypeArgument::Type(ty) if *family != Family::Spirv => self.spell(ty, names),
+            TypeArgument::Type(ty) if family != Family::Spirv => self.spell(ty, names),
             _ => "…".into(),
         };
         let arguments = arguments.iter().map(spell).collect::<Vec<_>>().join(", ");
@@ -56,26 +67,4 @@ fn spell_numeric(Numeric { scalar, columns, rows }: Numeric) -> String {
         _ if columns == rows => format!("{prefix}mat{rows}"),
         _ => format!("{prefix}mat{columns}x{rows}"),
     }
-}
-
-fn spell_image(image: Image) -> String {
-    let class = match image.class {
-        ImageClass::Combined => "sampler",
-        ImageClass::Texture => "texture",
-        ImageClass::Image => "image",
-        ImageClass::SubpassInput => "subpassInput",
-    };
-    let dim = match image.dim {
-        _ if image.class == ImageClass::SubpassInput => "",
-        Dim::D1 => "1D",
-        Dim::D3 => "3D",
-        Dim::Cube => "Cube",
-        Dim::Rect => "2DRect",
-        Dim::Buffer => "Buffer",
-        Dim::External => "ExternalOES",
-        _ => "2D",
-    };
-    let when = |present, text| if present { text } else { "" };
-    let suffixes = [when(image.multisampled, "MS"), when(image.arrayed, "Array"), when(image.shadow, "Shadow")];
-    [image.scalar.prefix(), class, dim, &suffixes.concat()].concat()
 }

@@ -35,10 +35,12 @@ impl Types {
                 };
                 repeat(self.extent(Ty::vector(numeric.scalar, length), packing, matrix), count.into())
             }
-            Ty::Numeric(numeric) => {
-                let (bytes, rows) = (numeric.scalar.bits() / 8, u32::from(numeric.rows));
-                let alignment = if packing == Packing::Scalar { bytes } else { bytes * rows.next_power_of_two() };
-                Extent { size: bytes * rows, alignment, stride: 0 }
+            _ if let Some(shape) = self.shape(ty) => {
+                let bytes = shape.scalar.bits() / 8;
+                let rows = self.long_vector(ty).map_or(shape.rows.into(), |vector| vector.default_size);
+                let alignment =
+                    if packing == Packing::Scalar { bytes } else { bytes * rows.min(4).next_power_of_two() };
+                Extent { size: bytes.saturating_mul(rows), alignment, stride: 0 }
             }
             Ty::Array(id) => {
                 repeat(self.extent(self.arrays[id].element, packing, matrix), self.length(ty).unwrap_or(1))
@@ -134,6 +136,11 @@ impl Types {
         })
     }
 
+    /// The type without the dimension that runs over the views of a mesh, which takes no locations.
+    pub fn in_one_view(&self, ty: Ty, qualifiers: &super::Qualifiers) -> Ty {
+        self.as_array(ty).filter(|_| qualifiers.has(super::Flags::PER_VIEW)).map_or(ty, |array| array.element)
+    }
+
     /// The locations that a loose uniform takes.
     pub fn uniform_locations(&self, ty: Ty) -> u32 {
         self.count_leaves(ty, &|_| 1)
@@ -144,9 +151,9 @@ impl Types {
             Ty::Array(id) => {
                 self.count_leaves(self.arrays[id].element, weigh).saturating_mul(self.length(ty).unwrap_or(1))
             }
-            Ty::Struct(_) => {
-                self.members(ty).iter().fold(0, |sum, member| sum.saturating_add(self.count_leaves(member.ty, weigh)))
-            }
+            Ty::Struct(_) => self.members(ty).iter().fold(0, |sum, member| {
+                sum.saturating_add(self.count_leaves(self.in_one_view(member.ty, &member.qualifiers), weigh))
+            }),
             _ => weigh(ty),
         }
     }

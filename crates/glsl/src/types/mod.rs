@@ -59,6 +59,9 @@ pub struct Numeric {
 }
 
 impl Numeric {
+    /// The rows by which a long or cooperative vector of any size goes through the rules for ordinary vectors.
+    pub const LONG: u8 = u8::MAX;
+
     pub fn is_scalar(self) -> bool {
         self.rows == 1
     }
@@ -154,7 +157,7 @@ pub struct Member {
 bitflags::bitflags! {
     /// What occurs anywhere within a type. The low bits are the scalars, by their discriminants.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Contents: u32 {
+    pub struct Contents: u64 {
         const BOOL = 1 << Scalar::Bool as u32;
         const INT8 = 1 << Scalar::I8 as u32 | 1 << Scalar::U8 as u32;
         const INT16 = 1 << Scalar::I16 as u32 | 1 << Scalar::U16 as u32;
@@ -163,28 +166,32 @@ bitflags::bitflags! {
         const FLOAT16 = 1 << Scalar::F16 as u32;
         const FLOAT32 = 1 << Scalar::F32 as u32;
         const FLOAT64 = 1 << Scalar::F64 as u32;
-        const ENCODED = 1 << Scalar::BF16 as u32 | 1 << Scalar::E5M2 as u32 | 1 << Scalar::E4M3 as u32;
-        const SAMPLER = 1 << 16;
-        const ATOMIC_COUNTER = 1 << 17;
-        const ACCELERATION_STRUCTURE = 1 << 18;
+        const ENCODED = 0xff << Scalar::BF16 as u32;
+        const SUB_BYTE = 1 << Scalar::E2M1 as u32 | 1 << Scalar::E2M3 as u32 | 1 << Scalar::E3M2 as u32;
+        const SAMPLER = 1 << 24;
+        const ATOMIC_COUNTER = 1 << 25;
+        const ACCELERATION_STRUCTURE = 1 << 26;
         /// A ray query or a hit object: what is opaque, yet a shader's own.
-        const RAY_QUERY = 1 << 19;
-        const REFERENCE = 1 << 20;
-        const ARRAY = 1 << 21;
-        const SPECIALIZED_ARRAY = 1 << 22;
-        const OPEN_ARRAY = 1 << 23;
-        const STRUCT = 1 << 24;
-        const MATRIX = 1 << 25;
-        /// A cooperative matrix, or the layout or view of a tensor.
-        const COOPERATIVE = 1 << 26;
-        const SPIRV_TYPE = 1 << 27;
+        const RAY_QUERY = 1 << 27;
+        const REFERENCE = 1 << 28;
+        const ARRAY = 1 << 29;
+        const SPECIALIZED_ARRAY = 1 << 30;
+        const OPEN_ARRAY = 1 << 31;
+        const STRUCT = 1 << 32;
+        const MATRIX = 1 << 33;
+        /// A cooperative matrix or vector, or the layout or view of a tensor.
+        const COOPERATIVE = 1 << 34;
+        const SPIRV_TYPE = 1 << 35;
+        const BUFFER_TYPE = 1 << 36;
 
         const INTEGER = Self::INT8.bits() | Self::INT16.bits() | Self::INT32.bits() | Self::INT64.bits();
         const BITS16 = Self::INT16.bits() | Self::FLOAT16.bits();
         const BITS64 = Self::INT64.bits() | Self::FLOAT64.bits();
         const SMALL = Self::INT8.bits() | Self::BITS16.bits();
-        const DATA = 0xffff | Self::REFERENCE.bits();
-        const OPAQUE = 0xf << 16;
+        const DATA = 0xff_ffff | Self::REFERENCE.bits();
+        const OPAQUE = 0xf << 24;
+        /// What has a size that only the driver knows.
+        const DESCRIPTOR = Self::OPAQUE.bits() | Self::BUFFER_TYPE.bits();
     }
 }
 
@@ -276,6 +283,8 @@ pub struct Types {
     interned_parametrics: FxHashMap<Parametric, ParametricId>,
     pub structs: Arena<Struct>,
     pub open_sizes: Arena<OpenSize>,
+    /// The structs that the footprints of 2D and 3D textures go into, if their extension is asked for.
+    pub footprints: [Option<Ty>; 2],
 }
 
 impl Types {
@@ -372,6 +381,11 @@ impl Types {
         self.as_struct(self.base(ty)).is_some_and(|found| found.block.is_some())
     }
 
+    /// The storage of a block that is declared with `buffer_type`.
+    pub fn buffer_type(&self, ty: Ty) -> Option<Storage> {
+        self.as_struct(ty)?.block.as_ref().filter(|block| block.has(Flags::BUFFER_TYPE)).map(|block| block.storage)
+    }
+
     pub fn known_size(&self, size: ArraySize) -> Option<u32> {
         match size {
             ArraySize::Fixed(size) | ArraySize::Specialized(_, size) => Some(size),
@@ -417,6 +431,7 @@ impl Types {
     pub fn element_count(&self, ty: Ty) -> Option<u32> {
         match ty {
             Ty::Numeric(numeric) => Some(u32::from(if numeric.is_matrix() { numeric.columns } else { numeric.rows })),
+            Ty::Parametric(_) => self.long_vector(ty)?.fixed_size(),
             _ => self.length(ty),
         }
     }
@@ -427,6 +442,8 @@ impl Types {
             Ty::Numeric(numeric) => numeric.components(),
             Ty::Array(id) => self.components(self.arrays[id].element).saturating_mul(self.length(ty).unwrap_or(1)),
             Ty::Struct(id) => self.structs[id].components,
+            // Where the size is not known, a constant is one number throughout.
+            Ty::Parametric(_) => self.element_count(ty).unwrap_or(1),
             _ => 1,
         }
     }
@@ -444,9 +461,12 @@ impl Types {
             Ty::RayQuery | Ty::HitObject(_) => Contents::RAY_QUERY,
             Ty::Reference(_) => Contents::REFERENCE,
             Ty::Parametric(id) if self.parametrics[id].family == Family::Spirv => Contents::SPIRV_TYPE,
-            Ty::Parametric(_) => {
-                Contents::COOPERATIVE | self.element(ty).map_or(Contents::empty(), |component| self.contents(component))
+            Ty::Parametric(id) => {
+                let mut contents = self.element(ty).map_or(Contents::empty(), |component| self.contents(component));
+                contents.set(Contents::COOPERATIVE, self.parametrics[id].family != Family::LongVector);
+                contents
             }
+            Ty::Struct(_) if self.buffer_type(ty).is_some() => Contents::BUFFER_TYPE,
             Ty::Struct(id) => self.structs[id].contents | Contents::STRUCT,
             Ty::Array(id) => {
                 let Array { element, size } = self.arrays[id];

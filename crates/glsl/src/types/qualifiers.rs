@@ -3,7 +3,7 @@
 use spirv::ImageFormat;
 
 use crate::builtins::variables::BuiltinVariableId;
-use crate::hir::SpirvQualifiersId;
+use crate::hir::{ExprId, SpirvQualifiersId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Qualifiers {
@@ -18,6 +18,11 @@ pub struct Qualifiers {
 impl Qualifiers {
     pub fn new(storage: Storage) -> Self {
         Qualifiers { storage, ..Self::default() }
+    }
+
+    /// A set or a binding overrides `descriptor_heap`.
+    pub fn is_in_heap(&self) -> bool {
+        self.has(Flags::HEAP) && !self.layout.has_any(&[Slot::Set, Slot::Binding])
     }
 
     /// Whether any of these flags is set.
@@ -51,6 +56,7 @@ pub enum Storage {
     HitObjectAttributeNv,
     HitObjectAttributeExt,
     TaskPayload,
+    TileImage,
     /// The class that `spirv_storage_class` names.
     Spirv,
 }
@@ -76,6 +82,7 @@ impl Storage {
             HitObjectAttributeNv => "hitObjectAttributeNV",
             HitObjectAttributeExt => "hitObjectAttributeEXT",
             TaskPayload => "taskPayloadSharedEXT",
+            TileImage => "tileImageEXT",
             Spirv => "spirv_storage_class",
         }
     }
@@ -184,6 +191,25 @@ bitflags::bitflags! {
         /// `PER_VERTEX` or `HIT_OBJECT_RECORD` is written as NVIDIA's extension has it.
         const NV_SPELLING = 1 << 33;
 
+        /// An array over the views of a mesh.
+        const PER_VIEW = 1 << 34;
+        /// The block that a task shader passes to its mesh shaders, in NVIDIA's edition.
+        const PER_TASK = 1 << 35;
+        const PASSTHROUGH = 1 << 36;
+        const VIEWPORT_RELATIVE = 1 << 37;
+        const OVERRIDE_COVERAGE = 1 << 38;
+        const TILE_ATTACHMENT = 1 << 39;
+        /// An array of descriptors that lies over a heap.
+        const DESCRIPTOR_HEAP = 1 << 40;
+        /// A block that lies over the heap of resources.
+        const RESOURCE_HEAP = 1 << 41;
+        const SAMPLER_HEAP = 1 << 42;
+        /// A block that is the type of a descriptor in a heap block.
+        const BUFFER_TYPE = 1 << 43;
+        const HEAP_BLOCK = Self::RESOURCE_HEAP.bits() | Self::SAMPLER_HEAP.bits();
+        const HEAP = Self::HEAP_BLOCK.bits() | Self::DESCRIPTOR_HEAP.bits();
+
+        const MESH = Self::PER_PRIMITIVE.bits() | Self::PER_VIEW.bits() | Self::PER_TASK.bits();
         const INTERPOLATION =
             Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits() | Self::EXPLICIT_INTERPOLATION.bits();
         const AUXILIARY = Self::PER_VERTEX.bits() | Self::CENTROID.bits() | Self::SAMPLE.bits() | Self::PATCH.bits();
@@ -208,6 +234,13 @@ pub enum Slot {
     Stream,
     Attachment,
     ConstantId,
+    SecondaryViewOffset,
+    Bank,
+    MemberOffset,
+    /// The `descriptor_stride` of an array, or the `descriptor_size` of a member.
+    DescriptorSize,
+    /// It holds an expression: see [`Layout::heap_offset`].
+    HeapOffset,
     ReferenceAlign,
 }
 
@@ -216,7 +249,7 @@ const SLOTS: usize = Slot::ReferenceAlign as usize + 1;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     values: [u32; SLOTS],
-    present: u16,
+    present: u32,
     pub packing: Option<Packing>,
     /// Whether that packing is only our choice for one that GLSL leaves open, such as `shared`.
     pub is_open: bool,
@@ -230,7 +263,7 @@ impl Layout {
     }
 
     pub fn has(&self, slot: Slot) -> bool {
-        self.present & 1 << slot as u16 != 0
+        self.present & 1 << slot as u32 != 0
     }
 
     pub fn has_any(&self, slots: &[Slot]) -> bool {
@@ -238,13 +271,17 @@ impl Layout {
     }
 
     pub fn set(&mut self, slot: Slot, value: u32) {
-        self.present |= 1 << slot as u16;
+        self.present |= 1 << slot as u32;
         self.values[slot as usize] = value;
     }
 
     pub fn clear(&mut self, slot: Slot) {
-        self.present &= !(1 << slot as u16);
+        self.present &= !(1 << slot as u32);
         self.values[slot as usize] = 0;
+    }
+
+    pub fn heap_offset(&self) -> Option<ExprId> {
+        self.get(Slot::HeapOffset).map(|index| ExprId::from_raw(index.into()))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What is true of each scalar type.
 
 use super::Scalar;
+use crate::extension::Extension::{self, *};
 
 /// The classes of scalar that SPIR-V has separate instructions for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +23,27 @@ impl Scalar {
             Bool => ScalarKind::Bool,
             I8 | I16 | I32 | I64 => ScalarKind::Signed,
             U8 | U16 | U32 | U64 => ScalarKind::Unsigned,
-            F16 | F32 | F64 | BF16 | E5M2 | E4M3 => ScalarKind::Float,
+            _ => ScalarKind::Float,
         }
     }
 
     pub const fn is_unsigned(self) -> bool {
         matches!(self.kind(), ScalarKind::Unsigned)
+    }
+
+    /// The extension that brings a float of another encoding than IEEE 754's.
+    pub const fn extension(self) -> &'static [Extension] {
+        match self {
+            Scalar::BF16 => &[EXT_bfloat16],
+            Scalar::E5M2 => &[EXT_float_e5m2],
+            Scalar::E4M3 => &[EXT_float_e4m3],
+            Scalar::E2M1 => &[EXT_float_e2m1],
+            Scalar::E2M3 => &[EXT_float_e2m3],
+            Scalar::E3M2 => &[EXT_float_e3m2],
+            Scalar::UE8M0 => &[EXT_float_ue8m0],
+            Scalar::MXI8 => &[EXT_float_mxint8],
+            _ => &[],
+        }
     }
 
     /// Whether precision qualifiers apply.

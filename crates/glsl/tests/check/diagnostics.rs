@@ -54,16 +54,6 @@ fn types_and_constants_that_grow_exponentially_meet_a_limit() {
 }
 
 #[test]
-fn an_extension_that_we_lack_is_an_error_only_if_something_then_fails() {
-    check("frag", "#extension GL_NV_gpu_shader5 : enable // warning: not supported yet");
-    check(
-        "frag",
-        "#extension GL_NV_gpu_shader5 : enable // error: not supported yet (without it, 'anyThreadNV' is not declared)
-        void main() { anyThreadNV(true); allThreadsNV(true); }",
-    );
-}
-
-#[test]
 fn words_from_other_languages_get_their_replacements() {
     check(
         "frag",

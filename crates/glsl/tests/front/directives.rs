@@ -66,8 +66,8 @@ fn extensions_hold_from_their_line_on_and_bring_others() {
 fn extensions_that_cannot_be_had_are_refused() {
     preprocessed("#extension GL_a : enable\n#extension GL_a : require\n#extension GL_EXT_ray_tracing : enable")
         .has_errors(&["2: there is no extension", "3: GL_EXT_ray_tracing needs SPIR-V 1.4"]);
-    parsed("#extension GL_NV_mesh_shader : require\ntaskNV out T { int i; };")
-        .has_errors(&["1: extension GL_NV_mesh_shader is not supported yet"]);
+    parsed("#extension GL_ARB_bindless_texture : require\ntaskNV out T { int i; };")
+        .has_errors(&["1: GL_ARB_bindless_texture cannot be compiled to SPIR-V"]);
 }
 
 #[test]

@@ -750,6 +750,7 @@ pub static ENUMERANTS: &[&[Row]] = &[
         row(64, "IterationMultiple", &[One(LiteralInteger)]),
         row(128, "PeelCount", &[One(LiteralInteger)]),
         row(256, "PartialCount", &[One(LiteralInteger)]),
+        row(268435456, "MultipleWaitQueuesQCOM", &[One(LiteralInteger)]),
     ],
     &[ // FunctionControl
         row(0, "None", &[]),

@@ -216,7 +216,8 @@ impl Writer<'_, '_> {
         if value == 0 {
             self.page.piece(Role::Enumerant, "None");
         }
-        for bit in grammar::bits(value) {
+        // glslang leaves out the bits of a loop's control that come after `PartialCount`.
+        for bit in grammar::bits(if kind == Kind::LoopControl { value & 0x1ff } else { value }) {
             self.enumerant(kind, bit);
             self.page.push(" ");
         }

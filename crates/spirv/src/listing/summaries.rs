@@ -3,7 +3,7 @@
 use crate::grammar::ExtendedSet;
 use crate::{GlslStd450Op, Op, OpClass};
 
-/// Empty for most instructions of vendors' extensions.
+/// Empty for most instructions that GLSL does not lead to.
 #[rustfmt::skip]
 pub(super) fn core(op: Op) -> &'static str {
     use Op::*;
@@ -223,17 +223,35 @@ pub(super) fn core(op: Op) -> &'static str {
         GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap | GroupNonUniformQuadAllKHR
         | GroupNonUniformQuadAnyKHR =>
             "Shares values among the four invocations of a quad.",
-        TraceRayKHR | TraceRayMotionNV => "Traces a ray, and runs the shaders for what it hits or misses.",
-        ExecuteCallableKHR => "Runs a callable shader.",
+        TraceRayKHR | TraceNV | TraceMotionNV | TraceRayMotionNV => "Traces a ray, and runs the shaders for what it hits or misses.",
+        ExecuteCallableKHR | ExecuteCallableNV => "Runs a callable shader.",
         ReportIntersectionKHR => "Reports a hit at this distance, and gives whether it was accepted.",
-        IgnoreIntersectionKHR => "Rejects this hit, and lets the ray go on.",
-        TerminateRayKHR => "Accepts this hit, and stops the search.",
+        IgnoreIntersectionKHR | IgnoreIntersectionNV => "Rejects this hit, and lets the ray go on.",
+        TerminateRayKHR | TerminateRayNV => "Accepts this hit, and stops the search.",
         RayQueryInitializeKHR => "Sets up a ray query.",
         RayQueryProceedKHR => "Advances a ray query, and gives whether there is a candidate to decide on.",
         RayQueryTerminateKHR => "Stops a ray query.",
         RayQueryConfirmIntersectionKHR | RayQueryGenerateIntersectionKHR => "Commits the candidate hit of a ray query.",
         EmitMeshTasksEXT => "Launches mesh shader workgroups, and ends the task shader.",
         SetMeshOutputsEXT => "Sets how many vertices and primitives the mesh has.",
+        WritePackedPrimitiveIndices4x8NV => "Writes four vertex indices of the mesh, a byte each.",
+        TypeVectorIdEXT => "A vector whose size is a constant, which may be specialised.",
+        TypeUntypedPointerKHR | UntypedVariableKHR | UntypedAccessChainKHR | UntypedImageTexelPointerEXT =>
+            "Has to do with memory that has no type until an access gives it one.",
+        TypeBufferEXT => "The descriptor of a buffer, in a heap.",
+        BufferPointerEXT => "A pointer to the buffer that a descriptor stands for.",
+        ConstantSizeOfEXT => "The bytes that this kind of descriptor takes, which only the driver knows.",
+        ImageSampleFootprintNV => "Finds the texels that a lookup would read.",
+        ImageSampleWeightedQCOM | ImageBoxFilterQCOM => "Filters a region of an image.",
+        _ if needs(crate::Capability::TextureBlockMatchQCOM) || needs(crate::Capability::TextureBlockMatch2QCOM) =>
+            "Measures how much two blocks of texels differ.",
+        _ if needs(crate::Capability::IntegerFunctions2INTEL) => "One of Intel's functions of integers.",
+        _ if needs(crate::Capability::ShaderInvocationReorderNV) || needs(crate::Capability::ShaderInvocationReorderEXT) =>
+            "Works on a hit object, which records a ray and its hit, or regroups invocations by one.",
+        _ if needs(crate::Capability::CooperativeVectorNV) || needs(crate::Capability::CooperativeVectorTrainingNV) =>
+            "Moves a cooperative vector, or combines it with a matrix in memory.",
+        _ if needs(crate::Capability::TensorAddressingNV) => "Describes how a matrix lies within a tensor in memory.",
+        _ if needs(crate::Capability::TensorsARM) => "Declares, reads, writes or measures a tensor.",
         _ if needs(crate::Capability::SparseResidency) =>
             "Reads a sparse image: gives a residency code and the texel.",
         _ if op.class() == OpClass::Atomic =>
@@ -242,7 +260,9 @@ pub(super) fn core(op: Op) -> &'static str {
             "Combines a value across invocations, as a total or a running total.",
         _ if needs(crate::Capability::RayQueryKHR) || needs(crate::Capability::RayQueryPositionFetchKHR) =>
             "Reads a property of a ray query, or of its hit.",
-        _ if needs(crate::Capability::CooperativeMatrixKHR) || needs(crate::Capability::CooperativeMatrixNV) =>
+        _ if needs(crate::Capability::CooperativeMatrixKHR) || needs(crate::Capability::CooperativeMatrixNV)
+            || matches!(op, CooperativeMatrixReduceNV | CooperativeMatrixPerElementOpNV | CooperativeMatrixTransposeNV
+                | CooperativeMatrixLoadTensorNV | CooperativeMatrixStoreTensorNV) =>
             "Works on a matrix that several invocations hold between them.",
         _ => "",
     }

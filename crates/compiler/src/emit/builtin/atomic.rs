@@ -44,7 +44,12 @@ impl Emitter<'_> {
         };
         let (ops, count) = instruction(atomic);
         let (op, (values, given)) = (ops.of(scalar.kind()), operands[1..].split_at(count));
-        self.require_atomic(op, scalar);
+        if self.module.op_of(ty) == Op::TypeVector {
+            self.module.require(Capability::AtomicFloat16VectorNV);
+            self.module.extend("SPV_NV_shader_atomic_fp16_vector");
+        } else {
+            self.require_atomic(op, scalar);
+        }
 
         // The defaults are declared even if the call gives its own.
         let has_model = self.has(Features::VULKAN_MEMORY_MODEL);

@@ -4,13 +4,17 @@ use smallvec::SmallVec;
 use spirv::{Capability, CooperativeMatrixLayout as Layout, Decoration, MemoryAccess, Op, TensorAddressingOperands};
 use triptych_glsl::builtins::Cooperative;
 use triptych_glsl::hir::{Expr, ExprId, ExprKind};
-use triptych_glsl::types::Family;
+use triptych_glsl::types::{Edition, Family};
+
+use crate::emit::place::Place;
 
 use crate::builder::Id;
 use crate::emit::Emitter;
 use crate::emit::expression::{Marks, Values};
 
-/// These two are newer than the `spirv` crate.
+// These are newer than the `spirv` crate.
+const OP_GET_COORDINATE: u32 = 5363;
+const TRANSPOSED: u32 = 5440;
 const DECODE_VECTOR_CAPABILITY: u32 = 5447;
 const DECODE_VECTOR_OPERAND: u32 = 4;
 
@@ -21,8 +25,20 @@ impl Emitter<'_> {
                 return self.transfer(call, rule, arguments);
             }
             Cooperative::MultiplyAdd => return self.multiply_add(call, arguments),
-            Cooperative::Reduce | Cooperative::PerElement | Cooperative::Transpose | Cooperative::SaturatedConvert => {
-                return self.compute_into(call, rule, arguments);
+            Cooperative::Reduce
+            | Cooperative::PerElement
+            | Cooperative::Transpose(_)
+            | Cooperative::SaturatedConvert => {
+                return self.compute_into(call, rule, arguments[0], &arguments[1..]);
+            }
+            Cooperative::Array(_) => {
+                let Some((&result, sources)) = arguments.split_last() else { return 0 };
+                return self.compute_into(call, rule, result, sources);
+            }
+            Cooperative::Vector(op, kinds) => return self.vector_call(call, op, kinds, arguments),
+            Cooperative::Coordinate => {
+                let (operands, ty) = (self.builtin_arguments(call, arguments), self.ty(call.ty));
+                return self.module.spelt_op(OP_GET_COORDINATE, ty, &operands, &operands);
             }
             Cooperative::ReadTensor | Cooperative::WriteTensor => return self.access_tensor(call, rule, arguments),
             Cooperative::TensorSize => Op::TensorQuerySizeARM,
@@ -40,7 +56,7 @@ impl Emitter<'_> {
         operands
     }
 
-    fn result_pointer(&mut self, result: ExprId) -> Id {
+    pub(super) fn result_pointer(&mut self, result: ExprId) -> Id {
         let mut place = self.place(result);
         self.pointer(&mut place)
     }
@@ -68,6 +84,9 @@ impl Emitter<'_> {
 
     fn multiply_add(&mut self, call: &Expr, arguments: &[ExprId]) -> Id {
         let mut operands = self.builtin_arguments(call, arguments);
+        if self.module.op_of(self.module.type_of(operands[2])) == Op::TypeCooperativeMatrixNV {
+            return self.module.op(Op::CooperativeMatrixMulAddNV, self.module.type_of(operands[2]), &operands[..3]);
+        }
         let given = arguments.get(3).and_then(|&mask| self.program.constant_integer(mask)).unwrap_or(0) as u32;
         // The mask's low bits say whether A, B, C and the result are signed.
         let is_signed = [0, 1, 2, 2].map(|index| self.scalar_of(self.program.ty(arguments[index])).is_signed());
@@ -78,22 +97,28 @@ impl Emitter<'_> {
         self.module.op_with(Op::CooperativeMatrixMulAddKHR, ty, &operands, 3)
     }
 
-    /// The functions whose first argument takes the instruction's result.
-    fn compute_into(&mut self, call: &Expr, rule: Cooperative, arguments: &[ExprId]) -> Id {
-        let mut place = self.place(arguments[0]);
+    /// The functions that give the instruction's result through an argument.
+    fn compute_into(&mut self, call: &Expr, rule: Cooperative, result: ExprId, arguments: &[ExprId]) -> Id {
+        let mut place = self.place(result);
         self.pointer(&mut place);
-        let mut operands = self.builtin_arguments(call, &arguments[1..]);
-        let target = self.program.ty(arguments[0]);
+        let mut operands = self.builtin_arguments(call, arguments);
+        let (source, target) = (self.program.ty(arguments[0]), self.program.ty(result));
         let ty = self.ty(target);
         let result = match rule {
             Cooperative::Reduce => {
-                operands[1] = self.program.constant_integer(arguments[2]).unwrap_or(0) as u32;
+                operands[1] = self.program.constant_integer(arguments[1]).unwrap_or(0) as u32;
                 self.module.op_with(Op::CooperativeMatrixReduceNV, ty, &operands, 1)
             }
             Cooperative::PerElement => self.module.op(Op::CooperativeMatrixPerElementOpNV, ty, &operands),
-            Cooperative::Transpose => self.module.op(Op::CooperativeMatrixTransposeNV, ty, &operands),
+            Cooperative::Transpose(Edition::Nv) => self.module.op(Op::CooperativeMatrixTransposeNV, ty, &operands),
+            Cooperative::Transpose(Edition::Ext) => {
+                let result = self.convert(operands[0], source, target, Marks::default());
+                self.module.annotate(result, None, TRANSPOSED, None);
+                result
+            }
+            Cooperative::Array(op) => self.module.op(op, ty, &operands),
             _ => {
-                let result = self.convert(operands[0], self.program.ty(arguments[1]), target, Marks::default());
+                let result = self.convert(operands[0], source, target, Marks::default());
                 self.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
                 result
             }
@@ -110,18 +135,11 @@ impl Emitter<'_> {
         let mut place = self.place(arguments[1]);
         place.indices.push(self.builtin_argument(call, arguments[2]));
         self.qualify(&mut place, arguments[1]);
+        let first = self.program.types.cooperative_matrix(self.program.ty(arguments[0]));
+        let is_first = first.is_some_and(|matrix| matrix.is_first_edition());
+        let early = is_first.then(|| self.transfer_operands(&place, is_load));
         let mut operands = Values::from_slice(&[self.path_pointer(&mut place)]);
-        let (mut memory, coherence) = (
-            SmallVec::new(),
-            if is_load { MemoryAccess::MAKE_POINTER_VISIBLE } else { MemoryAccess::MAKE_POINTER_AVAILABLE },
-        );
-        self.describe_memory(&place, coherence, &mut memory);
-        match &mut memory[..] {
-            [] => memory.push(MemoryAccess::NONE.bits()),
-            // glslang states the alignment of the reference, whatever the offset of the array.
-            [access, alignment, ..] if *access & MemoryAccess::ALIGNED.bits() != 0 => *alignment = place.alignment,
-            _ => {}
-        }
+        let memory = early.unwrap_or_else(|| self.transfer_operands(&place, is_load));
         // glslang walks the element again, short of a last load. That is harmless, unless it changes something.
         if !self.program.has_side_effects(arguments[2]) {
             self.place(arguments[2]);
@@ -134,7 +152,10 @@ impl Emitter<'_> {
             _ => operands.push(matrix),
         }
         let values = operands.len();
-        if matches!(rule, Cooperative::Load | Cooperative::Store) {
+
+        if is_first {
+            operands.extend(rest.into_iter().chain(memory));
+        } else if matches!(rule, Cooperative::Load | Cooperative::Store) {
             self.require_layout(arguments[4]);
             operands.extend([rest[1], rest[0]].into_iter().chain(memory));
         } else {
@@ -143,6 +164,8 @@ impl Emitter<'_> {
         }
 
         let op = match rule {
+            Cooperative::Load if is_first => Op::CooperativeMatrixLoadNV,
+            Cooperative::Store if is_first => Op::CooperativeMatrixStoreNV,
             Cooperative::Load => Op::CooperativeMatrixLoadKHR,
             Cooperative::Store => Op::CooperativeMatrixStoreKHR,
             Cooperative::LoadTensor => Op::CooperativeMatrixLoadTensorNV,
@@ -155,6 +178,22 @@ impl Emitter<'_> {
             self.module.effect(op, &operands, values);
         }
         0
+    }
+
+    /// What a load or store of a whole matrix or vector says of the memory. It always has a mask.
+    pub(super) fn transfer_operands(&mut self, place: &Place, is_load: bool) -> SmallVec<[u32; 4]> {
+        let (mut memory, coherence) = (
+            SmallVec::new(),
+            if is_load { MemoryAccess::MAKE_POINTER_VISIBLE } else { MemoryAccess::MAKE_POINTER_AVAILABLE },
+        );
+        self.describe_memory(place, coherence, &mut memory);
+        match &mut memory[..] {
+            [] => memory.push(MemoryAccess::NONE.bits()),
+            // glslang states the alignment of the reference, whatever the offset of the array.
+            [access, alignment, ..] if *access & MemoryAccess::ALIGNED.bits() != 0 => *alignment = place.alignment,
+            _ => {}
+        }
+        memory
     }
 
     fn require_layout(&mut self, layout: ExprId) {

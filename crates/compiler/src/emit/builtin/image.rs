@@ -120,7 +120,8 @@ impl Emitter<'_> {
     fn coordinate(&mut self, call: &ImageCall<'_>) -> Id {
         call.get(Role::Coordinate).unwrap_or_else(|| {
             let zero = self.module.int(0);
-            self.module.repeated_constant(zero, 2)
+            let ty = self.ty(Ty::vector(Scalar::I32, 2));
+            self.module.repeated_constant(zero, ty)
         })
     }
 
@@ -196,10 +197,16 @@ impl Emitter<'_> {
 
     fn image_atomic(&mut self, atomic: Atomic, call: &ImageCall<'_>) -> Id {
         let sample = call.get(Role::Sample).unwrap_or_else(|| self.module.uint(0));
-        let texel = self.ty(Ty::scalar(call.image.scalar));
+        let texel = self.ty(call.form.texel(call.image));
         let ty = self.module.pointer_type(StorageClass::Image, texel);
-        let pointer =
-            self.module.op(Op::ImageTexelPointer, ty, &[call.the(Role::Image), call.the(Role::Coordinate), sample]);
+        let image = call.the(Role::Image);
+        let operands = [self.module.pointee(image), image, call.the(Role::Coordinate), sample];
+        let pointer = if self.module.op_of(self.module.type_of(image)) == Op::TypeUntypedPointerKHR {
+            let ty = self.untyped_pointer(StorageClass::Image);
+            self.module.op(Op::UntypedImageTexelPointerEXT, ty, &operands)
+        } else {
+            self.module.op(Op::ImageTexelPointer, ty, &operands[1..])
+        };
         self.mark_non_uniform(pointer, Marks::of(&self.program.exprs[call.argument]).non_uniform);
         let operands: Values =
             [pointer].into_iter().chain(call.all(Role::Data)).chain(call.all(Role::Semantics)).collect();

@@ -2,11 +2,13 @@
 
 mod atomic;
 mod cooperative;
+mod cooperative_vector;
 mod group;
 mod image;
 mod report;
 mod sample;
 mod stage;
+mod vendor_image;
 
 use spirv::{Capability, GlslStd450Op, Op, Scope};
 use triptych_glsl::builtins::{Builtin, Form, Instruction, Mode, Special};
@@ -62,7 +64,7 @@ impl Emitter<'_> {
         if generic.mode(0) == Mode::Ref && matches!(row.instruction, Instruction::Std(_) | Instruction::Vendor(..)) {
             return self.interpolate(expr, row, arguments);
         }
-        let scalar = first.and_then(Ty::component).unwrap_or(Scalar::U32);
+        let scalar = first.and_then(|first| self.program.types.scalar_of(first)).unwrap_or(Scalar::U32);
         let mut call = Call { expr, arguments, operands: Values::new(), scalar, marks: Marks::of(expr) };
         let mut write_backs = Vec::new();
         for (index, &argument) in arguments.iter().enumerate() {
@@ -140,6 +142,7 @@ impl Emitter<'_> {
         }
         let result = match row.instruction {
             Instruction::Core(ops) => self.core(ops.of(kind), ty, call),
+            Instruction::Newer(opcode) => self.module.spelt_op(opcode.into(), ty, &call.operands, &call.operands),
             Instruction::Std(ops) => self.std(ops.of(kind), ty, &call.operands),
             Instruction::Vendor(set, numbers) => self.vendor(set, numbers.of(kind), ty, &call.operands),
             Instruction::Group(ops, operation) => return self.group(ops.of(kind), operation, ty, &call.operands),
@@ -203,6 +206,8 @@ impl Emitter<'_> {
             Special::Modf => self.split(GlslStd450Op::ModfStruct, ty, operands),
             Special::Frexp => self.split(GlslStd450Op::FrexpStruct, ty, operands),
             Special::IntegerDot { packed } => return self.integer_dot(packed, ty, call),
+            Special::Footprint(given) => return self.footprint(given, ty, operands),
+            Special::Filter(op) => self.filter(op, ty, call),
             Special::Ballot64 => return self.ballot(operands[0]),
             Special::QuadSwap(direction) => {
                 let [_, direction] = [Scope::Subgroup as u32, direction].map(|value| self.module.uint(value));

@@ -13,6 +13,9 @@ use crate::builder::Id;
 use crate::emit::Emitter;
 use crate::emit::expression::Values;
 
+/// `OpImageGatherQCOM` is newer than the `spirv` crate.
+const OP_GATHER_IN_PATTERN: u32 = 4545;
+
 /// By whether it projects, compares, and has an explicit level. Each is followed by its sparse form.
 const SAMPLES: [[Op; 2]; 8] = [
     [ImageSampleImplicitLod, ImageSparseSampleImplicitLod],
@@ -43,7 +46,8 @@ impl Emitter<'_> {
             let ty = self.module.type_of(coordinate);
             coordinate = self.module.op_with(CompositeInsert, ty, &[divisor, coordinate, divisor_index], 2);
         }
-        self.ty(call.expr.ty);
+        let pattern = call.form.pattern.map(|pattern| self.module.int(pattern.into()));
+        let ty = self.ty(call.expr.ty);
         let (extras, is_explicit) = self.sample_extras(call);
         let ops = match access {
             Access::Fetch => [ImageFetch, ImageSparseFetch],
@@ -51,7 +55,11 @@ impl Emitter<'_> {
             Access::Gather => [ImageGather, ImageSparseGather],
             _ => SAMPLES[4 * usize::from(projects) + 2 * usize::from(call.image.shadow) + usize::from(is_explicit)],
         };
-        let fixed: Values = [image, coordinate].into_iter().chain(third).collect();
+        let fixed: Values = [image, coordinate].into_iter().chain(third).chain(pattern).collect();
+        if pattern.is_some() {
+            let texels = self.module.spelt_op(OP_GATHER_IN_PATTERN, ty, &extras.after(&fixed), &fixed);
+            return self.module.relax(texels, call.expr.precision.is_relaxed());
+        }
         self.texel_op(call, ops, &extras.after(&fixed))
     }
 

@@ -28,9 +28,9 @@ impl Emitter<'_> {
             Op::TypeBool => ScalarKind::Bool,
             _ => ScalarKind::Signed,
         };
-        let booleans = self.module.vector_type(boolean, size);
+        let booleans = self.module.with_component(ty, boolean);
         let each = self.module.op(instruction(op).of(kind), booleans, &operands);
-        let result = if size == 1 { each } else { self.module.op(reduce, boolean, &[each]) };
+        let result = if booleans == boolean { each } else { self.module.op(reduce, boolean, &[each]) };
         self.module.relax(result, relaxed && kind != ScalarKind::Bool)
     }
 
@@ -39,8 +39,6 @@ impl Emitter<'_> {
         let types = operands.map(|operand| self.module.type_of(operand));
         let boolean = types.into_iter().find(|&ty| self.module.op_of(self.module.innermost(ty)) == Op::TypeBool);
         let Some(boolean) = boolean else { return operands };
-        let ty =
-            triptych_glsl::types::Ty::vector(triptych_glsl::types::Scalar::Bool, self.module.part_count(boolean) as u8);
-        operands.map(|operand| self.bools_from_storage(operand, ty))
+        operands.map(|operand| self.bools_from_words(operand, boolean))
     }
 }

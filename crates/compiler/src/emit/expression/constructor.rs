@@ -33,7 +33,10 @@ impl Emitter<'_> {
         self.mark_line_of(expr);
         let result = match expr.ty {
             Ty::Numeric(target) if target.is_matrix() => self.matrix(target, &values, marks.relaxed),
-            Ty::Numeric(target) => self.vector(target, &values, marks.relaxed),
+            Ty::Numeric(target) => self.vector(ty, target.rows.into(), &values, marks.relaxed),
+            Ty::Parametric(_) if let Some(target) = self.program.types.long_vector(expr.ty) => {
+                self.vector(ty, target.default_size as usize, &values, marks.relaxed)
+            }
             Ty::Parametric(_) => self.module.construct(ty, &values),
             Ty::Image(_) => self.module.sampled_image(ty, [values[0], values[1]]),
             _ => self.construct_aggregate(ty, &values),
@@ -41,15 +44,15 @@ impl Emitter<'_> {
         self.mark_non_uniform(result, marks.non_uniform)
     }
 
-    fn vector(&mut self, target: Numeric, values: &[Id], relaxed: bool) -> Id {
-        let ty = self.numeric_type(target);
+    /// Also a scalar, if the type is one.
+    fn vector(&mut self, ty: Id, size: usize, values: &[Id], relaxed: bool) -> Id {
         match *values {
             [only] if self.module.type_of(only) == ty => return only,
             [only] if self.module.is_scalar(only) => return self.splat(only, ty, relaxed),
             _ => {}
         }
-        match self.components(values, target.rows.into(), relaxed)[..] {
-            [only] => only,
+        match self.components(values, size, relaxed)[..] {
+            [only] if self.module.type_of(only) == ty => only,
             ref components => {
                 let vector = self.module.construct(ty, components);
                 self.module.relax(vector, relaxed)
@@ -67,7 +70,9 @@ impl Emitter<'_> {
             }
             let is_matrix = self.module.is_matrix(value);
             let rows = self.module.part_count(self.module.part_type(self.module.type_of(value), 0));
-            for index in (0..self.module.size_of(value) * rows).take(count - components.len()) {
+            let is_open = self.module.has_specialized_size(self.module.type_of(value));
+            let size = if is_open { u32::MAX } else { self.module.size_of(value) * rows };
+            for index in (0..size).take(count.saturating_sub(components.len())) {
                 let component = self.module.extract(value, &[index / rows, index % rows][..1 + usize::from(is_matrix)]);
                 components.push(self.module.relax(component, relaxed && !is_matrix));
             }

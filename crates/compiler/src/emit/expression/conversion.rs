@@ -1,10 +1,11 @@
 //! Conversions between scalar types, and casts to and from handles.
 
-use spirv::{Capability, Op};
-use triptych_glsl::builtins::ByKind;
+use spirv::Op;
+use triptych_glsl::builtins::{ByKind, Need};
+use triptych_glsl::extension::Extension;
 use triptych_glsl::fold::Value;
 use triptych_glsl::hir::{Expr, ExprId, Traits};
-use triptych_glsl::types::{Scalar, ScalarKind, Ty};
+use triptych_glsl::types::{Edition, Scalar, ScalarKind, Ty};
 
 use super::Marks;
 use crate::builder::Id;
@@ -38,26 +39,30 @@ impl Emitter<'_> {
     pub(in crate::emit) fn convert(&mut self, mut value: Id, source: Ty, target: Ty, marks: Marks) -> Id {
         use ScalarKind::*;
         let (ty, from, to) = (self.ty(target), self.scalar_of(source), self.scalar_of(target));
-        let size = self.module.part_count(ty);
+
         let role = |ty| self.program.types.cooperative_matrix(ty).map(|matrix| matrix.role);
         if role(source) != role(target) {
-            self.module.require(Capability::CooperativeMatrixConversionsNV);
-            self.module.extend("SPV_NV_cooperative_matrix2");
+            let is_maintained = self.program.extensions.contains(Extension::EXT_cooperative_matrix_maintenance1);
+            self.satisfy(Need::matrix_conversions(if is_maintained { Edition::Ext } else { Edition::Nv }));
         }
         if from == to && role(source).is_some() {
             let op = if role(source) == role(target) { Op::CopyObject } else { Op::CooperativeMatrixConvertNV };
             return self.module.op(op, ty, &[value]);
+        }
+        // It is one kind of vector as another.
+        if from == to {
+            return if self.module.type_of(value) == ty { value } else { self.module.op(Op::Bitcast, ty, &[value]) };
         }
         let resize = if from.is_unsigned() { Op::UConvert } else { Op::SConvert };
         let result = match (from.kind(), to.kind()) {
             (Float, Float) => return self.componentwise(Op::FConvert, ty, value, marks),
             (Bool, _) => {
                 let bounds = [Value::zero(to), Value::one(to)].map(|bound| self.scalar_constant(bound, to));
-                let [zero, one] = bounds.map(|bound| self.module.repeated_constant(bound, size));
+                let [zero, one] = bounds.map(|bound| self.module.repeated_constant(bound, ty));
                 self.module.op(Op::Select, ty, &[value, one, zero])
             }
             (kind, Bool) => {
-                let zero = self.zeros(from, size);
+                let zero = self.zeros(from, ty);
                 self.module.op(if kind == Float { Op::FUnordNotEqual } else { Op::INotEqual }, ty, &[value, zero])
             }
             (Float, Signed) => self.module.op(Op::ConvertFToS, ty, &[value]),
@@ -73,7 +78,7 @@ impl Emitter<'_> {
                 }
                 // `OpBitcast` cannot be specialised, but adding zero may change the signedness too.
                 if self.module.specializing {
-                    let zero = self.zeros(to, size);
+                    let zero = self.zeros(to, ty);
                     return self.module.op(Op::IAdd, ty, &[value, zero]);
                 }
                 self.module.op(Op::Bitcast, ty, &[value])
@@ -83,9 +88,9 @@ impl Emitter<'_> {
     }
 
     /// An integer zero is unsigned, whatever it is used with.
-    fn zeros(&mut self, scalar: Scalar, size: u32) -> Id {
+    fn zeros(&mut self, scalar: Scalar, model: Id) -> Id {
         let scalar = if scalar.is_float() { scalar } else { Scalar::integer(scalar.bits(), false) };
         let zero = self.scalar_constant(Value::zero(scalar), scalar);
-        self.module.repeated_constant(zero, size)
+        self.module.repeated_constant(zero, model)
     }
 }

@@ -9,7 +9,7 @@ mod operator;
 use smallvec::SmallVec;
 use spirv::{Decoration, Op};
 use triptych_glsl::hir::{Expr, ExprId, ExprKind, Traits};
-use triptych_glsl::types::Ty;
+use triptych_glsl::types::{Scalar, Ty};
 
 use super::Emitter;
 use super::place::Place;
@@ -107,13 +107,14 @@ impl Emitter<'_> {
                 self.marked(copy, Marks::of(expr))
             }
             ExprKind::Function(function) => self.module.function_id(self.index_of(function)),
-            ExprKind::Length(matrix) if !self.program.ty(matrix).is_array() => {
-                let (ty, uint) = (self.ty(self.program.ty(matrix)), self.ty(Ty::UINT));
-                let length = self.module.op_with(Op::CooperativeMatrixLengthKHR, uint, &[ty], 0);
-                let int = self.ty(Ty::INT);
-                self.module.op(Op::Bitcast, int, &[length])
+            ExprKind::Length(whole) => {
+                let unsigned = Ty::scalar(Scalar::integer(self.scalar_of(expr.ty).bits(), false));
+                let length = match self.program.ty(whole) {
+                    Ty::Array(_) => self.runtime_length(whole, unsigned),
+                    ty => self.parametric_length(ty),
+                };
+                self.convert(length, unsigned, expr.ty, Marks::default())
             }
-            ExprKind::Length(array) => self.runtime_length(array),
             ExprKind::String(index) => self.module.string(&self.program.strings[index as usize]),
             _ => {
                 let ty = self.ty(expr.ty);
@@ -122,14 +123,15 @@ impl Emitter<'_> {
         }
     }
 
-    fn runtime_length(&mut self, array: ExprId) -> Id {
+    fn runtime_length(&mut self, array: ExprId, ty: Ty) -> Id {
         let ExprKind::Member(block, member) = self.program.exprs[array].kind else { return self.module.int(0) };
         let mut place =
             if self.program.ty(block).is_reference() { Place::pointer(self.value(block)) } else { self.place(block) };
-        let (pointer, uint) = (self.path_pointer(&mut place), self.ty(Ty::UINT));
-        let length = self.module.op_with(Op::ArrayLength, uint, &[pointer, member], 0);
-        let int = self.ty(Ty::INT);
-        self.module.op(Op::Bitcast, int, &[length])
+        if place.heap.is_some() {
+            self.enter_buffer(&mut place, self.program.ty(block));
+        }
+        let (pointer, uint) = (self.path_pointer(&mut place), self.ty(ty));
+        self.module.op_with(Op::ArrayLength, uint, &[pointer, member], 0)
     }
 
     pub(super) fn marked(&mut self, id: Id, marks: Marks) -> Id {
@@ -145,12 +147,12 @@ impl Emitter<'_> {
         if !self.module.is_scalar(value) || self.module.is_scalar(model) {
             return value;
         }
-        let ty = self.module.vector_type(self.module.type_of(value), self.module.size_of(model));
+        let ty = self.module.with_component(self.module.type_of(model), self.module.type_of(value));
         self.splat(value, ty, relaxed)
     }
 
     fn splat(&mut self, scalar: Id, ty: Id, relaxed: bool) -> Id {
-        let vector = self.module.construct(ty, &[scalar; 4][..self.module.part_count(ty) as usize]);
+        let vector = self.module.construct(ty, &Values::from_elem(scalar, self.module.part_count(ty) as usize));
         self.module.relax(vector, relaxed)
     }
 

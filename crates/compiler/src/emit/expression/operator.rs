@@ -73,12 +73,13 @@ impl Emitter<'_> {
         }
         let early = self.is_read_late(left, right).then(|| self.value(right));
         let operands = [self.value(left), early.unwrap_or_else(|| self.value(right))];
-        let (ty, operand_type) = (self.ty(expr.ty), self.program.ty(left));
+        self.ty(expr.ty);
+        let operand_type = self.program.ty(left);
         if op.is_equality() && !operand_type.is_scalar() {
             let result = self.compare(op, operands, Marks::of(expr).relaxed);
             return self.mark_non_uniform(result, Marks::of(expr).non_uniform);
         }
-        self.arithmetic(op, ty, self.scalar_of(operand_type), operands, Marks::of(expr))
+        self.arithmetic(op, expr.ty, self.scalar_of(operand_type), operands, Marks::of(expr))
     }
 
     fn is_read_late(&self, left: ExprId, right: ExprId) -> bool {
@@ -97,7 +98,17 @@ impl Emitter<'_> {
         }
     }
 
-    fn arithmetic(&mut self, op: BinaryOp, ty: Id, scalar: Scalar, [mut left, mut right]: [Id; 2], marks: Marks) -> Id {
+    fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        result: Ty,
+        scalar: Scalar,
+        [mut left, mut right]: [Id; 2],
+        marks: Marks,
+    ) -> Id {
+        let ty = self.ty(result);
+        // glslang scales a `vector` by a vector of copies.
+        let is_long = self.program.types.long_vector(result).is_some_and(|vector| !vector.is_cooperative);
         let mut instruction = instruction(op).of(scalar.kind());
         let matrices = [left, right].map(|value| self.module.is_matrix(value));
         let scalars = [left, right].map(|value| self.module.is_scalar(value));
@@ -105,10 +116,10 @@ impl Emitter<'_> {
             let one = self.scalar_constant(Value::one(scalar), scalar);
             (instruction, right) = (Op::FMul, self.module.op(Op::FDiv, self.module.type_of(right), &[one, right]));
         }
-        if scalars[0] != scalars[1] && self.module.op_of(ty) == Op::TypeCooperativeMatrixKHR {
+        if scalars[0] != scalars[1] && self.program.types.cooperative_matrix(result).is_some() {
             (left, right) = if scalars[0] { (right, left) } else { (left, right) };
             instruction = Op::MatrixTimesScalar;
-        } else if instruction == Op::FMul {
+        } else if instruction == Op::FMul && !is_long {
             if scalars == [true, false] {
                 (left, right) = (right, left);
             }
@@ -150,10 +161,10 @@ impl Emitter<'_> {
         self.mark_line_of(expr);
         if let Some(op) = op {
             // The access chain is emitted again for the store.
-            let (old, ty) = (self.load(&mut place.clone(), target), self.ty(expr.ty));
+            let old = self.load(&mut place.clone(), target);
             value = self.arithmetic(
                 op,
-                ty,
+                expr.ty,
                 self.scalar_of(expr.ty),
                 [old, value],
                 Marks { non_uniform, ..Marks::of(expr) },
@@ -173,8 +184,8 @@ impl Emitter<'_> {
         (place.flags, place.alignment) = (flags, 0);
         // glslang adds a signed one to an unsigned integer.
         let unit = if scalar.kind() == ScalarKind::Unsigned { Scalar::integer(scalar.bits(), true) } else { scalar };
-        let (one, ty) = (self.scalar_constant(Value::one(unit), unit), self.ty(expr.ty));
-        let new = self.arithmetic(op, ty, scalar, [old, one], Marks::of(expr));
+        let one = self.scalar_constant(Value::one(unit), unit);
+        let new = self.arithmetic(op, expr.ty, scalar, [old, one], Marks::of(expr));
         self.store(&mut place, new, expr.ty);
         if postfix { old } else { new }
     }

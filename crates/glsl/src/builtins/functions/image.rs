@@ -1,5 +1,6 @@
 //! Functions of textures and images. `builtins/image.rs` turns a form into overloads.
 
+use super::synchronization::HALVES;
 use super::*;
 use crate::builtins::image::{
     Access::{self, *},
@@ -42,11 +43,12 @@ const fn image(name: &'static str, access: Access, options: &[O], availability: 
         (all, rest) = (all.union(*option), others);
     }
     let overloads = match access {
+        _ if all.intersects(O::HALVES) => &Overloads::ALL,
         Atomic(A::Exchange) if !all.contains(O::SCOPED) => &Overloads::IMAGE_EXCHANGE,
         Atomic(_) => &Overloads::IMAGE_ATOMIC,
         _ => &Overloads::IMAGE,
     };
-    let form = Form::Image(ImageForm { access, options: all, dim: None });
+    let form = Form::Image(ImageForm { access, options: all, dim: None, pattern: None });
     with_form(name, form, Instruction::Image).at(availability).overloads(overloads)
 }
 
@@ -55,6 +57,18 @@ const fn legacy(name: &'static str, dim: Dim, options: &[O], availability: &'sta
     let mut row = image(name, Sample, options, availability);
     if let Form::Image(form) = &mut row.form {
         form.dim = Some(dim);
+    }
+    row
+}
+
+/// QCOM's gathers, of which the first takes texels in a line.
+const fn gather(name: &'static str, pattern: u8, options: &[O]) -> Builtin {
+    const AVAILABILITY: &Availability = &extension(310, 140, &[QCOM_image_processing3]);
+    const EXTENSION: Need = Need::Extension("SPV_QCOM_image_processing3");
+    const NEEDS: [&[Need]; 2] = [&[Need::NewerCapability(4543), EXTENSION], &[Need::NewerCapability(4544), EXTENSION]];
+    let mut row = image(name, Gather, options, AVAILABILITY).needs(NEEDS[(pattern > 0) as usize]);
+    if let Form::Image(form) = &mut row.form {
+        form.pattern = Some(pattern);
     }
     row
 }
@@ -124,10 +138,16 @@ pub const ROWS: &[Builtin] = &[
     image("sparseImageLoadLodAMD", Load, &[O::STORAGE, O::SPARSE, O::LOD], IMAGE_LOD),
     image("imageAtomicAdd", Atomic(A::Add), &[O::STORAGE], ATOMICS),
     image("imageAtomicAdd", Atomic(A::Add), &[O::STORAGE, O::SCOPED], SCOPED),
+    image("imageAtomicAdd", Atomic(A::Add), &[O::STORAGE, O::HALVES_2], HALVES),
+    image("imageAtomicAdd", Atomic(A::Add), &[O::STORAGE, O::HALVES_4], HALVES),
     image("imageAtomicMin", Atomic(A::Min), &[O::STORAGE], ATOMICS),
     image("imageAtomicMin", Atomic(A::Min), &[O::STORAGE, O::SCOPED], SCOPED),
+    image("imageAtomicMin", Atomic(A::Min), &[O::STORAGE, O::HALVES_2], HALVES),
+    image("imageAtomicMin", Atomic(A::Min), &[O::STORAGE, O::HALVES_4], HALVES),
     image("imageAtomicMax", Atomic(A::Max), &[O::STORAGE], ATOMICS),
     image("imageAtomicMax", Atomic(A::Max), &[O::STORAGE, O::SCOPED], SCOPED),
+    image("imageAtomicMax", Atomic(A::Max), &[O::STORAGE, O::HALVES_2], HALVES),
+    image("imageAtomicMax", Atomic(A::Max), &[O::STORAGE, O::HALVES_4], HALVES),
     image("imageAtomicAnd", Atomic(A::And), &[O::STORAGE], ATOMICS),
     image("imageAtomicAnd", Atomic(A::And), &[O::STORAGE, O::SCOPED], SCOPED),
     image("imageAtomicOr", Atomic(A::Or), &[O::STORAGE], ATOMICS),
@@ -136,6 +156,8 @@ pub const ROWS: &[Builtin] = &[
     image("imageAtomicXor", Atomic(A::Xor), &[O::STORAGE, O::SCOPED], SCOPED),
     image("imageAtomicExchange", Atomic(A::Exchange), &[O::STORAGE], ATOMICS),
     image("imageAtomicExchange", Atomic(A::Exchange), &[O::STORAGE, O::SCOPED], SCOPED),
+    image("imageAtomicExchange", Atomic(A::Exchange), &[O::STORAGE, O::HALVES_2], HALVES),
+    image("imageAtomicExchange", Atomic(A::Exchange), &[O::STORAGE, O::HALVES_4], HALVES),
     image("imageAtomicCompSwap", Atomic(A::CompareSwap), &[O::STORAGE], ATOMICS),
     image("imageAtomicCompSwap", Atomic(A::CompareSwap), &[O::STORAGE, O::SCOPED], SCOPED),
     image("imageAtomicLoad", Atomic(A::Load), &[O::STORAGE, O::SCOPED], SCOPED),
@@ -186,4 +208,12 @@ pub const ROWS: &[Builtin] = &[
     legacy("shadow2DProjGradARB", Dim::D2, &[O::SHADOW, O::PROJ, O::GRAD], LEGACY_LOD),
     legacy("shadow2DRect", Dim::Rect, &[O::SHADOW], SHADOWS),
     legacy("shadow2DRectProj", Dim::Rect, &[O::SHADOW, O::PROJ], SHADOWS),
+    gather("textureGather4x1QCOM", 0, &[]),
+    gather("textureGather4x1OffsetQCOM", 0, &[O::OFFSET]),
+    gather("textureGatherDQCOM", 1, &[]),
+    gather("textureGatherDOffsetQCOM", 1, &[O::OFFSET]),
+    gather("textureGatherH2QCOM", 2, &[]),
+    gather("textureGatherH2OffsetQCOM", 2, &[O::OFFSET]),
+    gather("textureGatherV2QCOM", 3, &[]),
+    gather("textureGatherV2OffsetQCOM", 3, &[O::OFFSET]),
 ];

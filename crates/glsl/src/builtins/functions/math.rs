@@ -44,6 +44,36 @@ const fn integer_dot(name: &'static str, signature: &str, scalars: &'static [Sca
     row(name, signature, scalars, Special(Rule::IntegerDot { packed })).at(INTEGER_DOT).needs(DOT_NEEDS)
 }
 
+const NOT_32_BITS: &[Scalar] = &[I8, U8, I16, U16, I64, U64];
+const FROM_16_BITS: &[Scalar] = &[I32, U32, I64, U64, I16, U16];
+
+/// An overload that ordinary vectors lack.
+const fn long_only(
+    name: &'static str,
+    signature: &str,
+    scalars: &'static [Scalar],
+    instruction: Instruction,
+) -> Builtin {
+    row(name, signature, scalars, instruction).at(SHADER5).overloads(&Overloads::LONG_VECTORS)
+}
+
+const fn intel(
+    name: &'static str,
+    signature: &str,
+    scalars: &'static [Scalar],
+    [signed, unsigned]: [Op; 2],
+) -> Builtin {
+    const AVAILABILITY: &Availability = &crate::builtins::extension(300, 130, &[INTEL_shader_integer_functions2]);
+    const NEEDS: &[Need] = &[
+        Need::Capability(spirv::Capability::IntegerFunctions2INTEL),
+        Need::Extension("SPV_INTEL_shader_integer_functions2"),
+    ];
+    row(name, signature, scalars, ops(Op::Nop, signed, unsigned, Op::Nop))
+        .at(AVAILABILITY)
+        .overloads(&Overloads::ALL)
+        .needs(NEEDS)
+}
+
 #[rustfmt::skip]
 pub const ROWS: &[Builtin] = &[
     row("radians", "T.n(T.n)", NARROW_FLOATS, std(Radians)).fold(Real(fold::radians)),
@@ -143,11 +173,17 @@ pub const ROWS: &[Builtin] = &[
     row("not", "b.v(b.v)", NONE, op(Op::LogicalNot)).fold(Each(fold::not)),
 
     row("uaddCarry", "u.n(highp u.n, highp u.n, out lowp u.n)", NONE, Pair(Op::IAddCarry)).at(SHADER5),
+    long_only("uaddCarry", "T.v(T.v, T.v, out T.v)", &[U8, U16, U64], Pair(Op::IAddCarry)),
     row("usubBorrow", "u.n(highp u.n, highp u.n, out lowp u.n)", NONE, Pair(Op::ISubBorrow)).at(SHADER5),
+    long_only("usubBorrow", "T.v(T.v, T.v, out T.v)", &[U8, U16, U64], Pair(Op::ISubBorrow)),
     row("umulExtended", "void(highp u.n, highp u.n, out highp u.n, out highp u.n)", NONE, Pair(Op::UMulExtended)).at(SHADER5),
+    long_only("umulExtended", "void(T.v, T.v, out T.v, out T.v)", &[U8, U16, U64], Pair(Op::UMulExtended)),
     row("imulExtended", "void(highp i.n, highp i.n, out highp i.n, out highp i.n)", NONE, Pair(Op::SMulExtended)).at(SHADER5),
+    long_only("imulExtended", "void(T.v, T.v, out T.v, out T.v)", &[I8, I16, I64], Pair(Op::SMulExtended)),
+    long_only("bitfieldExtract", "T.v(T.v, i, i)", NOT_32_BITS, ops(Op::Nop, Op::BitFieldSExtract, Op::BitFieldUExtract, Op::Nop)),
     row("bitfieldExtract", "T.n(T.n, S, S)", UP_TO_32_BITS, ops(Op::Nop, Op::BitFieldSExtract, Op::BitFieldUExtract, Op::Nop))
         .at(SHADER5).precision_of(1),
+    long_only("bitfieldInsert", "T.v(T.v, T.v, i, i)", NOT_32_BITS, op(Op::BitFieldInsert)),
     row("bitfieldInsert", "T.n(T.n, T.n, S, S)", UP_TO_32_BITS, op(Op::BitFieldInsert)).at(SHADER5).precision_of(2),
     row("bitfieldReverse", "T.n(highp T.n)", UP_TO_32_BITS, op(Op::BitReverse)).at(SHADER5),
     row("bitCount", "lowp S.n(T.n)", &[I32, U32], op(Op::BitCount)).at(SHADER5),
@@ -178,4 +214,12 @@ pub const ROWS: &[Builtin] = &[
 
     row("assumeEXT", "void(b)", NONE, op(Op::AssumeTrueKHR)).at(EXPECT).needs(EXPECT_NEEDS),
     row("expectEXT", "T.n(T.n, T.n)", BITS, op(Op::ExpectKHR)).at(EXPECT).needs(EXPECT_NEEDS),
+    intel("countLeadingZeros", "u.n(u.n)", NONE, [Op::UCountLeadingZerosINTEL; 2]),
+    intel("countTrailingZeros", "u.n(u.n)", NONE, [Op::UCountTrailingZerosINTEL; 2]),
+    intel("absoluteDifference", "U.n(T.n, T.n)", FROM_16_BITS, [Op::AbsISubINTEL, Op::AbsUSubINTEL]),
+    intel("addSaturate", "T.n(T.n, T.n)", FROM_16_BITS, [Op::IAddSatINTEL, Op::UAddSatINTEL]),
+    intel("subtractSaturate", "T.n(T.n, T.n)", FROM_16_BITS, [Op::ISubSatINTEL, Op::USubSatINTEL]),
+    intel("average", "T.n(T.n, T.n)", FROM_16_BITS, [Op::IAverageINTEL, Op::UAverageINTEL]),
+    intel("averageRounded", "T.n(T.n, T.n)", FROM_16_BITS, [Op::IAverageRoundedINTEL, Op::UAverageRoundedINTEL]),
+    intel("multiply32x16", "T.n(T.n, T.n)", &[I32, U32], [Op::IMul32x16INTEL, Op::UMul32x16INTEL]),
 ];

@@ -10,6 +10,7 @@ mod ray;
 mod stage;
 mod subgroup;
 mod synchronization;
+mod vendor_image;
 
 use spirv::{GlslStd450Op, Op};
 
@@ -50,7 +51,7 @@ pub enum Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuiltinId(u16);
 
-const TABLES: [&[Builtin]; 9] = [
+const TABLES: [&[Builtin]; 10] = [
     math::ROWS,
     packing::ROWS,
     image::ROWS,
@@ -60,6 +61,7 @@ const TABLES: [&[Builtin]; 9] = [
     ray::ROWS,
     hit_object::ROWS,
     cooperative::ROWS,
+    vendor_image::ROWS,
 ];
 
 const COUNT: usize = {

@@ -29,6 +29,8 @@ impl Overloads {
     pub const COMPARISON: Self =
         Self { double: from(NEVER, 150), half: from(310, 150), long: from(310, 150), ..Self::USUAL };
     pub const FRAGMENT: Self = Self { double: V450, half: V450, ..Self::USUAL };
+    /// For a row that only long vectors have.
+    pub const LONG_VECTORS: Self = Self { long: from(NEVER, NEVER), short: from(NEVER, NEVER), ..Self::ALL };
     pub const SUBGROUP: Self = Self { double: from(NEVER, 400), ..Self::ALL };
     pub const ATOMIC: Self = Self { float: V440, double: V440, half: V440, long: V440, short: V440 };
     pub const IMAGE: Self = Self { half: V450, long: from(310, 420), ..Self::ALL };
@@ -37,12 +39,12 @@ impl Overloads {
 
     pub fn include(&self, scalar: Scalar, version: Version) -> bool {
         let first = match scalar {
-            Scalar::I32 | Scalar::U32 | Scalar::Bool | Scalar::BF16 | Scalar::E5M2 | Scalar::E4M3 => ANY,
             Scalar::F32 => self.float,
             Scalar::F64 => self.double,
             Scalar::F16 => self.half,
             Scalar::I64 | Scalar::U64 => self.long,
             Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 => self.short,
+            _ => ANY,
         };
         first.reached_by(version)
     }

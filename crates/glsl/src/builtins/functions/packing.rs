@@ -13,10 +13,36 @@ const BYTES: &Availability = &since(310, 400).or(310, 150, &[ARB_shading_languag
 const DOUBLE: &Availability = &since(NEVER, 400).or(NEVER, 150, &[ARB_gpu_shader_fp64]);
 /// The types that these take or give are what needs an extension.
 const SIZED: &Availability = &since(310, 450);
+const WIDE: &Availability = &SIZED.or(310, 150, &[NV_gpu_shader5]);
 
-const BRAIN: &Availability = &extension(NEVER, 450, &[EXT_bfloat16]);
-const FLOAT_E5M2: &Availability = &extension(NEVER, 450, &[EXT_float_e5m2]);
-const FLOAT_E4M3: &Availability = &extension(NEVER, 450, &[EXT_float_e4m3]);
+const BRAIN: &Availability = &extension(320, 450, &[EXT_bfloat16]);
+const FLOAT_E5M2: &Availability = &extension(320, 450, &[EXT_float_e5m2]);
+const FLOAT_E4M3: &Availability = &extension(320, 450, &[EXT_float_e4m3]);
+
+const FLOAT_E2M1: &Availability = &extension(320, 450, &[EXT_float_e2m1]);
+const FLOAT_E2M3: &Availability = &extension(320, 450, &[EXT_float_e2m3]);
+const FLOAT_E3M2: &Availability = &extension(320, 450, &[EXT_float_e3m2]);
+const FLOAT_UE8M0: &Availability = &extension(320, 450, &[EXT_float_ue8m0]);
+const FLOAT_MXINT8: &Availability = &extension(320, 450, &[EXT_float_mxint8]);
+
+const fn microscaled(name: &'static str, signature: &str, scalar: &'static [Scalar]) -> Builtin {
+    row(name, signature, scalar, op(Op::Bitcast)).at(match scalar[0] {
+        E2M1 => FLOAT_E2M1,
+        E2M3 => FLOAT_E2M3,
+        E3M2 => FLOAT_E3M2,
+        UE8M0 => FLOAT_UE8M0,
+        _ => FLOAT_MXINT8,
+    })
+}
+
+const fn extract(name: &'static str, scalar: &'static [Scalar]) -> Builtin {
+    const OP_BITCAST_EXTRACT: u16 = 4195;
+    const NEEDS: &[Need] = &[Need::NewerCapability(4232), Need::MICROSCALING];
+    Builtin {
+        instruction: Instruction::Newer(OP_BITCAST_EXTRACT),
+        ..microscaled(name, "T.n(u8.n, u)", scalar).needs(NEEDS)
+    }
+}
 
 const fn cast(name: &'static str, signature: &str) -> Builtin {
     row(name, signature, NONE, op(Op::Bitcast)).at(SIZED)
@@ -32,10 +58,10 @@ pub const ROWS: &[Builtin] = &[
     folded_cast("floatBitsToUint", "u.n(highp f.n)").at(ENCODING),
     folded_cast("intBitsToFloat", "f.n(highp i.n)").at(ENCODING),
     folded_cast("uintBitsToFloat", "f.n(highp u.n)").at(ENCODING),
-    folded_cast("doubleBitsToInt64", "i64.n(d.n)"),
-    folded_cast("doubleBitsToUint64", "u64.n(d.n)"),
-    folded_cast("int64BitsToDouble", "d.n(i64.n)"),
-    folded_cast("uint64BitsToDouble", "d.n(u64.n)"),
+    folded_cast("doubleBitsToInt64", "i64.n(d.n)").at(WIDE),
+    folded_cast("doubleBitsToUint64", "u64.n(d.n)").at(WIDE),
+    folded_cast("int64BitsToDouble", "d.n(i64.n)").at(WIDE),
+    folded_cast("uint64BitsToDouble", "d.n(u64.n)").at(WIDE),
     cast("float16BitsToInt16", "i16.n(h.n)"),
     cast("float16BitsToUint16", "u16.n(h.n)"),
     cast("halfBitsToInt16", "i16.n(h.n)"),
@@ -70,20 +96,20 @@ pub const ROWS: &[Builtin] = &[
     row("unpackSnorm4x8", "mediump f.4(highp u)", NONE, std(UnpackSnorm4x8)).at(BYTES),
     row("unpackDouble2x32", "u.2(d)", NONE, std(UnpackDouble2x32)).at(DOUBLE),
 
-    cast("packFloat2x16", "u(h.2)"),
+    cast("packFloat2x16", "u(h.2)").at(WIDE),
     cast("packInt2x16", "i(i16.2)"),
     cast("packUint2x16", "u(u16.2)"),
     cast("packInt4x16", "i64(i16.4)"),
     cast("packUint4x16", "u64(u16.4)"),
-    cast("packInt2x32", "i64(i.2)"),
-    cast("packUint2x32", "u64(u.2)"),
-    cast("unpackFloat2x16", "h.2(u)"),
+    cast("packInt2x32", "i64(i.2)").at(WIDE),
+    cast("packUint2x32", "u64(u.2)").at(WIDE),
+    cast("unpackFloat2x16", "h.2(u)").at(WIDE),
     cast("unpackInt2x16", "i16.2(i)"),
     cast("unpackUint2x16", "u16.2(u)"),
     cast("unpackInt4x16", "i16.4(i64)"),
     cast("unpackUint4x16", "u16.4(u64)"),
-    cast("unpackInt2x32", "i.2(i64)"),
-    cast("unpackUint2x32", "u.2(u64)"),
+    cast("unpackInt2x32", "i.2(i64)").at(WIDE),
+    cast("unpackUint2x32", "u.2(u64)").at(WIDE),
     cast("pack16", "i16(i8.2)"),
     cast("pack16", "u16(u8.2)"),
     cast("pack32", "i(i8.4)"),
@@ -104,4 +130,35 @@ pub const ROWS: &[Builtin] = &[
     cast("unpack16", "u16.4(u64)"),
     cast("unpack32", "i.2(i64)"),
     cast("unpack32", "u.2(u64)"),
+    microscaled("floatue8m0BitsToIntEXT", "S.n(T.n)", &[UE8M0]),
+    microscaled("floatue8m0BitsToUintEXT", "U.n(T.n)", &[UE8M0]),
+    microscaled("intBitsToFloatue8m0EXT", "T.n(S.n)", &[UE8M0]),
+    microscaled("uintBitsToFloatue8m0EXT", "T.n(U.n)", &[UE8M0]),
+    microscaled("floatmxint8BitsToIntEXT", "S.n(T.n)", &[MXI8]),
+    microscaled("floatmxint8BitsToUintEXT", "U.n(T.n)", &[MXI8]),
+    microscaled("intBitsToFloatmxint8EXT", "T.n(S.n)", &[MXI8]),
+    microscaled("uintBitsToFloatmxint8EXT", "T.n(U.n)", &[MXI8]),
+    extract("bitcastExtractfe2m1EXT", &[E2M1]),
+    microscaled("packFloat2xfe2m1EXT", "u8(T.2)", &[E2M1]),
+    microscaled("unpackFloat2xfe2m1EXT", "T.2(u8)", &[E2M1]),
+    microscaled("packFloat4xfe2m1EXT", "u16(T.4)", &[E2M1]),
+    microscaled("unpackFloat4xfe2m1EXT", "T.4(u16)", &[E2M1]),
+    microscaled("packFloat8xfe2m1EXT", "u(T.8)", &[E2M1]),
+    microscaled("unpackFloat8xfe2m1EXT", "T.8(u)", &[E2M1]),
+    microscaled("packFloat16xfe2m1EXT", "u.2(T.16)", &[E2M1]),
+    microscaled("unpackFloat16xfe2m1EXT", "T.16(u.2)", &[E2M1]),
+    extract("bitcastExtractfe2m3EXT", &[E2M3]),
+    microscaled("packFloat4xfe2m3EXT", "u8.3(T.4)", &[E2M3]),
+    microscaled("unpackFloat4xfe2m3EXT", "T.4(u8.3)", &[E2M3]),
+    microscaled("packFloat8xfe2m3EXT", "u16.3(T.8)", &[E2M3]),
+    microscaled("unpackFloat8xfe2m3EXT", "T.8(u16.3)", &[E2M3]),
+    microscaled("packFloat16xfe2m3EXT", "u.3(T.16)", &[E2M3]),
+    microscaled("unpackFloat16xfe2m3EXT", "T.16(u.3)", &[E2M3]),
+    extract("bitcastExtractfe3m2EXT", &[E3M2]),
+    microscaled("packFloat4xfe3m2EXT", "u8.3(T.4)", &[E3M2]),
+    microscaled("unpackFloat4xfe3m2EXT", "T.4(u8.3)", &[E3M2]),
+    microscaled("packFloat8xfe3m2EXT", "u16.3(T.8)", &[E3M2]),
+    microscaled("unpackFloat8xfe3m2EXT", "T.8(u16.3)", &[E3M2]),
+    microscaled("packFloat16xfe3m2EXT", "u.3(T.16)", &[E3M2]),
+    microscaled("unpackFloat16xfe3m2EXT", "T.16(u.3)", &[E3M2]),
 ];

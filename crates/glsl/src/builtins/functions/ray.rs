@@ -20,6 +20,7 @@ const MICROMAPS: &Availability = &extension(NEVER, 460, &[NV_displacement_microm
 pub(super) const CLUSTERS: &Availability = &extension(NEVER, 460, &[NV_cluster_acceleration_structure]);
 pub(super) const SPHERES: &Availability = &extension(NEVER, 460, &[NV_linear_swept_spheres]);
 
+const SPHERE_NEEDS: &[Need] = &[Need::SPHERES[0], Need::SWEPT_SPHERES[0], Need::SPHERES[1]];
 const MICROMAP_NEEDS: &[Need] =
     &[Need::Capability(Cap::DisplacementMicromapNV), Need::Extension("SPV_NV_displacement_micromap")];
 
@@ -66,7 +67,7 @@ pub const ROWS: &[Builtin] = &[
     intersection("rayQueryGetIntersectionTriangleVertexPositionsEXT", "void(ref query, const b, out f.3[3])", Op::RayQueryGetIntersectionTriangleVertexPositionsKHR)
         .at(&extension(NEVER, 460, &[EXT_ray_tracing_position_fetch])).needs(POSITION_NEEDS),
 
-    row("traceNV", "void(structure, u, u, u, u, u, f.3, f, f.3, f, i)", NONE, op(Op::TraceNV)).at(&NV_RAYS.only(TRACING)),
+    row("traceNV", "void(structure, u, u, u, u, u, f.3, f, f.3, f, const i)", NONE, op(Op::TraceNV)).at(&NV_RAYS.only(TRACING)),
     row("executeCallableNV", "void(u, i)", NONE, op(Op::ExecuteCallableNV)).at(&NV_RAYS.only(TRACING.and(&[Stage::Callable]))),
     row("reportIntersectionNV", "b(f, u)", NONE, op(Op::ReportIntersectionKHR)).at(&NV_RAYS.only(Stages::of(&[Stage::Intersection]))),
     row("ignoreIntersectionNV", "void()", NONE, op(Op::IgnoreIntersectionNV)).at(ANY_HIT),
@@ -76,11 +77,11 @@ pub const ROWS: &[Builtin] = &[
     row("fetchMicroTriangleVertexPositionNV", "f.3(structure, i, i, i, i.2)", NONE, op(Op::FetchMicroTriangleVertexPositionNV)).at(MICROMAPS).needs(MICROMAP_NEEDS),
     row("fetchMicroTriangleVertexBarycentricNV", "f.2(structure, i, i, i, i.2)", NONE, op(Op::FetchMicroTriangleVertexBarycentricNV)).at(MICROMAPS).needs(MICROMAP_NEEDS),
     intersection("rayQueryGetIntersectionClusterIdNV", "i(ref query, const b)", Op::RayQueryGetIntersectionClusterIdNV).at(CLUSTERS).needs(Need::CLUSTERS),
-    intersection("rayQueryGetIntersectionSpherePositionNV", "f.3(ref query, const b)", Op::RayQueryGetIntersectionSpherePositionNV).at(SPHERES).needs(Need::SPHERES),
-    intersection("rayQueryGetIntersectionSphereRadiusNV", "f(ref query, const b)", Op::RayQueryGetIntersectionSphereRadiusNV).at(SPHERES).needs(Need::SPHERES),
+    intersection("rayQueryGetIntersectionSpherePositionNV", "f.3(ref query, const b)", Op::RayQueryGetIntersectionSpherePositionNV).at(SPHERES).needs(SPHERE_NEEDS),
+    intersection("rayQueryGetIntersectionSphereRadiusNV", "f(ref query, const b)", Op::RayQueryGetIntersectionSphereRadiusNV).at(SPHERES).needs(SPHERE_NEEDS),
     intersection("rayQueryGetIntersectionLSSHitValueNV", "f(ref query, const b)", Op::RayQueryGetIntersectionLSSHitValueNV).at(SPHERES).needs(Need::SWEPT_SPHERES),
     intersection("rayQueryGetIntersectionLSSPositionsNV", "void(ref query, const b, out f.3[2])", Op::RayQueryGetIntersectionLSSPositionsNV).at(SPHERES).needs(Need::SWEPT_SPHERES),
     intersection("rayQueryGetIntersectionLSSRadiiNV", "void(ref query, const b, out f.1[2])", Op::RayQueryGetIntersectionLSSRadiiNV).at(SPHERES).needs(Need::SWEPT_SPHERES),
-    intersection("rayQueryIsSphereHitNV", "b(ref query, const b)", Op::RayQueryIsSphereHitNV).at(SPHERES).needs(Need::SPHERES),
+    intersection("rayQueryIsSphereHitNV", "b(ref query, const b)", Op::RayQueryIsSphereHitNV).at(SPHERES).needs(SPHERE_NEEDS),
     intersection("rayQueryIsLSSHitNV", "b(ref query, const b)", Op::RayQueryIsLSSHitNV).at(SPHERES).needs(Need::SWEPT_SPHERES),
 ];

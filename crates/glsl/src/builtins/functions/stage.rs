@@ -86,4 +86,6 @@ pub const ROWS: &[Builtin] = &[
 
     with_form("debugPrintfEXT", Form::Formatted, Special(Rule::DebugPrintf)).at(&extension(0, 0, &[EXT_debug_printf])).precision_of(0),
     with_form("abortEXT", Form::Formatted, Special(Rule::Abort)).at(&extension(0, 0, &[EXT_abort])).precision_of(0),
+    row("writePackedPrimitiveIndices4x8NV", "void(u, u)", NONE, op(Op::WritePackedPrimitiveIndices4x8NV))
+        .at(&extension(320, 450, &[NV_mesh_shader]).only(Stages::MESH)),
 ];

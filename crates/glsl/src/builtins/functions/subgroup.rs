@@ -44,6 +44,7 @@ const QUAD_NEEDS: &[Need] = &[
 
 const VOTE_NEEDS: &[Need] = &[Need::Capability(Cap::SubgroupVoteKHR), Need::Extension("SPV_KHR_subgroup_vote")];
 const CORE_VOTE: &Availability = &since(NEVER, 460);
+const NV_VOTE: &Availability = &extension(NEVER, 150, &[NV_gpu_shader5]);
 const ARB_VOTE: &Availability = &extension(NEVER, 430, &[ARB_shader_group_vote]);
 const ARB_BALLOT: &Availability = &extension(NEVER, 450, &[ARB_shader_ballot]);
 const BALLOT_NEEDS: &[Need] = &[Need::Capability(Cap::SubgroupBallotKHR), Need::Extension("SPV_KHR_shader_ballot")];
@@ -217,4 +218,7 @@ pub const ROWS: &[Builtin] = &[
     row("swizzleInvocationsMaskedAMD", "T.n(T.n, const u.3)", WORDS, vendor(AMD_SET, 2)).at(AMD_MASKED),
     row("writeInvocationAMD", "T.n(T.n, T.n, u)", WORDS, vendor(AMD_SET, 3)).at(AMD_BALLOT),
     row("mbcntAMD", "u(u64)", NONE, vendor(AMD_SET, 4)).at(AMD_BALLOT),
+    row("anyThreadNV", "b(b)", NONE, op(SubgroupAnyKHR)).at(NV_VOTE).needs(VOTE_NEEDS),
+    row("allThreadsNV", "b(b)", NONE, op(SubgroupAllKHR)).at(NV_VOTE).needs(VOTE_NEEDS),
+    row("allThreadsEqualNV", "b(b)", NONE, op(SubgroupAllEqualKHR)).at(NV_VOTE).needs(VOTE_NEEDS),
 ];

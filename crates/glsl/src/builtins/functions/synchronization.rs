@@ -34,6 +34,8 @@ const SPLIT_NEEDS: &[Need] =
     &[Need::Capability(Capability::SplitBarrierINTEL), Need::Extension("SPV_EXT_split_barrier")];
 const CLOCK_NEEDS: &[Need] = &[Need::Capability(Capability::ShaderClockKHR), Need::Extension("SPV_KHR_shader_clock")];
 
+pub const HALVES: &Availability = &extension(NEVER, 430, &[NV_shader_atomic_fp16_vector]);
+
 const WHOLE: &[Scalar] = &[U32, I32, U64, I64];
 const ATOMIC: &[Scalar] = &[U32, I32, U64, I64, F32, F64, F16];
 
@@ -81,10 +83,16 @@ const fn split(name: &'static str, signature: &str, op: Op, order: Semantics) ->
 pub const ROWS: &[Builtin] = &[
     atomic("atomicAdd", ATOMIC, Add),
     scoped("atomicAdd", ATOMIC, Add),
+    on_memory("atomicAdd", "h.2(inout h.2, h.2)", NONE, Add).at(HALVES).overloads(&Overloads::ALL),
+    on_memory("atomicAdd", "h.4(inout h.4, h.4)", NONE, Add).at(HALVES).overloads(&Overloads::ALL),
     atomic("atomicMin", ATOMIC, Min),
     scoped("atomicMin", ATOMIC, Min),
+    on_memory("atomicMin", "h.2(inout h.2, h.2)", NONE, Min).at(HALVES).overloads(&Overloads::ALL),
+    on_memory("atomicMin", "h.4(inout h.4, h.4)", NONE, Min).at(HALVES).overloads(&Overloads::ALL),
     atomic("atomicMax", ATOMIC, Max),
     scoped("atomicMax", ATOMIC, Max),
+    on_memory("atomicMax", "h.2(inout h.2, h.2)", NONE, Max).at(HALVES).overloads(&Overloads::ALL),
+    on_memory("atomicMax", "h.4(inout h.4, h.4)", NONE, Max).at(HALVES).overloads(&Overloads::ALL),
     atomic("atomicAnd", WHOLE, And),
     scoped("atomicAnd", WHOLE, And),
     atomic("atomicOr", WHOLE, Or),
@@ -93,6 +101,8 @@ pub const ROWS: &[Builtin] = &[
     scoped("atomicXor", WHOLE, Xor),
     atomic("atomicExchange", ATOMIC, Exchange),
     scoped("atomicExchange", ATOMIC, Exchange),
+    on_memory("atomicExchange", "h.2(inout h.2, h.2)", NONE, Exchange).at(HALVES).overloads(&Overloads::ALL),
+    on_memory("atomicExchange", "h.4(inout h.4, h.4)", NONE, Exchange).at(HALVES).overloads(&Overloads::ALL),
     on_memory("atomicCompSwap", "T(inout T, T, T)", WHOLE, CompareSwap).at(BUFFERS),
     on_memory("atomicCompSwap", "T(inout T, T, T, i, i, i, i, i)", WHOLE, CompareSwap).at(SCOPED),
     on_memory("atomicLoad", "T(ref T, i, i, i)", ATOMIC, Load).at(SCOPED),

@@ -21,7 +21,8 @@ const KEYWORDS: &str = "break case continue default demote discard do else false
     rayQueryEXT subpassInput subpassInputMS coopmat tensorLayoutNV tensorViewNV spirv_type spirv_instruction spirv_execution_mode \
     spirv_execution_mode_id spirv_decorate spirv_decorate_id spirv_decorate_string spirv_storage_class spirv_by_reference spirv_literal \
     rayPayloadNV rayPayloadInNV hitAttributeNV callableDataNV callableDataInNV accelerationStructureNV pervertexEXT pervertexNV \
-    hitObjectNV hitObjectEXT hitObjectAttributeNV hitObjectAttributeEXT tensorARM";
+    hitObjectNV hitObjectEXT hitObjectAttributeNV hitObjectAttributeEXT tensorARM vector coopvecNV fcoopmatNV icoopmatNV ucoopmatNV \
+    perprimitiveNV perviewNV taskNV tileImageEXT attachmentEXT iattachmentEXT uattachmentEXT resourceheap samplerheap";
 
 /// Every word that could be a keyword or a type. The lexer says which are.
 fn possible_keywords() -> impl Iterator<Item = String> {

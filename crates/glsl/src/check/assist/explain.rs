@@ -52,7 +52,7 @@ impl Checker<'_> {
         let elements = types
             .element(ty)
             .into_iter()
-            .flat_map(|element| std::iter::repeat_n(element, types.element_count(ty).unwrap_or(0) as usize));
+            .flat_map(|element| std::iter::repeat_n(element, types.element_count(ty).unwrap_or(1) as usize));
         let mut parts = Vec::new();
         for part in elements.chain(types.members(ty).iter().map(|member| member.ty)) {
             if scalars.peek().is_none() {

@@ -42,29 +42,11 @@ impl Checker<'_> {
             return self.redeclare_block(name, qualifiers, members, instance);
         }
         self.check_not_reserved(name);
-        if qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD) {
+        if qualifiers.has(Flags::PUSH_CONSTANT | Flags::SHADER_RECORD | Flags::PER_TASK) {
             qualifiers.layout.packing.get_or_insert(Packing::Std430);
         }
         self.check_layout_storage(&qualifiers, span);
-        let packing = qualifiers.layout.packing;
-        qualifiers.flags.set(Flags::STATES_PACKING, packing.is_some());
-        if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
-            qualifiers.layout.inherit(defaults);
-        }
-        if let (Some(_), Some(first)) = (qualifiers.layout.format.take(), members.first()) {
-            self.error(written.span, "a format is for images").on_line_of(first.span.start);
-        }
-        let count = members.len();
-        for (index, member) in members.iter_mut().enumerate() {
-            self.check_not_reserved(Ident { name: member.name, token: member.span.start });
-            self.block_member(member, &qualifiers, index + 1 == count);
-        }
-        self.place_locations(&mut qualifiers, &mut members, span);
-        self.place_captures(&mut qualifiers, &mut members, span);
-        match packing {
-            Some(packing) => self.place_offsets(packing, &mut members),
-            None => self.warn_of_ignored_placement(&qualifiers, &members),
-        }
+        self.lay_out_block(&mut qualifiers, &mut members, written.span, span);
 
         let reference =
             qualifiers.has(Flags::BUFFER_REFERENCE).then(|| self.reference_type(name, qualifiers)).flatten();
@@ -74,6 +56,12 @@ impl Checker<'_> {
         if !self.require_tractable(Ty::Struct(id), span) {
             self.program.types.structs[id].members.iter_mut().for_each(|member| member.ty = Ty::Error);
         }
+        if qualifiers.has(Flags::BUFFER_TYPE) {
+            self.error_if(instance.is_some(), span, "a 'buffer_type' has no instance");
+            self.declare(name, Symbol::Type(Ty::Struct(id)));
+            return;
+        }
+        self.error_if(qualifiers.has(Flags::HEAP_BLOCK) && instance.is_none(), span, "a heap needs an instance name");
         if !qualifiers.has(Flags::BUFFER_REFERENCE) {
             self.declare_block_name(name, qualifiers.storage);
         } else if instance.is_none() {
@@ -83,12 +71,49 @@ impl Checker<'_> {
         self.on_line_of(name.token, |this| this.declare_instance(id, ty, qualifiers, instance, span));
     }
 
+    /// Completes the layouts of a block and its members. `written` is where its qualifiers are.
+    pub(super) fn lay_out_block(
+        &mut self,
+        qualifiers: &mut Qualifiers,
+        members: &mut [Member],
+        written: Span,
+        span: Span,
+    ) {
+        let packing = qualifiers.layout.packing;
+        qualifiers.flags.set(Flags::STATES_PACKING, packing.is_some());
+        if qualifiers.has(Flags::HEAP_BLOCK) {
+            qualifiers.layout.packing = Some(Packing::Scalar);
+        } else if let Some(defaults) = self.defaults.layout(qualifiers.storage) {
+            qualifiers.layout.inherit(defaults);
+        }
+        if let (Some(_), Some(first)) = (qualifiers.layout.format.take(), members.first()) {
+            self.error(written, "a format is for images").on_line_of(first.span.start);
+        }
+        let count = members.len();
+        for (index, member) in members.iter_mut().enumerate() {
+            self.check_not_reserved(Ident { name: member.name, token: member.span.start });
+            self.block_member(member, qualifiers, index + 1 == count);
+        }
+        self.place_locations(qualifiers, members, span);
+        self.place_captures(qualifiers, members, span);
+        match packing {
+            _ if qualifiers.has(Flags::HEAP_BLOCK) => {}
+            Some(packing) => self.place_offsets(packing, members),
+            None => self.warn_of_ignored_placement(qualifiers, members),
+        }
+    }
+
     fn check_block_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
         const TAKE_BLOCKS: Stages = Stages::TESSELLATION.and(&[Stage::Geometry, Stage::Fragment]);
         const GIVE_BLOCKS: Stages = Stages::TESSELLATION.and(&[Stage::Geometry, Stage::Vertex, Stage::Mesh]);
         let (availability, feature) = match qualifiers.storage {
             Storage::Uniform => (since(300, 140).or(300, 0, &[ARB_uniform_buffer_object]), "a uniform block"),
             Storage::Buffer => (since(310, 430).or(310, 0, &[ARB_shader_storage_buffer_object]), "a buffer block"),
+            Storage::In if qualifiers.has(Flags::PER_TASK) => (ALWAYS.only(Stages::MESH), "'taskNV in'"),
+            Storage::Out if qualifiers.has(Flags::PER_TASK) => {
+                (ALWAYS.only(Stages::of(&[Stage::Task])), "'taskNV out'")
+            }
+            Storage::Out if self.has(&[NV_mesh_shader], span) => (ALWAYS.only(Stages::MESH), "a block of outputs"),
             Storage::In => (IO_BLOCKS.only(TAKE_BLOCKS), "a block of inputs"),
             Storage::Out => (IO_BLOCKS.only(GIVE_BLOCKS), "a block of outputs"),
             Storage::Shared => (extension(0, 0, &[EXT_shared_memory_block]), "a 'shared' block"),
@@ -127,6 +152,7 @@ impl Checker<'_> {
     pub(super) fn block_member(&mut self, member: &mut Member, block: &Qualifiers, is_last: bool) {
         let Member { ty, span, qualifiers: own, .. } = *member;
         let (storage, contents) = (block.storage, self.program.types.contents(ty));
+        let is_heap = block.has(Flags::HEAP_BLOCK);
         let differs = |slot| own.layout.has(slot) && own.layout.get(slot) != block.layout.get(slot);
         let faults = [
             (
@@ -137,8 +163,16 @@ impl Checker<'_> {
                 !storage.is_varying() && own.has(Flags::INTERPOLATION | Flags::AUXILIARY),
                 "only inputs and outputs are interpolated",
             ),
-            (contents.intersects(Contents::OPAQUE), "a block cannot hold an opaque type, such as a sampler"),
-            (contents.intersects(Contents::COOPERATIVE), "a block cannot hold a cooperative matrix, layout or view"),
+            (
+                contents.intersects(Contents::DESCRIPTOR) && !is_heap,
+                "a block cannot hold an opaque type, such as a sampler",
+            ),
+            (own.layout.has(Slot::DescriptorSize) && !is_heap, "'descriptor_size' is for the members of a heap"),
+            (
+                contents.intersects(Contents::COOPERATIVE),
+                "a block cannot hold a cooperative matrix, vector, layout or view",
+            ),
+            (contents.intersects(Contents::SUB_BYTE), "a block cannot hold a float of fewer than 8 bits"),
             (
                 storage.is_varying() && contents.intersects(Contents::ENCODED),
                 "an input or output cannot hold a 'bfloat16_t' or an 8-bit float",
@@ -156,6 +190,7 @@ impl Checker<'_> {
         ];
         let qualifiers = &mut member.qualifiers;
         qualifiers.storage = storage;
+        qualifiers.flags |= block.flags & (Flags::MESH | Flags::HEAP_BLOCK);
         if !self.error_if_any(&faults, span) {
             if own.layout.has(Slot::Location) {
                 self.require(&BLOCK_LOCATIONS, "a member's location", span);
@@ -173,13 +208,15 @@ impl Checker<'_> {
         }
 
         qualifiers.layout.inherit(&block.layout);
-        qualifiers.flags |= block.flags & (Flags::MEMORY | Flags::PER_PRIMITIVE);
+        qualifiers.flags |= block.flags & Flags::MEMORY;
+        self.size_views(Some(ty), qualifiers, span);
         let may_be_runtime = is_last
             && (storage == Storage::Buffer
+                || is_heap
                 || storage == Storage::Uniform && self.has(&[EXT_uniform_buffer_unsized_array], span));
         self.require_sizes(ty, may_be_runtime || !self.version.is_es(), span);
         if let Some(slot) = self.program.types.open_slot(ty) {
-            slot.runtime = is_last && storage == Storage::Buffer;
+            slot.runtime = is_last && (storage == Storage::Buffer || is_heap);
         }
     }
 
@@ -202,7 +239,9 @@ impl Checker<'_> {
         for member in members {
             let location = member.qualifiers.layout.get(Slot::Location).unwrap_or(next);
             member.qualifiers.layout.set(Slot::Location, location);
-            next = location.saturating_add(self.program.types.locations(member.ty, false));
+            next = location.saturating_add(
+                self.program.types.locations(self.program.types.in_one_view(member.ty, &member.qualifiers), false),
+            );
             self.claim_locations(member.ty, &member.qualifiers, true, member.span);
         }
     }
@@ -328,6 +367,7 @@ impl Checker<'_> {
             self.require_io_array(ty, &qualifiers, block_span);
         }
         self.check_layout_type(ty, &qualifiers, block_span);
+        self.check_heap(ty, &qualifiers, block_span);
         self.require_numbering(ty, &qualifiers, block_span);
         self.claim_locations(ty, &qualifiers, false, block_span);
 

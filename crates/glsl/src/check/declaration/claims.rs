@@ -70,9 +70,10 @@ impl Checker<'_> {
         }
         let ty =
             types.element(ty).filter(|_| !is_member && ty.is_array() && qualifiers.is_arrayed_io(stage)).unwrap_or(ty);
+        let ty = types.in_one_view(ty, qualifiers);
         let count = match storage {
             Storage::In | Storage::Out => types.locations(ty, is_attribute),
-            Storage::Uniform => {
+            Storage::Uniform | Storage::TileImage => {
                 types.dimensions(ty).filter_map(|size| types.known_size(size)).fold(1, u32::saturating_mul)
             }
             _ => 1,
@@ -85,6 +86,7 @@ impl Checker<'_> {
         let (index, component) = (layout.get(Slot::Index).unwrap_or(0), layout.get(Slot::Component).unwrap_or(0));
         let scalar = base
             .component()
+            .or(base.image().map(|image| image.scalar))
             .map(|scalar| if scalar.is_integer() { Scalar::integer(scalar.bits(), true) } else { scalar });
         let kind = (scalar, qualifiers.flags & ((Flags::INTERPOLATION - Flags::SMOOTH) | Flags::AUXILIARY));
         let claim = |locations, components| Locations { storage, index, locations, components, kind, span };
@@ -97,18 +99,25 @@ impl Checker<'_> {
             let shares = |other: &&Locations| {
                 (other.storage, other.index) == (storage, index) && overlap(&other.locations, &claim.locations)
             };
-            let clash = self
-                .claims
-                .locations
-                .iter()
+            // A tile image is the attachment that the output at its location writes.
+            let is_other_view = |other: &&Locations| {
+                matches!(
+                    (other.storage, storage),
+                    (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)
+                ) && overlap(&other.locations, &claim.locations)
+            };
+            let mut taken = self.claims.locations.iter();
+            let clash = taken
+                .clone()
                 .filter(shares)
                 .find(|other| overlap(&other.components, &claim.components) || other.kind != kind);
+            let clash = clash.or_else(|| taken.find(|other| is_other_view(other) && other.kind != kind));
             let Some(other) = clash else {
                 self.claims.locations.push(claim);
                 continue;
             };
             let (location, earlier) = (other.locations.start.max(claim.locations.start), other.span);
-            let message = match overlap(&other.components, &claim.components) {
+            let message = match other.storage == storage && overlap(&other.components, &claim.components) {
                 true => format!("location {location} is already in use"),
                 false => format!(
                     "all that share location {location} need the same type of component and the same interpolation"

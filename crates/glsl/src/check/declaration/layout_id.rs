@@ -108,6 +108,11 @@ const INTERLOCK: Availability = fragment(extension(NEVER, 450, &[ARB_fragment_sh
 const RATE_INTERLOCK: Availability = fragment(extension(NEVER, 450, &[NV_shading_rate_image]));
 const QUADS: Availability = since(310, 140);
 const BLEND: Availability = fragment(since(320, NEVER).or(0, 0, &[KHR_blend_equation_advanced]));
+const HEAPS: Availability = extension(0, 0, &[EXT_descriptor_heap]).api(Api::Vulkan);
+const HEAP_BLOCKS: Availability = extension(0, 0, &[EXT_structured_descriptor_heap]).api(Api::Vulkan);
+const BANKS: Availability = extension(0, 0, &[NV_push_constant_bank]).api(Api::Vulkan);
+const TILE_IMAGE: Availability = fragment(extension(0, 0, &[EXT_shader_tile_image]));
+const TILES: Availability = extension(0, 0, &[QCOM_tile_shading]).only(Stages::of(&[Stage::Compute]));
 const FORMATS: Availability = since(310, 420).or(310, 0, &[ARB_shader_image_load_store]);
 
 #[rustfmt::skip]
@@ -200,6 +205,25 @@ static ROWS: &[(&str, Effect, Availability)] = &[
     ("sample_interlock_unordered", choice(Choice::Interlock, Mode::SampleInterlockUnorderedEXT), INTERLOCK),
     ("shading_rate_interlock_ordered", choice(Choice::Interlock, Mode::ShadingRateInterlockOrderedEXT), RATE_INTERLOCK),
     ("shading_rate_interlock_unordered", choice(Choice::Interlock, Mode::ShadingRateInterlockUnorderedEXT), RATE_INTERLOCK),
+    ("passthrough", Effect::Flag(Flags::PASSTHROUGH), extension(0, 0, &[NV_geometry_shader_passthrough]).only(Stages::GEOMETRY)),
+    ("viewport_relative", Effect::Flag(Flags::VIEWPORT_RELATIVE), extension(0, 0, &[NV_viewport_array2]).only(CAPTURED)),
+    ("secondary_view_offset", Effect::Slot(Slot::SecondaryViewOffset, u32::MAX), extension(0, 0, &[NV_stereo_view_rendering]).only(CAPTURED)),
+    ("override_coverage", Effect::Flag(Flags::OVERRIDE_COVERAGE), fragment(extension(0, 0, &[NV_sample_mask_override_coverage]))),
+    ("bank", Effect::Slot(Slot::Bank, 15), BANKS),
+    ("member_offset", Effect::Slot(Slot::MemberOffset, u32::MAX), BANKS),
+    ("non_coherent_color_attachment_readEXT", choice(Choice::NonCoherentColor, Mode::NonCoherentColorAttachmentReadEXT), TILE_IMAGE),
+    ("non_coherent_depth_attachment_readEXT", choice(Choice::NonCoherentDepth, Mode::NonCoherentDepthAttachmentReadEXT), TILE_IMAGE),
+    ("non_coherent_stencil_attachment_readEXT", choice(Choice::NonCoherentStencil, Mode::NonCoherentStencilAttachmentReadEXT), TILE_IMAGE),
+    ("non_coherent_attachment_readQCOM", choice(Choice::NonCoherentTile, Mode::NonCoherentTileAttachmentReadQCOM), fragment(TILES)),
+    ("tile_attachmentQCOM", Effect::Flag(Flags::TILE_ATTACHMENT), TILES.only(Stages::of(&[Stage::Fragment, Stage::Compute]))),
+    ("shading_rate_xQCOM", Effect::Count(Count::TileRateX), TILES),
+    ("shading_rate_yQCOM", Effect::Count(Count::TileRateY), TILES),
+    ("shading_rate_zQCOM", Effect::Count(Count::TileRateZ), TILES),
+    ("descriptor_heap", Effect::Flag(Flags::DESCRIPTOR_HEAP), HEAPS),
+    ("descriptor_stride", Effect::Slot(Slot::DescriptorSize, u32::MAX), HEAPS),
+    ("descriptor_size", Effect::Slot(Slot::DescriptorSize, u32::MAX), HEAP_BLOCKS),
+    ("heap_offset", Effect::Slot(Slot::HeapOffset, u32::MAX), HEAP_BLOCKS),
+    ("buffer_type", Effect::Flag(Flags::BUFFER_TYPE), HEAP_BLOCKS),
 ];
 
 /// What may follow `blend_support_`.
@@ -281,7 +305,10 @@ impl Checker<'_> {
             );
             return;
         }
-        let value = id.value.and_then(|value| self.layout_value(name, value));
+        let value = id.value.and_then(|value| match effect {
+            Effect::Slot(Slot::HeapOffset, _) => self.heap_offset(value),
+            _ => self.layout_value(name, value),
+        });
         match (effect, value) {
             (Effect::Slot(slot, end), Some(value)) if self.accepts_slot(name, slot, value, end, span) => {
                 qualifiers.layout.set(slot, value)
@@ -368,7 +395,7 @@ impl Checker<'_> {
         let end = if is_lifted { u32::MAX } else { end };
         match slot {
             _ if value >= end => _ = self.error(span, format!("'{name}' must be less than {end}")),
-            Slot::Align | Slot::ReferenceAlign if !value.is_power_of_two() => {
+            Slot::Align | Slot::ReferenceAlign | Slot::DescriptorSize if !value.is_power_of_two() => {
                 _ = self.error(span, format!("'{name}' must be a power of two"))
             }
             _ => {
@@ -388,9 +415,16 @@ impl Checker<'_> {
     }
 
     fn accepts_count(&mut self, name: &str, count: Count, value: u32, span: Span) -> bool {
-        let stage = self.config.stage;
+        let (stage, is_nv_mesh) = (self.config.stage, self.has(&[NV_mesh_shader], span));
         let changed = |name: &str| self.resources.changed_limit(name).map(|limit| limit as u32);
         let range = match count {
+            Count::LocalSizeX if is_nv_mesh => 1..=self.resources.limit("gl_MaxMeshWorkGroupSizeNV"),
+            Count::LocalSizeY | Count::LocalSizeZ if is_nv_mesh => 1..=1,
+            Count::Primitives if is_nv_mesh => 0..=self.resources.limit("gl_MaxMeshOutputPrimitivesNV"),
+            Count::TileRateX | Count::TileRateY if !value.is_power_of_two() => {
+                self.error(span, format!("'{name}' must be a power of two"));
+                return false;
+            }
             Count::LocalSizeX | Count::LocalSizeY | Count::LocalSizeZ if stage == Stage::Compute => {
                 let sizes = Constant::named("gl_MaxComputeWorkGroupSize");
                 1..=sizes.map_or(0, |sizes| self.resources.constant(sizes, count as usize) as u32)
@@ -403,7 +437,7 @@ impl Checker<'_> {
             Count::Vertices if stage == Stage::Geometry => 0..=self.resources.limit("gl_MaxGeometryOutputVertices"),
             Count::Vertices if stage == Stage::Mesh => 0..=changed("MaxMeshOutputVerticesEXT").unwrap_or(MESH_OUTPUTS),
             Count::Primitives => 0..=changed("MaxMeshOutputPrimitivesEXT").unwrap_or(MESH_OUTPUTS),
-            Count::Vertices | Count::Invocations | Count::Views => 1..=u32::MAX,
+            Count::Vertices | Count::Invocations | Count::Views | Count::TileRateZ => 1..=u32::MAX,
             _ => return true,
         };
         if value < *range.start() {

@@ -27,12 +27,13 @@ impl Checker<'_> {
                 (Storage::Uniform | Storage::Buffer, _) => {
                     _ = self.require(&UNIFORM_LOCATIONS, "a uniform's location", span)
                 }
-                _ if storage.is_ray_data() || storage == Storage::Spirv => {}
+                _ if storage.is_ray_data() || matches!(storage, Storage::Spirv | Storage::TileImage) => {}
                 _ => _ = self.error(span, "'location' is for inputs, outputs and uniforms"),
             }
         }
-        let is_laid_out =
-            storage.is_resource() || storage == Storage::Shared && self.has(&[EXT_shared_memory_block], span);
+        let is_laid_out = storage.is_resource()
+            || qualifiers.has(Flags::PER_TASK)
+            || storage == Storage::Shared && self.has(&[EXT_shared_memory_block], span);
         let has_packing =
             layout.packing.is_some() || layout.matrix.is_some() || layout.has_any(&[Slot::Offset, Slot::Align]);
         let is_bound = layout.has_any(&[Slot::Set, Slot::Binding]);
@@ -40,6 +41,12 @@ impl Checker<'_> {
             (layout.has(Slot::Component) && !layout.has(Slot::Location), "'component' needs a 'location'"),
             (layout.has(Slot::Component) && !storage.is_varying(), "'component' is for inputs and outputs"),
             (layout.has(Slot::Index) && !layout.has(Slot::Location), "'index' needs a 'location'"),
+            (layout.has(Slot::Location) && qualifiers.has(Flags::PER_TASK), "a 'taskNV' block has no 'location'"),
+            (!layout.has(Slot::Location) && storage == Storage::TileImage, "a tile image needs a 'location'"),
+            (
+                layout.has_any(&[Slot::Bank, Slot::MemberOffset]) && !qualifiers.has(Flags::PUSH_CONSTANT),
+                "'bank' and 'member_offset' are for push constants",
+            ),
             (layout.has(Slot::Index) && storage != Storage::Out, "'index' is for outputs"),
             (layout.has(Slot::Binding) && !storage.is_resource(), "'binding' is for uniforms and buffers"),
             (layout.has(Slot::Stream) && storage != Storage::Out, "'stream' is for outputs"),
@@ -88,6 +95,11 @@ impl Checker<'_> {
             needs_attachment && !layout.has(Slot::Attachment),
             span,
             "a subpass input needs 'layout(input_attachment_index = …)'",
+        );
+        self.error_if(
+            is_subpass && self.has(&[EXT_shader_tile_image], span),
+            span,
+            "subpass inputs cannot go with GL_EXT_shader_tile_image",
         );
         if layout.is_empty() {
             return;
@@ -186,6 +198,7 @@ impl Checker<'_> {
         let (base, is_block) = (types.base(ty), types.is_block(ty));
         let has_location = layout.has(Slot::Location)
             || qualifiers.spirv.is_some()
+            || qualifiers.has(Flags::PER_TASK)
             || is_block && types.members(base).iter().any(|member| member.qualifiers.layout.has(Slot::Location));
         let is_loose = qualifiers.storage == Storage::Uniform && !is_block && types.contains(ty, Contents::DATA);
         if (qualifiers.storage.is_varying() || is_loose && !config.dialect.is_vulkan())
@@ -197,8 +210,13 @@ impl Checker<'_> {
         }
         let is_descriptor =
             is_block || types.contains(base, Contents::SAMPLER) && base.is_opaque() && config.dialect.is_vulkan();
-        let is_unbound = qualifiers
-            .has(Flags::PUSH_CONSTANT | Flags::HIT_OBJECT_RECORD | Flags::SHADER_RECORD | Flags::BUFFER_REFERENCE);
+        let is_unbound = qualifiers.has(
+            Flags::PUSH_CONSTANT
+                | Flags::HIT_OBJECT_RECORD
+                | Flags::SHADER_RECORD
+                | Flags::BUFFER_REFERENCE
+                | Flags::HEAP,
+        );
         if !qualifiers.storage.is_resource() || layout.has(Slot::Binding) {
             return;
         }

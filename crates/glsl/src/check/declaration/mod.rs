@@ -3,6 +3,7 @@
 mod block;
 mod claims;
 mod function;
+mod heap;
 mod intrinsics;
 mod layout_id;
 mod layout_rules;

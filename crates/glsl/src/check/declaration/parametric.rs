@@ -1,12 +1,13 @@
-//! Cooperative matrices, tensors, and their layouts and views, from their arguments.
+//! Long vectors, cooperative vectors and matrices, tensors, and their layouts and views, from their arguments.
 
 use crate::check::Checker;
 use crate::extension::Extension::*;
 use crate::hir::{Expr, ExprId, ExprKind, Features};
+use crate::limits;
 use crate::syntax::{self as ast, ArgumentValue};
 use crate::tokens::Span;
 use crate::types::TypeArgument::{self, Number};
-use crate::types::{Family, Scalar, Ty};
+use crate::types::{CooperativeMatrix, Family, Scalar, Ty};
 
 const TENSOR_DIMENSIONS: u32 = 5;
 const CLAMP_MODES: u32 = 5;
@@ -57,24 +58,45 @@ impl Checker<'_> {
         if family == Family::Tensor {
             return self.tensor_type(&arguments, span);
         }
-        let checked = match family {
-            Family::CooperativeMatrix => {
-                self.modes.features |= Features::VULKAN_MEMORY_MODEL | Features::STORAGE_BUFFER_CLASS;
-                check_matrix(&arguments)
-            }
-            _ => complete_tensor(family, &mut arguments),
+
+        let (kept_as, checked) = match family {
+            Family::CooperativeMatrix => (family, check_matrix(&arguments)),
+            Family::LongVector | Family::CooperativeVector => (family, self.complete_vector(family, &mut arguments)),
+            Family::TensorLayout | Family::TensorView => (family, complete_tensor(family, &mut arguments)),
+            _ => (Family::CooperativeMatrix, complete_first_matrix(family, &mut arguments)),
         };
         if let Err(fault) = checked {
             self.error(span, format!("'{}' {fault}", family.name()));
             return Ty::Error;
         }
-        self.program.types.parametric(family, arguments)
+        self.program.types.parametric(kept_as, arguments)
+    }
+
+    /// Adds the size that holds if nothing is specialised.
+    fn complete_vector(&self, family: Family, arguments: &mut Vec<TypeArgument>) -> Result<(), &'static str> {
+        let [TypeArgument::Type(component), size] = arguments[..] else {
+            return Err("takes a component type and a size");
+        };
+        if !component.is_scalar() || family == Family::CooperativeVector && component == Ty::BOOL {
+            return Err("cannot have components of this type");
+        }
+        let default_size = match size {
+            Number(size @ 1..=limits::VECTOR_COMPONENTS) => size,
+            TypeArgument::Named(variable) => {
+                let default = self.program.variables[variable].value;
+                default.and_then(|default| self.program.constant_integer(default)).unwrap_or(1) as u32
+            }
+            TypeArgument::Computed(_) => 1,
+            _ => return Err("must have from 1 to 4,096 components"),
+        };
+        arguments.push(Number(default_size));
+        Ok(())
     }
 
     fn tensor_type(&mut self, arguments: &[TypeArgument], span: Span) -> Ty {
         let (element, rank) = match *arguments {
             [TypeArgument::Type(Ty::Numeric(element)), Number(rank)]
-                if element.is_scalar() && rank.cast_signed() > 0 =>
+                if element.is_scalar() && !element.scalar.is_microscaled() && rank.cast_signed() > 0 =>
             {
                 (element.scalar, rank)
             }
@@ -106,10 +128,29 @@ fn check_matrix(arguments: &[TypeArgument]) -> Result<(), &'static str> {
     match role {
         _ if !are_numbers(&arguments[1..]) => Err(USAGE),
         _ if !component.is_scalar() || component.component() == Some(Scalar::Bool) => Err("holds integers or floats"),
+        _ if component.component().is_some_and(Scalar::is_microscaled) => Err("cannot hold a microscaling format"),
         _ if is_empty(rows) || is_empty(columns) => Err("needs at least one row and one column"),
         Number(0..=2) => Ok(()),
         _ => Err("has the use 'gl_MatrixUseA', 'gl_MatrixUseB' or 'gl_MatrixUseAccumulator'"),
     }
+}
+
+/// Turns the arguments of `fcoopmatNV` and its kin into those of `coopmat`.
+fn complete_first_matrix(family: Family, arguments: &mut Vec<TypeArgument>) -> Result<(), &'static str> {
+    let ([Number(bits), _, _, _], true) = (&arguments[..], are_numbers(arguments)) else {
+        return Err("takes the bits of a component, a scope, rows and columns");
+    };
+    let scalar = match (family, *bits) {
+        (Family::FloatMatrixNv, 16) => Scalar::F16,
+        (Family::FloatMatrixNv, 32) => Scalar::F32,
+        (Family::FloatMatrixNv, 64) => Scalar::F64,
+        (Family::FloatMatrixNv, _) => return Err("has components of 16, 32 or 64 bits"),
+        (_, bits @ (8 | 16 | 32)) => Scalar::integer(bits, family == Family::SignedMatrixNv),
+        _ => return Err("has components of 8, 16 or 32 bits"),
+    };
+    arguments[0] = TypeArgument::Type(Ty::scalar(scalar));
+    arguments.push(CooperativeMatrix::ANY_USE);
+    Ok(())
 }
 
 /// Adds the arguments that were left out.

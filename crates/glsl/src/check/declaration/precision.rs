@@ -71,8 +71,8 @@ impl Checker<'_> {
         if !self.defaults.obeys_precision || base == Ty::Error {
             return Precision::None;
         }
-        // A cooperative matrix takes no default.
-        if self.program.types.cooperative_matrix(base).is_some_and(|matrix| matrix.scalar.has_precision()) {
+        // A cooperative matrix or a long vector takes no default.
+        if matches!(base, Ty::Parametric(_)) && self.program.types.scalar_of(base).is_some_and(Scalar::has_precision) {
             return written;
         }
         let Some(family) = family(base) else {

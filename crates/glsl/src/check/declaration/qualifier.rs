@@ -2,7 +2,7 @@
 
 use super::layout_id::StageLayout;
 use super::precision::precision_of;
-use crate::builtins::{ALWAYS, Availability, NEVER, Stages, extension, since};
+use crate::builtins::{ALWAYS, Api, Availability, NEVER, Stages, extension, since};
 use crate::check::Checker;
 use crate::config::Stage::{self, *};
 use crate::extension::Extension::*;
@@ -60,6 +60,7 @@ fn meaning(word: Word, site: Site, stage: Stage) -> (Meaning, Availability) {
         Word::Attribute => (storage(S::In), OLD_INTERFACE.only(Stages::VERTEX)),
         Word::Varying => (storage(if stage == Vertex { S::Out } else { S::In }), OLD_INTERFACE),
         Word::Uniform => (storage(S::Uniform), ALWAYS),
+        Word::ResourceHeap | Word::SamplerHeap => (storage(S::Uniform), ALWAYS.api(Api::Vulkan)),
         Word::Buffer => (storage(S::Buffer), ALWAYS),
         Word::Shared => {
             (storage(S::Shared), since(310, 430).or(310, 0, &[ARB_compute_shader]).only(Stages::WORK_GROUP))
@@ -82,6 +83,9 @@ fn meaning(word: Word, site: Site, stage: Stage) -> (Meaning, Availability) {
         Word::PerVertex => (Flag(Flags::PER_VERTEX), extension(0, 0, &[EXT_fragment_shader_barycentric])),
         Word::PerVertexNv => (Flag(Flags::PER_VERTEX | Flags::NV_SPELLING), ALWAYS),
         Word::PerPrimitive => (Flag(Flags::PER_PRIMITIVE), only(&[Fragment, Mesh])),
+        Word::PerView => (Flag(Flags::PER_VIEW), only(&[Mesh])),
+        Word::PerTask => (Flag(Flags::PER_TASK), only(&[Task, Mesh])),
+        Word::TileImage => (storage(S::TileImage), only(&[Fragment])),
         Word::Invariant => (Flag(Flags::INVARIANT), ALWAYS),
         Word::Precise => (Flag(Flags::PRECISE), ALWAYS),
         Word::NonUniform => (Flag(Flags::NON_UNIFORM), ALWAYS),
@@ -145,6 +149,11 @@ impl Checker<'_> {
                     rank = rank.max(own_rank);
                     written.ends_in_flag = matches!(meaning, Meaning::Flag(_));
                     self.add_word(&mut written.qualifiers, meaning, span);
+                    written.qualifiers.flags |= match word {
+                        Word::ResourceHeap => Flags::RESOURCE_HEAP,
+                        Word::SamplerHeap => Flags::SAMPLER_HEAP,
+                        _ => Flags::empty(),
+                    };
                 }
                 QualifierKind::Layout(ids) => {
                     if std::mem::replace(&mut has_layout, true) && !self.tolerates(Offence::RepeatedLayout) {
@@ -225,8 +234,7 @@ impl Checker<'_> {
             self.error(span, format!("'{keyword}' {fault}"));
         }
         if site == Site::Local {
-            let is_interface =
-                qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::INVARIANT | Flags::PER_PRIMITIVE);
+            let is_interface = qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::INVARIANT | Flags::MESH);
             self.error_if(
                 is_interface && fault.is_none(),
                 span,

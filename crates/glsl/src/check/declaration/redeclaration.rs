@@ -1,20 +1,23 @@
 //! Redeclarations of built-in variables and blocks, which size them, qualify them, or leave members out.
 
 use super::qualifier::Written;
+use crate::builtins::constants::MICROMAP_SWITCH;
 use crate::builtins::{ALWAYS, Availability, NEVER, extension, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::extension::Extension::*;
-use crate::hir::Variable;
+use crate::hir::{Variable, VariableId};
 use crate::name::Name;
 use crate::syntax::{Declarator, Ident};
 use crate::tokens::Span;
-use crate::types::{Flags, Member, Qualifiers, Slot, Ty};
+use crate::types::{Flags, Member, Qualifiers, Slot, Storage, Ty};
 
 const REDECLARATION: Availability = since(320, 130).or(310, 130, &[EXT_shader_io_blocks, OES_shader_io_blocks]);
 const SEPARATE: Availability = extension(NEVER, 0, &[ARB_separate_shader_objects]).until(NEVER, 150);
 
-const REDECLARABLE: [(&str, Availability); 19] = [
+const PLACING: Flags = Flags::VIEWPORT_RELATIVE.union(Flags::OVERRIDE_COVERAGE);
+
+const REDECLARABLE: [(&str, Availability); 22] = [
     (
         "gl_FragDepth",
         since(320, 420).or(300, 420, &[EXT_conservative_depth, EXT_shader_io_blocks, OES_shader_io_blocks]),
@@ -31,6 +34,9 @@ const REDECLARABLE: [(&str, Availability); 19] = [
     ("gl_PrimitivePointIndicesEXT", REDECLARATION),
     ("gl_PrimitiveLineIndicesEXT", REDECLARATION),
     ("gl_PrimitiveTriangleIndicesEXT", REDECLARATION),
+    ("gl_PrimitiveIndicesNV", REDECLARATION),
+    ("gl_Layer", extension(0, 0, &[NV_viewport_array2, NV_stereo_view_rendering])),
+    ("gl_SampleMask", extension(0, 0, &[NV_sample_mask_override_coverage])),
     ("gl_Color", REDECLARATION),
     ("gl_SecondaryColor", REDECLARATION),
     ("gl_FrontColor", REDECLARATION),
@@ -54,6 +60,10 @@ impl Checker<'_> {
     pub(super) fn redeclare_built_in(&mut self, declarator: &Declarator, ty: Ty, written: &Written) -> bool {
         let (name, span) = (declarator.name.name, declarator.name.span());
         let spelling = self.text(name);
+        if let Some(switch) = self.program.micromap_switch.filter(|_| spelling == MICROMAP_SWITCH) {
+            self.choose_micromaps(switch, declarator, ty, written.qualifiers);
+            return true;
+        }
         let Some(&(text, ref availability)) = REDECLARABLE.iter().find(|row| row.0 == spelling) else {
             return false;
         };
@@ -86,11 +96,22 @@ impl Checker<'_> {
             ),
             (declarator.initializer.is_some(), "a built-in cannot have an initialiser"),
             (
+                matches!(text, "gl_Layer" | "gl_SampleMask")
+                    && !new.has(PLACING)
+                    && !new.layout.has(Slot::SecondaryViewOffset),
+                "this built-in can be redeclared only to give it a layout of its extension",
+            ),
+            (
                 must_precede_use && self.program.variables[variable].is_used,
                 "this built-in must be redeclared before it is used",
             ),
         ];
         self.error_if_any(&faults, span);
+        let qualifiers = &mut self.program.variables[variable].qualifiers;
+        qualifiers.flags |= new.flags & PLACING;
+        new.layout
+            .get(Slot::SecondaryViewOffset)
+            .inspect(|&offset| qualifiers.layout.set(Slot::SecondaryViewOffset, offset));
         self.redeclare_type(name, known, ty, span);
         self.check_array_bound(name, self.program.types.length(ty).unwrap_or(0), span);
         if self.arrayed_io.contains(&variable) {
@@ -112,6 +133,25 @@ impl Checker<'_> {
             "this disagrees with an earlier redeclaration",
         );
         true
+    }
+
+    fn choose_micromaps(
+        &mut self,
+        switch: VariableId,
+        declarator: &Declarator,
+        mut ty: Ty,
+        mut qualifiers: Qualifiers,
+    ) {
+        let value = self.initial_value(declarator, &mut ty, &mut qualifiers);
+        let value = value.filter(|&value| self.program.is_folded(value) && self.program.ty(value) == Ty::BOOL);
+        let fits = value.is_some() && ty == Ty::BOOL && qualifiers == Qualifiers::new(Storage::Const);
+        if !self.error_if(
+            !fits,
+            declarator.name.span(),
+            "this can be redeclared only as a plain 'const bool' with a value",
+        ) {
+            self.program.variables[switch].value = value;
+        }
     }
 
     fn redeclare_type(&mut self, name: Name, known: Ty, ty: Ty, span: Span) {
@@ -150,7 +190,9 @@ impl Checker<'_> {
         let span = name.span();
         let instance_name = instance.map(|instance| self.text(instance.name.name));
         let matches = |block: &&crate::builtins::variables::BuiltinBlock| {
-            block.name == self.text(name.name) && block.instance == instance_name && block.storage == qualifiers.storage
+            block.name == self.text(name.name)
+                && block.instance == instance_name
+                && (block.storage == qualifiers.storage || qualifiers.has(Flags::PASSTHROUGH))
         };
         let Some(block) = self.built_in_blocks().find(matches) else {
             self.error(span, "this stage has no built-in block with this name, storage and instance name");
@@ -202,6 +244,9 @@ impl Checker<'_> {
         }
         kept.retain(|known| members.iter().any(|member| member.name == known.name));
         let mut own = own;
+        if qualifiers.has(Flags::PASSTHROUGH) {
+            own = Qualifiers { flags: Flags::PASSTHROUGH, ..Qualifiers::new(qualifiers.storage) };
+        }
         qualifiers.layout.get(Slot::Stream).inspect(|&stream| own.layout.set(Slot::Stream, stream));
         if let Some(buffer) = qualifiers.layout.get(Slot::XfbBuffer).filter(|_| is_captured) {
             own.layout.set(Slot::XfbBuffer, buffer);
@@ -213,7 +258,10 @@ impl Checker<'_> {
 
     fn redeclare_member(&mut self, known: &mut Member, member: &Member, block: &Qualifiers) {
         let (new, span) = (&member.qualifiers, member.span);
-        self.redeclare_type(member.name, known.ty, member.ty, span);
+        self.size_views(Some(member.ty), new, span);
+        let types = &self.program.types;
+        let [known_ty, ty] = [known.ty, member.ty].map(|ty| types.in_one_view(ty, &known.qualifiers));
+        self.redeclare_type(member.name, known_ty, ty, span);
         let differs = |slot| new.layout.has(slot) && new.layout.get(slot) != block.layout.get(slot);
         let mut others = new.layout;
         [Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream]
@@ -229,8 +277,8 @@ impl Checker<'_> {
                 "a member cannot have another 'xfb_buffer' or 'stream' than its block",
             ),
             (
-                known.qualifiers.has(Flags::PER_PRIMITIVE) != (new.flags | block.flags).contains(Flags::PER_PRIMITIVE),
-                "a redeclaration cannot add or drop 'perprimitiveEXT'",
+                known.qualifiers.flags & Flags::MESH != (new.flags | block.flags) & Flags::MESH,
+                "a redeclaration cannot add or drop 'perprimitiveEXT' or 'perviewNV'",
             ),
         ];
         if !self.error_if_any(&faults, span) {

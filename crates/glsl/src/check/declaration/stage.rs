@@ -4,7 +4,7 @@ use spirv::{BuiltIn, ExecutionMode as Mode};
 
 use super::layout_id::StageLayout;
 use super::qualifier::{Site, Written};
-use crate::builtins::constants::Constant;
+use crate::builtins::constants::{Constant, MESH_VIEWS, MICROMAP_SWITCH};
 use crate::builtins::{Availability, since};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -14,7 +14,7 @@ use crate::hir::{Choice, Count, Features, LOCAL_SIZE, LOCAL_SIZE_ID, Variable, V
 use crate::rules::Rule;
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
-use crate::types::{Flags, Precision, Slot, Storage};
+use crate::types::{Flags, Precision, Qualifiers, Slot, Storage, Ty};
 
 impl Checker<'_> {
     pub(super) fn lone_qualifiers(&mut self, list: ast::List<ast::Qualifier>, names: ast::List<Ident>) {
@@ -38,7 +38,14 @@ impl Checker<'_> {
     /// `invariant a;` and `precise a;`
     fn requalify(&mut self, name: Ident, written: &Written) {
         let (span, mut added) = (name.span(), written.qualifiers);
-        // A built-in constant takes an id, and stays the constant that it is.
+        if let (MICROMAP_SWITCH, Some(id)) = (self.text(name.name), added.layout.get(Slot::ConstantId))
+            && let Some(switch) = self.program.micromap_switch
+        {
+            let qualifiers = &mut self.program.variables[switch].qualifiers;
+            qualifiers.flags |= Flags::SPECIALIZED;
+            return qualifiers.layout.set(Slot::ConstantId, id);
+        }
+        // Any other built-in constant takes an id, and stays the constant that it is.
         if Constant::named(self.text(name.name)).is_some() {
             added.layout.clear(Slot::ConstantId);
         }
@@ -72,9 +79,7 @@ impl Checker<'_> {
         let Variable { ty, is_used, .. } = self.program.variables[variable];
         let is_used = member.map_or(is_used, |index| self.claims.used_members.contains(&(variable, index)));
         let qualifiers = match (member, ty) {
-            (Some(index), crate::types::Ty::Struct(id)) => {
-                &mut self.program.types.structs[id].members[index as usize].qualifiers
-            }
+            (Some(index), Ty::Struct(id)) => &mut self.program.types.structs[id].members[index as usize].qualifiers,
             _ => &mut self.program.variables[variable].qualifiers,
         };
         qualifiers.flags |= added.flags;
@@ -114,7 +119,8 @@ impl Checker<'_> {
             Slot::XfbOffset,
             Slot::ConstantId,
         ];
-        let has_others = !(qualifiers.flags - Flags::INVARIANT).is_empty() || qualifiers.precision != Precision::None;
+        let has_others = !(qualifiers.flags - Flags::INVARIANT - Flags::DESCRIPTOR_HEAP).is_empty()
+            || qualifiers.precision != Precision::None;
         self.error_if(
             has_others || layout.has_any(&needs_object),
             span,
@@ -194,6 +200,16 @@ impl Checker<'_> {
         }
     }
 
+    /// Sizes what is `perviewNV`, given its type for one vertex or primitive.
+    pub(super) fn size_views(&mut self, ty: Option<Ty>, qualifiers: &Qualifiers, span: Span) {
+        let Some(ty) = ty.filter(|_| qualifiers.has(Flags::PER_VIEW)) else { return };
+        if let Some(slot) = self.program.types.open_slot(ty) {
+            slot.size = Some(MESH_VIEWS);
+        }
+        let fits = self.program.types.length(ty) == Some(MESH_VIEWS);
+        self.error_if(!fits, span, "what is 'perviewNV' needs a dimension of 'gl_MaxMeshViewCountNV' elements");
+    }
+
     pub(in crate::check) fn shrink_untouched_io(&mut self) {
         if !self.follows(Rule::UnindexedVertexArraysShrink) {
             return;
@@ -215,6 +231,10 @@ impl Checker<'_> {
             (Stage::Geometry, _) => (self.modes.input_vertices(), "the input primitive"),
             (Stage::Fragment, _) => (Some(3), "a triangle"),
             (_, Storage::In) => (Some(self.resources.limit("gl_MaxPatchVertices")), "'gl_MaxPatchVertices'"),
+            _ if qualifiers.built_in.is_some_and(|id| id.row().decoration == Some(BuiltIn::PrimitiveIndicesNV)) => {
+                let factors = self.modes.count(Count::Primitives).zip(self.modes.output_vertices());
+                (factors.map(|(primitives, vertices)| primitives.saturating_mul(vertices)), "the layout of the stage")
+            }
             _ if is_indices || qualifiers.has(Flags::PER_PRIMITIVE) => {
                 (self.modes.count(Count::Primitives), "'max_primitives'")
             }
@@ -242,7 +262,7 @@ impl Checker<'_> {
                 &[EXT_tessellation_shader, OES_tessellation_shader, ARB_tessellation_shader],
             ),
             Stage::Compute => since(310, 430).or(310, 420, &[ARB_compute_shader]),
-            Stage::Task | Stage::Mesh => crate::builtins::extension(0, 0, &[EXT_mesh_shader]),
+            Stage::Task | Stage::Mesh => crate::builtins::extension(0, 0, &[EXT_mesh_shader, NV_mesh_shader]),
             _ => return,
         };
         let end = Span::token(self.tokens.list.len() as u32 - 1);

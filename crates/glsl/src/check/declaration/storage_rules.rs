@@ -5,9 +5,10 @@ use crate::builtins::{NEVER, Stages, since};
 use crate::check::Checker;
 use crate::config::Stage;
 use crate::extension::Extension::*;
+use crate::hir::Features;
 use crate::rules::Offence;
 use crate::tokens::Span;
-use crate::types::{Contents, Flags, Qualifiers, Storage, Ty};
+use crate::types::{Contents, Flags, ImageClass, Qualifiers, Storage, Ty};
 
 const NEEDS_FLAT: Contents = Contents::INTEGER.union(Contents::FLOAT64);
 
@@ -15,10 +16,18 @@ impl Checker<'_> {
     /// The rules for a variable outside blocks.
     pub(super) fn check_storage(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
         let (storage, contents) = (qualifiers.storage, self.program.types.contents(ty));
+        if let base @ Ty::Parametric(_) = self.program.types.base(ty)
+            && self.program.types.scalar_of(base).is_some()
+        {
+            self.modes.features |= Features::STORAGE_BUFFER_CLASS;
+            if contents.intersects(Contents::COOPERATIVE) {
+                self.modes.features |= Features::VULKAN_MEMORY_MODEL;
+            }
+        }
         if !storage.is_resource() {
             self.require_arithmetic(ty, "a variable outside a block, of", span);
         }
-        if storage == Storage::Local && !contents.intersects(Contents::OPAQUE) {
+        if storage == Storage::Local && !contents.intersects(Contents::DESCRIPTOR) {
             return;
         }
 
@@ -32,15 +41,26 @@ impl Checker<'_> {
         }
         let faults = [
             (
-                contents.intersects(Contents::OPAQUE - Contents::RAY_QUERY)
-                    && !matches!(storage, Storage::Uniform | Storage::Spirv),
+                contents.intersects(Contents::DESCRIPTOR - Contents::RAY_QUERY)
+                    && !matches!(storage, Storage::Uniform | Storage::Spirv | Storage::TileImage),
                 "an opaque type, such as a sampler, can only be a uniform or a parameter",
             ),
             (
                 contents.intersects(Contents::COOPERATIVE)
                     && !matches!(storage, Storage::Local | Storage::Global | Storage::Const),
-                "a cooperative matrix, layout or view can only be a plain variable, a constant or a parameter",
+                "a cooperative matrix, vector, layout or view can only be a plain variable, a constant or a parameter",
             ),
+            (
+                contents.intersects(Contents::SUB_BYTE)
+                    && !matches!(storage, Storage::Local | Storage::Global | Storage::Const),
+                "a float of fewer than 8 bits can only be a plain variable, a constant or a parameter",
+            ),
+            (
+                storage == Storage::TileImage
+                    && types.base(ty).image().is_none_or(|image| image.class != ImageClass::Attachment),
+                "'tileImageEXT' is for attachments",
+            ),
+            (qualifiers.has(Flags::PER_TASK), "'taskNV' is for blocks"),
             (contents.intersects(Contents::REFERENCE) && storage == Storage::Const, "a reference cannot be 'const'"),
             (
                 self.version.is_es() && storage == Storage::In && holds_array && self.config.stage != Stage::Fragment,
@@ -72,7 +92,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn require_io_array(&mut self, ty: Ty, qualifiers: &Qualifiers, span: Span) {
-        let is_unarrayed = qualifiers.is_arrayed_io(self.config.stage) && !ty.is_array() && ty != Ty::Error;
+        let is_unarrayed = qualifiers.is_arrayed_io(self.config.stage)
+            && !ty.is_array()
+            && ty != Ty::Error
+            && !qualifiers.has(Flags::PASSTHROUGH);
         self.error_if(is_unarrayed, span, "this must be an array, with an element for each vertex or primitive");
     }
 
@@ -82,7 +105,7 @@ impl Checker<'_> {
         let is_edge = matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
         let has_none = Stages::RAY_TRACING.and(&[Stage::Compute, Stage::Task]).contains(stage)
             || (stage, storage) == (Stage::Mesh, Storage::In);
-        if has_none {
+        if has_none && !qualifiers.has(Flags::PER_TASK) {
             let message = format!("a {} shader has no '{}' variables", stage.name(), storage.keyword());
             if self.error_if(stage == Stage::Compute, span, &message) {
                 return false;
@@ -156,7 +179,11 @@ impl Checker<'_> {
             self.require(&desktop(150), "an array of vertex inputs", span);
         }
         if is_attribute && contents.intersects(Contents::FLOAT64) {
-            self.require(&desktop(410).or(NEVER, 0, &[ARB_vertex_attrib_64bit]), "a 'double' vertex input", span);
+            self.require(
+                &desktop(410).or(NEVER, 0, &[ARB_vertex_attrib_64bit, NV_gpu_shader5]),
+                "a 'double' vertex input",
+                span,
+            );
         }
         if base.is_struct() {
             self.require(&since(300, 150), "a struct as an input or output", span);

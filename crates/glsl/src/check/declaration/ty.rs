@@ -55,7 +55,11 @@ impl Checker<'_> {
             TypeName::Numeric { scalar, columns, rows } => {
                 let word = self.tokens.list[span.start as usize].name;
                 if scalar.bits() == 64 && self.text(word).contains("64") {
-                    self.require(&desktop(400), "a 64-bit type", span);
+                    self.require(
+                        &desktop(400).or(crate::builtins::NEVER, 150, &[crate::extension::Extension::NV_gpu_shader5]),
+                        "a 64-bit type",
+                        span,
+                    );
                 }
                 Ty::matrix(scalar, columns, rows)
             }
@@ -86,7 +90,8 @@ impl Checker<'_> {
     }
 
     fn named_type(&mut self, name: Ident) -> Ty {
-        match self.scopes.get(name.name).map(|entry| entry.symbol) {
+        let built_in = || self.built_ins.get(&name.name).copied().filter(|symbol| matches!(symbol, Symbol::Type(_)));
+        match self.scopes.get(name.name).map(|entry| entry.symbol).or_else(built_in) {
             Some(Symbol::Type(ty)) => return ty,
             Some(Symbol::Variable(variable)) if self.program.variables[variable].ty == Ty::Error => {}
             Some(_) => _ = self.error(name.span(), format!("'{}' is not a type", self.text(name.name))),
@@ -207,13 +212,19 @@ impl Checker<'_> {
     pub(super) fn members(&mut self, lines: ast::List<ast::Variables>) -> Vec<Member> {
         let (mut members, mut names) = (Vec::with_capacity(lines.len()), FxHashSet::default());
         for line in &self.tree[lines] {
-            let written = self.qualifiers(line.qualifiers, Site::Member);
+            let mut written = self.qualifiers(line.qualifiers, Site::Member);
             self.forbid_stage_layouts(&written);
             let ast::TypeSpec { kind, span, .. } = self.tree[line.ty];
-            if matches!(kind, TypeKind::Struct { .. }) {
-                self.error(Span::token(span.start), "a struct cannot be defined inside a struct or block");
-            }
-            let shared = self.type_of(line.ty);
+            let shared = match kind {
+                TypeKind::Struct { name: None, members } if written.qualifiers.has(Flags::BUFFER_REFERENCE) => {
+                    self.inline_reference(std::mem::take(&mut written.qualifiers), members, span)
+                }
+                TypeKind::Struct { .. } => {
+                    self.error(Span::token(span.start), "a struct cannot be defined inside a struct or block");
+                    self.type_of(line.ty)
+                }
+                _ => self.type_of(line.ty),
+            };
             let mut qualifiers = written.qualifiers;
             qualifiers.precision = self.resolve_precision(qualifiers.precision, shared, span);
             for declarator in &self.tree[line.declarators] {

@@ -88,6 +88,7 @@ impl Checker<'_> {
             return self.on_line_of(name.token, |this| this.initialize(earlier, value?, declarator));
         }
         if declarator.initializer.is_none() {
+            self.size_views(self.program.types.as_array(ty).map(|array| array.element), &qualifiers, span);
             self.require_sizes(ty, !self.version.is_es() || qualifiers.is_arrayed_io(self.config.stage), span);
             if self.error_if(qualifiers.storage == Storage::Const, span, "a constant needs an initialiser") {
                 ty = Ty::Error;
@@ -133,6 +134,7 @@ impl Checker<'_> {
         }
         self.check_layout_type(ty, qualifiers, span);
         self.require_io_array(ty, qualifiers, span);
+        self.check_heap(ty, qualifiers, span);
         self.require_numbering(ty, qualifiers, span);
         if qualifiers.storage == Storage::Out {
             qualifiers.layout.inherit(&self.defaults.output);

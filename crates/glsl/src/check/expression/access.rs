@@ -10,7 +10,7 @@ use crate::name::Name;
 use crate::rules::{Offence, Rule};
 use crate::syntax::Ident;
 use crate::tokens::Span;
-use crate::types::{ArraySize, Contents, Flags, Storage, Ty};
+use crate::types::{ArraySize, Contents, Flags, Scalar, Storage, Ty};
 
 const PACK_420: Availability = since(NEVER, 420).or(NEVER, 0, &[ARB_shading_language_420pack]);
 const DYNAMIC_RESOURCES: Availability =
@@ -49,6 +49,10 @@ impl Checker<'_> {
         if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span, token);
         }
+        let is_wide = index_ty.component().is_some_and(|scalar| scalar.bits() == 64);
+        if is_wide {
+            self.require_extension(&[EXT_shader_64bit_indexing], "an index of 64 bits", Span::token(token));
+        }
         let Some(element) = self.program.types.element(ty) else {
             return self.refuse(
                 span,
@@ -74,7 +78,10 @@ impl Checker<'_> {
             if !matches!(self.program.exprs[size].kind, ExprKind::Variable(_)));
         let count = self.program.types.element_count(ty).filter(|_| !is_specialized);
         let is_runtime = count.is_none() && self.is_runtime_sized(base);
-        let end = count.map_or(if is_runtime || is_specialized { 1 << 32 } else { i32::MAX.into() }, i64::from);
+        let end = count.map_or(
+            if is_runtime || is_specialized { if is_wide { i64::MAX } else { 1 << 32 } } else { i32::MAX.into() },
+            i64::from,
+        );
         if !(0..end).contains(&position) {
             return self.refuse(span, token, format!("the index {position} is outside '{}'", self.spell(ty)));
         }
@@ -90,8 +97,8 @@ impl Checker<'_> {
             }
         }
         let kind = match self.program.exprs[base].kind {
-            // A constant cooperative matrix is one number throughout.
-            constant @ ExprKind::Constant(_) if matches!(ty, Ty::Parametric(_)) => constant,
+            // Where the size is not known, a constant is one number throughout.
+            constant @ ExprKind::Constant(_) if matches!(ty, Ty::Parametric(_)) && count.is_none() => constant,
             ExprKind::Constant(values) => {
                 let size = self.program.types.components(element);
                 ExprKind::Constant(values.slice(size.saturating_mul(position as u32), size))
@@ -163,7 +170,9 @@ impl Checker<'_> {
         let ExprKind::Member(block, index) = self.program.exprs[array].kind else { return false };
         let members = self.program.types.members(self.program.ty(block));
         let storage = members[index as usize].qualifiers.storage;
+        let block = self.program.types.as_struct(self.program.ty(block)).and_then(|found| found.block);
         let allowed = storage == Storage::Buffer
+            || block.is_some_and(|block| block.has(Flags::HEAP_BLOCK))
             || storage == Storage::Uniform
                 && self.has(&[EXT_uniform_buffer_unsized_array], self.program.exprs[array].span);
         allowed && index as usize + 1 == members.len()
@@ -222,6 +231,10 @@ impl Checker<'_> {
         };
         if let Some(id) = qualifiers.built_in {
             self.require_named(&id.row().availability, name, Span::token(span.last()));
+            let block = self.program.types.as_struct(self.program.ty(base)).and_then(|block| block.name);
+            if block.is_some_and(|block| self.text(block).ends_with("NV")) {
+                self.require_extension(&[NV_mesh_shader], "this block", span);
+            }
         }
         let expr = self.add(kind, ty, span, span.last());
         self.program.exprs[expr].precision = qualifiers.precision;
@@ -271,7 +284,8 @@ impl Checker<'_> {
         if ty == Ty::Error {
             return base;
         }
-        if self.text(method.name) != "length" || self.program.types.element(ty).is_none() {
+        let is_wide = self.text(method.name) == "length64";
+        if self.text(method.name) != "length" && !is_wide || self.program.types.element(ty).is_none() {
             return self.refuse(
                 at,
                 method.token,
@@ -281,8 +295,24 @@ impl Checker<'_> {
         if arguments > 0 {
             return self.refuse(span, span.last(), "'.length()' takes no arguments");
         }
+        let length = self.length(base, at, span);
+        if !is_wide {
+            return length;
+        }
+        self.require_extension(&[EXT_shader_64bit_indexing], "'.length64()'", at);
+        match self.program.exprs[length].kind {
+            kind @ ExprKind::Length(_) if ty.is_array() => self.add(kind, Ty::scalar(Scalar::I64), span, span.last()),
+            _ => self.convert(length, Scalar::I64),
+        }
+    }
+
+    fn length(&mut self, base: ExprId, at: Span, span: Span) -> ExprId {
+        let ty = self.program.ty(base);
         if matches!(ty, Ty::Parametric(_)) {
-            return self.add(ExprKind::Length(base), Ty::INT, span, span.last());
+            let length = self.add(ExprKind::Length(base), Ty::INT, span, span.last());
+            let is_constant = self.program.types.cooperative_matrix(ty).is_some_and(|matrix| matrix.is_first_edition());
+            self.program.exprs[length].traits.set(Traits::SPECIALIZED, is_constant);
+            return length;
         }
         if ty.is_array() {
             self.require(&since(300, 120), "'.length()'", at);

@@ -183,12 +183,17 @@ impl Checker<'_> {
     fn check_atomic(&mut self, atomic: Atomic, arguments: &[ExprId], span: Span) {
         let target = arguments[0];
         let Some(scalar) = self.program.ty(target).component() else { return };
-        if scalar.is_float() || !matches!(atomic, Atomic::Load | Atomic::Store) {
+        if self.program.ty(target).is_scalar() && (scalar.is_float() || !matches!(atomic, Atomic::Load | Atomic::Store))
+        {
             self.require_atomic_type(atomic, scalar, span);
         }
         let storage = self.program.root(target).map(|root| self.program.variables[root].storage());
         let is_shared = matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload))
-            || self.program.is_behind_reference(target);
+            || self.program.is_behind_reference(target)
+            || self
+                .program
+                .access_path(target)
+                .any(|part| self.program.types.buffer_type(self.program.ty(part)) == Some(Storage::Buffer));
         self.error_if(
             !is_shared,
             self.program.exprs[target].span,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Arguments;
 use super::overload::{Callee, Candidate};
 use crate::builtins::image::{Access, Options};
-use crate::builtins::{BuiltinId, Form, Instruction, Mode, Signature};
+use crate::builtins::{BuiltinId, Form, Instruction, Mode, Signature, Special};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::check::web::is_derivative;
@@ -76,7 +76,7 @@ impl Checker<'_> {
         arguments.iter().for_each(|&argument| types.push(self.program.ty(argument)));
         let resolved = self.on_line_of(span.last(), |this| this.resolve(name, &types, at, span));
         let Some(Candidate { callee, signature }) = resolved else { return self.poison(span) };
-        let write_backs = self.pass_arguments(&signature, arguments, span);
+        let write_backs = self.pass_arguments(callee, &signature, arguments, span);
         let call = match callee {
             Callee::Builtin(id) => {
                 self.on_line_of(span.last(), |this| this.call_builtin(id, name, &signature, arguments, span))
@@ -120,10 +120,13 @@ impl Checker<'_> {
     /// Converts the arguments in place. One that receives a value of another type is replaced by a temporary, and given with it.
     fn pass_arguments(
         &mut self,
+        callee: Callee,
         signature: &Signature,
         arguments: &mut [ExprId],
         span: Span,
     ) -> Vec<(ExprId, VariableId)> {
+        // glslang's built-ins take one type for all long vectors, which is never the argument's. Its `frexp` has no `out`.
+        let copies_long_vectors = matches!(callee, Callee::Builtin(id) if !matches!(id.row().instruction, Instruction::Special(Special::Frexp)));
         let mut write_backs = Vec::new();
         let line_token = self.line_of_arguments(arguments, span);
         for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
@@ -134,7 +137,9 @@ impl Checker<'_> {
                 self.check_writable(*argument, "pass as 'out' or 'inout'", line_token);
             }
             let at = self.program.exprs[*argument].span;
-            match parameter.ty.component().filter(|_| parameter.ty != self.program.ty(*argument)) {
+            let differs = parameter.ty != self.program.ty(*argument)
+                || copies_long_vectors && matches!(parameter.ty, Ty::Parametric(_));
+            match self.program.types.shape(parameter.ty).filter(|_| differs) {
                 Some(_) if parameter.mode.writes() => {
                     let temporary = self.temporary(
                         "tempArg",
@@ -145,7 +150,7 @@ impl Checker<'_> {
                     write_backs.push((*argument, temporary));
                     *argument = self.variable(temporary, at);
                 }
-                Some(scalar) => *argument = self.convert(*argument, scalar),
+                Some(shape) => *argument = self.convert(*argument, shape.scalar),
                 None => {}
             }
             if parameter.mode == Mode::Const && !self.program.is_folded(*argument) {
@@ -156,10 +161,11 @@ impl Checker<'_> {
     }
 
     /// `(tempReturn = call, argument = tempArg, tempReturn)`
-    fn write_back(&mut self, call: ExprId, write_backs: &[(ExprId, VariableId)], span: Span) -> ExprId {
+    pub(super) fn write_back(&mut self, call: ExprId, write_backs: &[(ExprId, VariableId)], span: Span) -> ExprId {
         let crate::hir::Expr { ty, precision, anchor, .. } = self.program.exprs[call];
         let result = (ty != Ty::Void).then(|| {
-            self.temporary("tempReturn", ty, Qualifiers { precision, ..Qualifiers::new(Storage::Global) }, span)
+            let storage = if self.program.types.long_vector(ty).is_some() { Storage::Local } else { Storage::Global };
+            self.temporary("tempReturn", ty, Qualifiers { precision, ..Qualifiers::new(storage) }, span)
         });
         let mut sequence = vec![result.map_or(call, |result| {
             let target = self.variable(result, span);
@@ -211,12 +217,12 @@ impl Checker<'_> {
         }
         let values: SmallVec<[&[Value]; 3]> =
             arguments.iter().map(|&argument| self.program.constant(argument)).collect::<Option<_>>()?;
-        Some(folder.apply(
-            &values,
-            self.program.ty(arguments[0]).component()?,
-            result.numeric()?,
-            self.rounding(result),
-        ))
+        let (types, first) = (&self.program.types, self.program.ty(arguments[0]));
+        // The one number that stands for a vector of unknown size has neither its length nor its products.
+        if matches!(folder, Folder::Whole(_)) && types.element_count(first).is_none() {
+            return None;
+        }
+        Some(folder.apply(&values, types.scalar_of(first)?, types.shape(result)?, self.rounding(result)))
     }
 
     /// A built-in computes at the highest precision of its arguments and parameters.
@@ -229,9 +235,9 @@ impl Checker<'_> {
             if matches!(form.access, Access::Sample | Access::Fetch | Access::Gather | Access::Load | Access::Store | Access::Fragment | Access::FragmentMask));
         let result = match signature.result.precision {
             _ if reads_texels => self.program.exprs[arguments[0]].precision,
-            _ if signature.result.ty.component() == Some(Scalar::Bool) => Precision::None,
+            _ if self.program.types.scalar_of(signature.result.ty) == Some(Scalar::Bool) => Precision::None,
             // Desktop GLSL declares no result lower than its arguments.
-            declared if declared.is_relaxed() && !self.version.is_es() => operation,
+            declared if declared.is_relaxed() && !self.version.is_es() && count > 0 => operation,
             declared => declared.or(operation),
         };
         self.propagate_precision(call, operation);

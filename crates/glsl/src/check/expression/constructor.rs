@@ -66,6 +66,9 @@ impl Checker<'_> {
             (_, Some((only, _))) if let Some(matrix) = self.program.types.cooperative_matrix(ty) => {
                 self.construct_cooperative(ty, matrix, only, span)
             }
+            (Ty::Parametric(_), _) if let Some(vector) = self.program.types.long_vector(ty) => {
+                self.construct_long(ty, vector, arguments, span)
+            }
             (Ty::Numeric(target), _) => self.construct_numeric(target, arguments, span),
             (Ty::Image(image), _) if image.class == ImageClass::Combined => {
                 self.combine_sampler(image, arguments, span)
@@ -101,28 +104,48 @@ impl Checker<'_> {
     }
 
     /// Checks that the arguments give the right number of components, and gives how many of them are needed.
-    fn count_components(&mut self, target: Numeric, arguments: &[ExprId], span: Span) -> Result<usize, String> {
-        let (wanted, mut given, mut needed) = (target.components(), 0, 0);
+    pub(super) fn count_components(
+        &mut self,
+        whole: Ty,
+        target: Numeric,
+        wanted: u32,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Result<usize, String> {
+        let (mut given, mut needed) = (0, 0);
         for &argument in arguments {
             let ty = self.program.ty(argument);
-            let numeric = ty.numeric().ok_or_else(|| format!("'{}' is no scalar, vector or matrix", self.spell(ty)))?;
+            let vector = self.program.types.long_vector(ty);
+            let is_foreign = vector.is_some_and(|vector| vector.is_cooperative) && whole.numeric().is_some();
+            let numeric = self
+                .program
+                .types
+                .shape(ty)
+                .filter(|_| !is_foreign)
+                .ok_or_else(|| format!("'{}' is no scalar, vector or matrix", self.spell(ty)))?;
             let scalars = [numeric.scalar, target.scalar];
             if scalars.contains(&Scalar::Bool) && scalars.iter().any(|scalar| scalar.is_encoded())
                 || numeric.is_matrix() && target.scalar.is_encoded()
             {
                 return Err(format!("'{}' does not convert to it", self.spell(ty)));
             }
+            if target.scalar.is_microscaled() && numeric.scalar != target.scalar && !self.program.is_folded(argument) {
+                return Err("only a constant converts to a microscaling format".into());
+            }
             if numeric.is_matrix() && target.is_matrix() {
                 return if arguments.len() == 1 { Ok(1) } else { Err("a matrix must be its only argument".into()) };
             }
             needed += usize::from(given < wanted);
-            given += numeric.components();
+            // A vector whose size is not known yet is taken to give all that is missing.
+            let rest = wanted.saturating_sub(given).max(1);
+            given =
+                given.saturating_add(vector.map_or(numeric.components(), |vector| vector.fixed_size().unwrap_or(rest)));
         }
-        if given < wanted && given != 1 {
+        if given < wanted && (given != 1 || !self.program.ty(arguments[0]).is_scalar()) {
             return Err(format!("it has {wanted} components, and the arguments have {given}"));
         }
         if needed < arguments.len() {
-            let message = format!("too many arguments: '{}' is full after {needed}", self.spell(Ty::Numeric(target)));
+            let message = format!("too many arguments: '{}' is full after {needed}", self.spell(whole));
             if let Some(report) = self.offence(Offence::SurplusConstructorArgument, span, message) {
                 report.on_line_of(span.last());
             }
@@ -131,8 +154,8 @@ impl Checker<'_> {
     }
 
     fn construct_numeric(&mut self, target: Numeric, arguments: &[ExprId], span: Span) -> Result<ExprId, String> {
-        let arguments = &arguments[..self.count_components(target, arguments, span)?];
         let ty = Ty::Numeric(target);
+        let arguments = &arguments[..self.count_components(ty, target, target.components(), arguments, span)?];
         if let Some(converted) = self.construct_small(target, arguments, span) {
             return Ok(converted);
         }
@@ -164,7 +187,7 @@ impl Checker<'_> {
         }
         // SPIR-V cannot specialise a conversion between floats and integers. Of the floats, glslang builds only a `vec`.
         let keeps_kind = |&argument: &ExprId| {
-            let from = self.program.ty(argument).component().unwrap_or(Scalar::Bool);
+            let from = self.program.types.scalar_of(self.program.ty(argument)).unwrap_or(Scalar::Bool);
             from == Scalar::Bool || from.is_float() == target.scalar.is_float()
         };
         let can_specialize = match target.is_matrix() {
@@ -178,10 +201,14 @@ impl Checker<'_> {
     }
 
     /// Only floats have matrices, so one that is to become anything else first becomes a vector of the target's size.
-    fn flatten_matrix(&mut self, argument: ExprId, target: Numeric, span: Span) -> ExprId {
+    pub(super) fn flatten_matrix(&mut self, argument: ExprId, target: Numeric, span: Span) -> ExprId {
         match self.program.ty(argument) {
             Ty::Numeric(matrix) if matrix.is_matrix() && !target.scalar.is_float() => {
-                self.construct(target.with_scalar(matrix.scalar), &[argument], span)
+                let flat = match target.rows {
+                    Numeric::LONG => self.program.types.fixed_long_vector(matrix.scalar, matrix.components()),
+                    _ => target.with_scalar(matrix.scalar),
+                };
+                self.construct(flat, &[argument], span)
             }
             _ => argument,
         }
@@ -223,7 +250,7 @@ impl Checker<'_> {
         Some(self.convert(widened, target.scalar))
     }
 
-    fn all_scalars(&self, arguments: &[ExprId]) -> Option<Values> {
+    pub(super) fn all_scalars(&self, arguments: &[ExprId]) -> Option<Values> {
         let folded = arguments.iter().all(|&argument| self.program.is_folded(argument));
         let mut scalars = folded.then(Values::new)?;
         arguments

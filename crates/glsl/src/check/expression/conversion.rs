@@ -32,7 +32,11 @@ impl Checker<'_> {
             return false;
         }
         if from.is_encoded() || to.is_encoded() {
-            return from.is_encoded() && to.is_float() && to.bits() > from.bits();
+            return match (from, to) {
+                (E2M1, E5M2 | E4M3) => true,
+                (UE8M0, _) => false,
+                _ => from.is_encoded() && to.is_float() && to.bits() > from.bits().max(8),
+            };
         }
         let widens = match (from.is_float(), to.is_float()) {
             (true, false) => false,
@@ -45,6 +49,9 @@ impl Checker<'_> {
         }
         let is_400 = self.version.number >= 400;
         if self.has_explicit_types(at) && ((from, to) != (I32, U32) || is_400) {
+            return true;
+        }
+        if to.bits() >= 32 && !(from.is_unsigned() && to.is_signed()) && self.has(&[NV_gpu_shader5], at) {
             return true;
         }
         if self.version.is_es() {
@@ -64,7 +71,7 @@ impl Checker<'_> {
     pub(in crate::check) fn converts(&self, from: Ty, to: Ty, at: Span) -> bool {
         match (from, to) {
             (Ty::Numeric(from), Ty::Numeric(to)) => from.same_shape(to) && self.promotes(from.scalar, to.scalar, at),
-            _ => self.program.same_type(from, to),
+            _ => self.program.same_type(from, to) || self.long_vector_converts(from, to, at),
         }
     }
 
@@ -90,7 +97,7 @@ impl Checker<'_> {
             return self.poison(span);
         }
         if self.converts(from, to, span) {
-            return to.component().map_or(expr, |scalar| self.convert(expr, scalar));
+            return self.program.types.shape(to).map_or(expr, |shape| self.convert(expr, shape.scalar));
         }
         let (from_name, to_name) = (self.spell(from), self.spell(to));
         let report = self.error(span, message(&from_name, &to_name)).on_line_of(anchor);
@@ -102,11 +109,12 @@ impl Checker<'_> {
 
     /// Changes the scalar type of a scalar, vector or matrix.
     pub(super) fn convert(&mut self, expr: ExprId, to: Scalar) -> ExprId {
-        let Expr { ty: Ty::Numeric(from), span, anchor, .. } = self.program.exprs[expr] else { return expr };
-        if from.scalar == to {
-            return expr;
+        let Expr { ty, span, anchor, .. } = self.program.exprs[expr];
+        let Some(from) = self.program.types.shape(ty).filter(|from| from.scalar != to) else { return expr };
+        let ty = self.program.types.with_scalar(ty, to);
+        if self.program.types.long_vector(ty).is_some_and(|vector| vector.is_cooperative) {
+            return self.add(ExprKind::Convert(expr), ty, span, anchor);
         }
-        let ty = from.with_scalar(to);
         // A type that can only be stored has no constants.
         let can_fold = to.bits() >= 32 || !self.program.types.contains(ty, self.storage_only(span));
         if let Some(values) = self.program.constant(expr).filter(|_| can_fold) {

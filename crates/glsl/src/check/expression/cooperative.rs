@@ -1,7 +1,7 @@
 //! The constructors and operators of cooperative matrices.
 
 use crate::check::Checker;
-use crate::extension::Extension::NV_cooperative_matrix2;
+use crate::extension::Extension::{EXT_cooperative_matrix_maintenance1, NV_cooperative_matrix2};
 use crate::hir::{BinaryOp, ExprId, ExprKind};
 use crate::tokens::Span;
 use crate::types::{CooperativeMatrix, Ty};
@@ -40,11 +40,17 @@ impl Checker<'_> {
         to: CooperativeMatrix,
         at: Span,
     ) -> Result<(), String> {
-        let may_change_role = from.role == CooperativeMatrix::ACCUMULATOR && self.has(&[NV_cooperative_matrix2], at);
+        let may_change_role = match (from.role, to.role) {
+            (CooperativeMatrix::ANY_USE, _) | (_, CooperativeMatrix::ANY_USE) => false,
+            (CooperativeMatrix::ACCUMULATOR, _) => {
+                self.has(&[NV_cooperative_matrix2, EXT_cooperative_matrix_maintenance1], at)
+            }
+            (_, role) => role == CooperativeMatrix::ACCUMULATOR && self.has(&[EXT_cooperative_matrix_maintenance1], at),
+        };
         match () {
             _ if !from.may_share_shape(to) => Err("the matrices differ in scope or size".into()),
             _ if from.role != to.role && !may_change_role => {
-                Err("only an accumulator can change its use, and only with GL_NV_cooperative_matrix2".into())
+                Err("a use changes only from or to an accumulator, with GL_EXT_cooperative_matrix_maintenance1".into())
             }
             _ => Ok(()),
         }
@@ -58,7 +64,10 @@ impl Checker<'_> {
     pub(super) fn matrix_operation_type(&self, op: BinaryOp, left: Ty, right: Ty) -> Option<Ty> {
         let (matrix, other) = if left.is_scalar() { (right, left) } else { (left, right) };
         let fits = match op {
-            BinaryOp::Multiply => other == matrix || Some(other) == self.program.types.element(matrix),
+            BinaryOp::Multiply if other == matrix => {
+                self.program.types.cooperative_matrix(matrix).is_some_and(|matrix| !matrix.is_first_edition())
+            }
+            BinaryOp::Multiply => Some(other) == self.program.types.element(matrix),
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Divide => other == matrix,
             _ => false,
         };

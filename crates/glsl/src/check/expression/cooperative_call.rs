@@ -6,13 +6,20 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::extension::Extension::*;
 use crate::extension::ExtensionSet;
-use crate::hir::{ExprId, ExprKind, FunctionId};
+use crate::hir::{Expr, ExprId, ExprKind, FunctionId};
 use crate::syntax::{self as ast, Ident};
 use crate::tokens::Span;
-use crate::types::{ArraySize, CooperativeMatrix, Family, Scalar, Storage, Ty, TypeArgument};
+use crate::types::{ArraySize, CooperativeMatrix, Edition, Family, Numeric, Scalar, Storage, Ty, TypeArgument};
 
-const EXTENSIONS: ExtensionSet =
-    ExtensionSet::of(&[KHR_cooperative_matrix, EXT_float_e5m2, EXT_float_e4m3, ARM_tensors]);
+const EXTENSIONS: ExtensionSet = ExtensionSet::of(&[
+    KHR_cooperative_matrix,
+    EXT_float_e5m2,
+    EXT_float_e4m3,
+    ARM_tensors,
+    NV_cooperative_matrix,
+    NV_cooperative_vector,
+    QCOM_cooperative_matrix_conversion,
+]);
 
 /// The error says why the call is wrong.
 pub(super) type Checked<T> = Result<T, String>;
@@ -40,13 +47,27 @@ impl Checker<'_> {
         let (Instruction::Cooperative(rule), false) = (id.row().instruction, self.is_poisoned(&arguments)) else {
             return self.poison(span);
         };
-        match self.on_line_of(span.last(), |this| this.apply_rule(rule, &mut arguments, span)) {
+        let checked = self.check_edition(id, &arguments);
+        match checked.and_then(|()| self.on_line_of(span.last(), |this| this.apply_rule(rule, &mut arguments, span))) {
             Ok(ty) => {
+                let write_back = self.result_by_copy(rule, &mut arguments);
                 let list = self.program.expr_lists.add(&arguments);
-                self.add(ExprKind::Builtin(id, list), ty, span, span.last())
+                let call = self.add(ExprKind::Builtin(id, list), ty, span, span.last());
+                write_back.map_or(call, |write_back| self.write_back(call, &[write_back], span))
             }
             Err(fault) => self.refuse(span, span.last(), format!("cannot call '{}': {fault}", id.row().name)),
         }
+    }
+
+    /// NVIDIA's first matrices have functions of their own, which take no others.
+    fn check_edition(&self, id: BuiltinId, arguments: &[ExprId]) -> Checked<()> {
+        let is_first = id.row().availability.extensions.contains(&NV_cooperative_matrix);
+        let mut matrices =
+            arguments.iter().filter_map(|&argument| self.program.types.cooperative_matrix(self.program.ty(argument)));
+        ensure(
+            matrices.all(|matrix| matrix.is_first_edition() == is_first),
+            "it is for the other kind of cooperative matrix",
+        )
     }
 
     fn value_or_function(&mut self, argument: ast::ExprId) -> ExprId {
@@ -67,27 +88,32 @@ impl Checker<'_> {
     /// Converts the arguments in place, and gives the type of the result.
     fn apply_rule(&mut self, rule: Cooperative, arguments: &mut [ExprId], span: Span) -> Checked<Ty> {
         use Cooperative::*;
-        if let (Load | LoadTensor | Reduce | PerElement | Transpose | SaturatedConvert, Some(&result)) =
+        if let (Load | LoadTensor | Reduce | PerElement | Transpose(_) | SaturatedConvert, Some(&result)) =
             (rule, arguments.first())
         {
             self.check_writable(result, "pass as 'out' or 'inout'", span.last());
         }
         match (rule, arguments) {
             (Load | Store, [matrix, buffer, element, stride, layout]) => {
-                self.matrix_argument(*matrix)?;
+                let matrix = self.matrix_argument(*matrix)?;
                 let stored = self.buffer_argument(*buffer)?.numeric();
                 let is_plain = stored
                     .is_some_and(|stored| stored.columns == 1 && stored.rows != 3 && stored.scalar != Scalar::Bool);
                 ensure(is_plain, "the array must hold numbers, or vectors of two or four")?;
-                self.pass_as(element, Ty::UINT)?;
+                let is_first = matrix.is_first_edition();
+                ensure(
+                    !is_first || stored.is_some_and(|stored| suits_first_matrix(stored, matrix.scalar)),
+                    "the array must hold unsigned integers, or numbers of the matrix's kind",
+                )?;
+                self.pass_as_offset(element)?;
                 self.pass_as(stride, Ty::UINT)?;
-                self.pass_as(layout, Ty::INT)?;
+                self.pass_as(layout, if is_first { Ty::BOOL } else { Ty::INT })?;
                 ensure(self.program.is_constant(*layout), "the layout must be constant")?;
             }
             (LoadTensor | StoreTensor, [matrix, buffer, element, layout, rest @ ..]) => {
                 let matrix = self.matrix_argument(*matrix)?;
                 self.buffer_argument(*buffer)?;
-                self.pass_as(element, Ty::UINT)?;
+                self.pass_as_offset(element)?;
                 self.check_tensor_access(rule, matrix, *layout, rest, span)?;
             }
             (MultiplyAdd, [a, b, c, operands @ ..]) if operands.len() < 2 => {
@@ -107,15 +133,27 @@ impl Checker<'_> {
             (PerElement, [result, matrix, function, extra @ ..]) => {
                 self.check_per_element(*result, *matrix, *function, extra)?
             }
-            (Transpose, [result, matrix]) => {
+            (Transpose(edition), [result, matrix]) => {
                 let (result, matrix) = (self.matrix_argument(*result)?, self.matrix_argument(*matrix)?);
-                let roles = (matrix.role, result.role);
+                let is_operand = result.role == CooperativeMatrix::B
+                    || result.role == CooperativeMatrix::A && edition == Edition::Ext;
                 ensure(
-                    roles == (CooperativeMatrix::ACCUMULATOR, CooperativeMatrix::B),
-                    "it turns an accumulator into a B matrix",
+                    matrix.role == CooperativeMatrix::ACCUMULATOR && is_operand,
+                    "it turns an accumulator into a B matrix, or in its EXT form an A matrix",
                 )?;
                 let turned = CooperativeMatrix { rows: matrix.columns, columns: matrix.rows, ..matrix };
                 ensure(result.may_share_shape(turned), "the result must have the rows and columns swapped")?;
+            }
+            (Coordinate, [matrix, index]) => {
+                self.matrix_argument(*matrix)?;
+                self.pass_as(index, Ty::UINT)?;
+                return Ok(Ty::vector(Scalar::U32, 2));
+            }
+            (Vector(_, kinds), arguments) if kinds.len() == arguments.len() => {
+                self.check_vector_call(kinds, arguments, span)?
+            }
+            (Array(op), [source, between @ .., result]) => {
+                self.check_array_conversion(op, *source, between, *result, span)?
             }
             (SaturatedConvert, [result, value]) => self.check_saturation(*result, *value, span)?,
             (ReadTensor | WriteTensor | TensorSize, [tensor, rest @ ..]) => {
@@ -152,12 +190,21 @@ impl Checker<'_> {
         Ok(())
     }
 
+    pub(super) fn pass_as_offset(&mut self, argument: &mut ExprId) -> Checked<()> {
+        let Expr { ty, span, .. } = self.program.exprs[*argument];
+        let is_wide = matches!(ty.component(), Some(Scalar::I64 | Scalar::U64));
+        if is_wide {
+            self.require_extension(&[EXT_shader_64bit_indexing], "an offset of 64 bits", span);
+        }
+        self.pass_as(argument, Ty::scalar(if is_wide { Scalar::U64 } else { Scalar::U32 }))
+    }
+
     fn pass_as_mask(&mut self, argument: &mut ExprId) -> Checked<i64> {
         self.pass_as(argument, Ty::INT)?;
         self.program.constant_integer(*argument).ok_or_else(|| "the mask must be known when compiling".into())
     }
 
-    fn matrix_argument(&self, argument: ExprId) -> Checked<CooperativeMatrix> {
+    pub(super) fn matrix_argument(&self, argument: ExprId) -> Checked<CooperativeMatrix> {
         self.program
             .types
             .cooperative_matrix(self.program.ty(argument))
@@ -165,7 +212,7 @@ impl Checker<'_> {
     }
 
     /// Gives the type of the array's elements.
-    fn buffer_argument(&mut self, buffer: ExprId) -> Checked<Ty> {
+    pub(super) fn buffer_argument(&mut self, buffer: ExprId) -> Checked<Ty> {
         let ty = self.program.ty(buffer);
         let array = self.program.types.as_array(ty).ok_or_else(|| self.misfit(buffer, "an array"))?;
         let storage = self.program.root(buffer).map(|root| self.program.variables[root].storage());
@@ -188,7 +235,11 @@ impl Checker<'_> {
     fn check_product(&self, [a, b, c]: [ExprId; 3]) -> Checked<()> {
         let (a, b, c) = (self.matrix_argument(a)?, self.matrix_argument(b)?, self.matrix_argument(c)?);
         let roles = [CooperativeMatrix::A, CooperativeMatrix::B, CooperativeMatrix::ACCUMULATOR];
-        ensure([a.role, b.role, c.role] == roles, "the uses of the matrices must be A, B and accumulator")?;
+        if c.is_first_edition() {
+            ensure([a.scalar.kind(), b.scalar.kind()] == [c.scalar.kind(); 2], "the matrices must be of one kind")?;
+        } else {
+            ensure([a.role, b.role, c.role] == roles, "the uses of the matrices must be A, B and accumulator")?;
+        }
         ensure(!a.scope.contradicts(b.scope) && !a.scope.contradicts(c.scope), "the matrices must have one scope")?;
         let sizes = [(a.rows, c.rows), (a.columns, b.rows), (b.columns, c.columns)];
         ensure(!sizes.iter().any(|(one, other)| one.contradicts(*other)), "the matrices must be M×K, K×N and M×N")
@@ -258,8 +309,10 @@ impl Checker<'_> {
                 ensure(result == Ty::scalar(matrix.scalar), "the function must return the component type")?;
             } else {
                 self.require_extension(&[NV_cooperative_matrix_decode_vector], "a function that decodes vectors", span);
-                let is_vector = [2, 4].iter().any(|&size| result == Ty::vector(matrix.scalar, size));
-                ensure(is_vector, "the second function must return a vector of two or four components")?;
+                let types = &self.program.types;
+                let is_vector = types.scalar_of(result) == Some(matrix.scalar)
+                    && matches!(types.vector_size(result), Some(TypeArgument::Number(2 | 4 | 8)));
+                ensure(is_vector, "the second function must return a vector of two, four or eight components")?;
             }
         }
         Ok(())
@@ -267,18 +320,25 @@ impl Checker<'_> {
 
     fn check_saturation(&self, result: ExprId, value: ExprId, span: Span) -> Checked<()> {
         let (types, to, from) = (&self.program.types, self.program.ty(result), self.program.ty(value));
-        let is_float8 = |scalar: Scalar| scalar.is_encoded() && scalar.bits() == 8;
+        let is_float8 = |scalar: Scalar| matches!(scalar, Scalar::E5M2 | Scalar::E4M3);
         ensure(types.scalar_of(to).is_some_and(is_float8), "the result must be an 8-bit float")?;
         let is_wider = types.scalar_of(from).is_some_and(|scalar| !is_float8(scalar) && scalar != Scalar::Bool);
         ensure(is_wider, "the value must be a number that is no 8-bit float")?;
         match types.cooperative_matrix(from).zip(types.cooperative_matrix(to)) {
             Some((from, to)) => self.check_matrix_conversion(from, to, span),
-            None => ensure(
-                from.numeric().zip(to.numeric()).is_some_and(|(from, to)| from.same_shape(to)),
-                "the two must have one shape",
-            ),
+            None => {
+                let shapes = types.shape(from).zip(types.shape(to));
+                let fits = shapes.is_some_and(|(from, to)| from.same_shape(to))
+                    && types.vector_size(from) == types.vector_size(to);
+                ensure(fits, "the two must have one shape")
+            }
         }
     }
+}
+
+fn suits_first_matrix(stored: Numeric, component: Scalar) -> bool {
+    let is_packed = stored.is_scalar() || stored.scalar.is_integer() && stored.scalar.bits() == 32;
+    is_packed && (stored.scalar.is_unsigned() || stored.scalar.is_float() == component.is_float())
 }
 
 fn check_reduction(result: CooperativeMatrix, matrix: CooperativeMatrix, mask: i64) -> Checked<()> {

@@ -87,6 +87,7 @@ impl Checker<'_> {
     fn check_image_argument(&mut self, form: ImageForm, image: Image, role: Role, argument: ExprId) {
         let (span, is_constant) = (self.program.exprs[argument].span, self.program.is_constant(argument));
         match role {
+            Role::Offset if form.pattern.is_some() => {}
             Role::Offset if form.access == Access::Gather && !is_constant => {
                 _ = self.require(&FREE_OFFSETS, "an offset that is not constant", span)
             }
@@ -97,7 +98,11 @@ impl Checker<'_> {
                 }
             }
             Role::Offset if !is_constant => {
-                _ = self.require_extension(&[EXT_texture_offset_non_const], "an offset that is not constant", span)
+                _ = self.require_extension(
+                    &[EXT_texture_offset_non_const, NV_gpu_shader5],
+                    "an offset that is not constant",
+                    span,
+                )
             }
             Role::Offset if form.access != Access::Gather => {
                 let range = i64::from(self.resources.limit("gl_MinProgramTexelOffset") as i32)
@@ -112,7 +117,7 @@ impl Checker<'_> {
                     self.error(span, format!("an offset must be from {} to {}", range.start(), range.end()));
                 }
             }
-            Role::Offsets if is_constant => {}
+            Role::Offsets if is_constant || self.has(&[NV_gpu_shader5], span) => {}
             Role::Offsets if form.has(Options::LOD) => {
                 self.offence(Offence::VariableTextureOperand, span, OFFSETS_RULE);
             }
@@ -152,6 +157,8 @@ impl Checker<'_> {
 
     fn check_image_atomic(&mut self, atomic: Atomic, form: ImageForm, image: Image, arguments: &[ExprId], span: Span) {
         let (wanted, name) = match image.scalar {
+            _ if form.has(Options::HALVES_2) => (ImageFormat::Rg16f, "rg16f"),
+            _ if form.has(Options::HALVES_4) => (ImageFormat::Rgba16f, "rgba16f"),
             Scalar::I32 => (ImageFormat::R32i, "r32i"),
             Scalar::U32 => (ImageFormat::R32ui, "r32ui"),
             Scalar::I64 => (ImageFormat::R64i, "r64i"),
@@ -163,14 +170,14 @@ impl Checker<'_> {
                 self.program.exprs[arguments[0]].span,
                 format!("an atomic function needs this image to have the format '{name}'"),
             );
-            if image.scalar.is_float() && !self.version.is_es() {
+            if image.scalar.is_float() && !self.version.is_es() && !form.has(Options::HALVES) {
                 self.offence(Offence::AtomicOnOtherFormat, at, message);
             } else {
                 self.error(at, message);
             }
         }
         self.error_if(image.scalar == Scalar::F16, span, "there are no atomic functions on an image of halves");
-        if image.scalar.is_float() && atomic != Atomic::Exchange {
+        if image.scalar.is_float() && atomic != Atomic::Exchange && !form.has(Options::HALVES) {
             self.require_atomic_type(atomic, image.scalar, span);
         }
         if form.has(Options::SCOPED) {

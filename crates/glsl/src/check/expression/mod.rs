@@ -6,9 +6,12 @@ mod call;
 mod constructor;
 mod conversion;
 mod cooperative;
+mod cooperative_array;
 mod cooperative_call;
+mod cooperative_vector;
 mod image_rules;
 mod long_constant;
+mod long_vector;
 mod memory_semantics;
 mod name;
 mod operator;
@@ -94,7 +97,12 @@ impl Checker<'_> {
                 self.method(base, method, arguments.len(), span)
             }
             Kind::Call { callee, arguments } => self.call(callee, arguments, span),
-            Kind::Construct { ty, arguments } => self.constructor_call(ty, arguments, span),
+            Kind::Construct { ty, arguments } => {
+                let value = self.constructor_call(ty, arguments, span);
+                let is_cast = self.tree[ty].span.start > span.start;
+                self.error_if(is_cast && self.program.ty(value).is_struct(), span, "nothing can be cast to a struct");
+                value
+            }
             Kind::NonUniform(arguments) => self.non_uniform(arguments, span),
             _ => self.literal(id),
         }
@@ -224,7 +232,7 @@ impl Checker<'_> {
     /// The storage extensions allow copying a small scalar or vector, but not an array or struct that holds one.
     pub(super) fn require_whole_arithmetic(&mut self, expr: ExprId, action: &str) {
         let Expr { ty, span, .. } = self.program.exprs[expr];
-        if ty.numeric().is_none() && self.program.types.contains(ty, Contents::SMALL) {
+        if self.program.types.shape(ty).is_none() && self.program.types.contains(ty, Contents::SMALL) {
             self.require_arithmetic(ty, &format!("{action} an array or struct of"), span);
         }
     }

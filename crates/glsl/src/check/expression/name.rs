@@ -7,7 +7,7 @@ use crate::builtins::variables::BuiltinVariableId;
 use crate::builtins::{Availability, BuiltinId};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
-use crate::hir::{Choice, ExprId, ExprKind, LOCAL_SIZE, Traits, Variable, VariableId};
+use crate::hir::{Choice, ExprId, ExprKind, Traits, Variable, VariableId};
 use crate::lex::extensions_for_word;
 use crate::name::Name;
 use crate::tokens::Span;
@@ -77,9 +77,8 @@ impl Checker<'_> {
         let is_other =
             indexed.zip(self.modes.choice(Choice::OutputPrimitive)).is_some_and(|(indexed, made)| indexed != made);
         self.error_if(is_other, span, "these are the indices of another primitive than the stage makes");
-        let is_sized =
-            self.modes.has_local_size_ids() || LOCAL_SIZE.iter().any(|&count| self.modes.count(count).is_some());
-        if row.is_some_and(|row| row.decoration == Some(BuiltIn::WorkgroupSize)) && !is_sized {
+
+        if row.is_some_and(|row| row.decoration == Some(BuiltIn::WorkgroupSize)) && !self.modes.has_local_size() {
             self.error(span, "'gl_WorkGroupSize' cannot be read before 'layout(local_size_x = …) in' gives it");
         }
     }

@@ -59,7 +59,7 @@ impl Checker<'_> {
         if op == Negate && self.has_matrix_operators(ty) {
             return self.add(ExprKind::Unary(UnaryOp::Negate, operand), ty, span, token);
         }
-        let Some(numeric) = ty.numeric().filter(fits) else {
+        let Some(numeric) = self.program.types.shape(ty).filter(fits) else {
             if ty == Ty::Error {
                 return operand;
             }
@@ -127,6 +127,9 @@ impl Checker<'_> {
             (a, b) if let Some(ty) = self.matrix_operation_type(op, a, b) => {
                 Some(self.add(ExprKind::Binary(op, left, right), ty, span, token))
             }
+            (a, b) if let Some((a, b)) = self.long_operands(op, a, b, span) => {
+                self.numeric_binary(op, (left, a), (right, b), span, token)
+            }
             (a, b) if op.is_equality() && self.program.same_type(a, b) => {
                 self.compare_aggregates(op, left, right, span, token)
             }
@@ -179,7 +182,10 @@ impl Checker<'_> {
             (left, right, a.scalar, b.scalar) =
                 (self.convert(left, scalar), self.convert(right, scalar), scalar, scalar);
         }
-        let ty = result_type(op, a, b)?;
+        let mut ty = result_type(op, a, b)?;
+        if matches!(ty, Ty::Numeric(Numeric { rows: Numeric::LONG, .. })) {
+            ty = self.program.ty(if a.is_scalar() { right } else { left });
+        }
         if op.is_equality() && self.program.is_folded(left) && self.program.is_folded(right) {
             return Some(self.fold_equality(op, [left, right], span));
         }
@@ -310,7 +316,7 @@ impl Checker<'_> {
         let types = (self.program.ty(target), self.program.ty(value));
         let value = match (op, types) {
             (None, (ty, _)) => {
-                if ty.numeric().is_none() {
+                if self.program.types.shape(ty).is_none() {
                     self.check_whole_use(ty, "assign", span, token);
                     self.require_whole_arithmetic(target, "assigning");
                 }
@@ -335,10 +341,11 @@ impl Checker<'_> {
             (Some(op), (a, b)) => {
                 self.check_readable_operand(target);
                 self.check_operator(op, a, b, token);
-                let fits = a.numeric().zip(b.numeric()).filter(|&(left, right)| {
+                let shapes = a.numeric().zip(b.numeric()).or_else(|| self.long_operands(op, a, b, span));
+                let fits = shapes.filter(|&(left, right)| {
                     let scalar = if op.is_shift() { right.scalar } else { left.scalar };
                     self.promotes(right.scalar, scalar, span)
-                        && result_type(op, left, Numeric { scalar, ..right }) == Some(a)
+                        && result_type(op, left, Numeric { scalar, ..right }) == Some(Ty::Numeric(left))
                 });
                 match fits {
                     Some(_) if op.is_shift() => value,

@@ -8,7 +8,7 @@ use crate::extension::Extension::*;
 use crate::hir::FunctionId;
 use crate::name::Name;
 use crate::tokens::Span;
-use crate::types::{Dim, Scalar, Storage, Ty};
+use crate::types::{Dim, Numeric, Scalar, Storage, Ty};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Callee {
@@ -66,7 +66,8 @@ impl Checker<'_> {
                 let instances: SmallVec<[_; 12]> =
                     if fitting { generic.instances_for(arguments).collect() } else { generic.instances().collect() };
                 for instance in instances {
-                    if self.has_overloads_for(id, instance.scalar) && (fitting || instance.scalar.bits() == 32) {
+                    let exists = instance.rows == Numeric::LONG || self.has_overloads_for(id, instance.scalar);
+                    if exists && (fitting || instance.scalar.bits() == 32) {
                         add(generic.instantiate(instance, &mut self.program.types));
                     }
                 }
@@ -159,6 +160,9 @@ impl Checker<'_> {
             self.recent_builtins.insert(key, exact.clone());
             return Some(exact);
         }
+        if let Some(long) = self.long_builtin(&rows, arguments, at) {
+            return Some(long);
+        }
         // With its extension, such a call is checked by its own rule and does not come here.
         if let [only] = rows[..]
             && matches!(only.row().form, Form::Ruled(_))
@@ -187,7 +191,11 @@ impl Checker<'_> {
         {
             return None;
         }
-        candidates.retain(|candidate| self.is_viable(&candidate.signature, arguments, at));
+        // A long vector stands for an ordinary one only in a call of the source's own functions.
+        let has_long_vector = arguments.iter().any(|&argument| self.program.types.long_vector(argument).is_some());
+        candidates.retain(|candidate| {
+            self.is_viable(&candidate.signature, arguments, at) && !(has_long_vector && candidate.function().is_none())
+        });
         let best = self.best(&candidates, arguments, at);
         if best.is_none() {
             self.explain_overloads(name, &rows, candidates, arguments, span);
@@ -196,8 +204,14 @@ impl Checker<'_> {
     }
 
     fn is_viable(&self, signature: &Signature, arguments: &[Ty], at: Span) -> bool {
+        let types = &self.program.types;
+        let changes_long_vector = |from: Ty, to: Ty| {
+            (types.long_vector(from).is_some() || types.long_vector(to).is_some())
+                && types.scalar_of(from) != types.scalar_of(to)
+        };
         signature.parameters.len() == arguments.len()
             && signature.parameters.iter().zip(arguments).all(|(parameter, &argument)| match parameter.mode {
+                _ if changes_long_vector(argument, parameter.ty) => false,
                 Mode::In | Mode::Const => self.converts(argument, parameter.ty, at),
                 Mode::Out => self.converts(parameter.ty, argument, at),
                 Mode::InOut | Mode::Ref => self.program.same_type(argument, parameter.ty),
@@ -213,6 +227,13 @@ impl Checker<'_> {
         match () {
             _ if a == b || from == b => false,
             _ if from == a => true,
+            // NVIDIA prefers the narrowest type of the argument's own kind.
+            _ if [a.kind(), b.kind()].contains(&from.kind())
+                && self.has(&[NV_gpu_shader5], at)
+                && !self.has_explicit_types(at) =>
+            {
+                a.kind() == from.kind() && (b.kind() != from.kind() || a.bits() < b.bits())
+            }
             _ if self.has_explicit_types(at) => is_promotion(a) && !is_promotion(b),
             _ => (from, a) == (F32, F64) || (a, b) == (F32, F64),
         }

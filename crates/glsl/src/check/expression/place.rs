@@ -55,6 +55,9 @@ impl Checker<'_> {
                     return Some("a swizzle that repeats a component");
                 }
                 ExprKind::Member(base, _) if program.ty(base).is_reference() => return None,
+                ExprKind::Member(base, _) if program.types.buffer_type(program.ty(base)) == Some(Storage::Buffer) => {
+                    return None;
+                }
                 ExprKind::Index(base, index)
                     if self.is_control_point_array(base) && self.built_in_of(index) != Some(BuiltIn::InvocationId) =>
                 {

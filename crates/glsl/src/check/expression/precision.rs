@@ -6,7 +6,8 @@ use crate::types::{Precision, Scalar};
 
 impl Checker<'_> {
     fn takes_precision(&self, expr: ExprId) -> bool {
-        self.program.types.base(self.program.ty(expr)).component().is_some_and(Scalar::has_precision)
+        let types = &self.program.types;
+        types.shape(types.base(self.program.ty(expr))).is_some_and(|shape| shape.scalar.has_precision())
     }
 
     pub(super) fn highest_precision(&self, operands: &[ExprId]) -> Precision {
