@@ -22,17 +22,21 @@ const MARKUP: Record<string, (lines: string[]) => string> = {
   mdbook: (lines) => `<pre><div class="buttons"><button>Copy</button></div><code class="language-glsl">${lines.join("\n")}\n</code></pre>`,
 };
 
+/** As VitePress and Sphinx's Furo theme lay their boxes out. */
+const BOXES = "div.language-glsl.line-numbers-mode { padding-left: 32px } .highlight-glsl { display: flex }";
+
 const MARKER = "// triptych panes='source picture' height=100";
 
 test("each generator's block becomes an embed of its very lines, and nothing else of it shows", async ({ article }) => {
   const lines = ["// A comment", "", `    ${flat("1, 0, 0")}`];
   const blocks = Object.values(MARKUP).map((markup) => markup([MARKER, ...lines]));
-  const page = await article(`<div class="language-en"><p>Prose</p>${blocks.join("")}</div>`, { script: "data-triptych-fences" });
+  const page = await article(`<div class="language-en"><p>Prose</p>${blocks.join("")}</div>`, { script: "data-triptych-fences", files: { "style.css": BOXES } });
   const embeds = page.locator("triptych-shader");
   await expect(embeds).toHaveCount(blocks.length);
   for (const embed of await embeds.all()) {
     await embed.scrollIntoViewIfNeeded();
     await expect.poll(() => embed.locator(".cm-line").allTextContents()).toEqual(lines);
+    expect((await embed.boundingBox()).width).toBe((await page.getByText("Prose").boundingBox()).width);
   }
   expect((await page.locator("body").innerText()).trim()).toBe("Prose");
 });

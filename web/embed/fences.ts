@@ -11,9 +11,7 @@ const BOX = "div[class*=language-],div[class*=highlight],.expressive-code";
 const JOINED = "triptych-fence";
 
 /** A framework may own the box and all that is in it. So nothing is moved or removed, and these hide what was there. */
-const STYLES =
-  `div:has(>[${JOINED}]){background:none!important;border:0!important;box-shadow:none!important;color:inherit!important;` +
-  `&>*{display:none!important}&>${TAG}{display:block!important;margin:0}}`;
+const RULES = `div:has(>[${JOINED}]){background:none;border:0;box-shadow:none;color:inherit;padding:0;&>*{display:none;margin:0;}&>${TAG}{display:block;width:100%;}}`;
 
 /** The outermost box that holds this block, and neither prose nor another block. */
 function boxOf(inner: Element): Element | undefined {
@@ -59,7 +57,8 @@ function upgrade(): void {
 }
 
 export function showFences(): void {
-  document.adoptedStyleSheets.push(createSheet(STYLES));
+  // Each must win over whatever rules the site has for its box.
+  document.adoptedStyleSheets.push(createSheet(RULES.replaceAll(";", "!important;")));
   let frame = 0;
   const observer = new MutationObserver((): void => {
     frame ||= requestAnimationFrame((): void => {
