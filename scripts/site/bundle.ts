@@ -21,6 +21,7 @@ const SCRIPTS = {
   main: "web/glue/main.ts",
   glue: "web/glue/glue.ts",
   devices: "web/glue/devices.ts",
+  folders: "web/glue/folders.ts",
   worker: "web/worker/main.ts",
   renderer: "web/renderer/renderer.ts",
   "embed-view": "web/embed/view.ts",

@@ -55,6 +55,8 @@ export interface Guide {
   hover(line: number, column: number): Promise<string>;
   complete(line: number, column: number): Promise<string>;
   signature(line: number, column: number): Promise<string>;
+  /** Goes to the next problem if that is in another file, and says whether it was. */
+  leaveForProblem(line: number, column: number): boolean;
   /** Whether the picture has yet to show the latest edit. */
   isBusy(): boolean;
   free(): void;

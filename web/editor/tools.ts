@@ -6,7 +6,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import { completing } from "./completion.ts";
-import { type Guide, offsetOf, type Problem } from "./guide.ts";
+import { type Guide, offsetOf, positionOf, type Problem } from "./guide.ts";
 import { tuning } from "./tuning/index.ts";
 
 export { openSearchPanel } from "@codemirror/search";
@@ -22,7 +22,9 @@ const PHRASES = Object.fromEntries(
 export function extensions(guide: Guide, editable: boolean): Extension {
   const reading = [search({ top: true }), EditorState.phrases.of(PHRASES), keymap.of(searchKeymap)];
   if (!editable) return reading;
-  return [reading, completing(guide), closeBrackets(), tuning(guide), keymap.of([...closeBracketsKeymap, { key: "F8", run: nextDiagnostic }])];
+  const nextProblem = (view: EditorView): boolean =>
+    guide.leaveForProblem(...positionOf(view.state.doc, view.state.selection.main.to)) || nextDiagnostic(view);
+  return [reading, completing(guide), closeBrackets(), tuning(guide), keymap.of([...closeBracketsKeymap, { key: "F8", run: nextProblem }])];
 }
 
 export function underline(view: EditorView, problems: Problem[]): void {

@@ -3,7 +3,7 @@
 import { TAG } from "./settings.ts";
 
 // Not `src` or `textures`: an address must not make the page fetch anything.
-const ALLOWED = ["panes", "uniforms", "controls", "highlight", "pixel", "size", "time", "editable", "autoplay", "theme"];
+const ALLOWED = ["panes", "uniforms", "controls", "highlight", "pixel", "size", "tab", "time", "editable", "autoplay", "theme"];
 
 const embed = document.createElement(TAG);
 for (const [name, value] of [["theme", "auto"], ...new URLSearchParams(location.search)] as [string, string][]) {

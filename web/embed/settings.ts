@@ -15,6 +15,7 @@ export const ATTRIBUTES = [
   "controls",
   "editable",
   "size",
+  "tab",
   "playground",
   "height",
 ];

@@ -68,6 +68,27 @@ export async function fetchFile(url: string): Promise<File> {
   return new File([blob], new URL(response.url).pathname.split("/").pop() || "shader", { type: blob.type });
 }
 
+/** With those in dropped folders, under their paths. A drop can be read only while its event lasts, so this is called then. */
+export async function droppedFiles({ files, items }: DataTransfer): Promise<File[]> {
+  const plain = [...files];
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!entries.some((entry) => entry.isDirectory)) return plain;
+  // A folder that cannot be read is reported as any such file is.
+  return import("./folders.js").then(({ readEntries }) => readEntries(entries)).catch(() => plain);
+}
+
+export const folderPath = (file: File): string => file.webkitRelativePath;
+
+export const renameFile = (file: File, name: string): File => new File([file], name, { type: file.type });
+
+export async function unpack(files: File[]): Promise<File[]> {
+  return (await import("./folders.js")).unpack(files);
+}
+
+export async function zip(paths: string[], contents: Uint8Array[]): Promise<Uint8Array> {
+  return (await import("./folders.js")).zip(paths, contents);
+}
+
 export function download(name: string, blob: Blob): void {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();

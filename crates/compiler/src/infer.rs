@@ -32,7 +32,7 @@ fn is_web_only(version: Version) -> bool {
     !version.at_least(140, 310)
 }
 
-fn defines(tree: &Tree, names: &Names, name: &str) -> bool {
+pub fn defines(tree: &Tree, names: &Names, name: &str) -> bool {
     let name = names.get(name);
     tree.all::<Function>().iter().any(|function| Some(function.name.name) == name && function.body.is_some())
 }

@@ -14,7 +14,7 @@ pub use command::command_line;
 pub use embedded::embedded_source;
 pub use glsl::{build_glsl, gather_includes, visit_includes};
 pub use opened::build as build_opened;
-pub use triptych_compiler::assist::Insight;
+pub use triptych_compiler::assist::{Insight, defines_entry_point};
 pub use triptych_compiler::{Include, Location, Severity};
 
 use triptych_scene::{File, Parameter, Program, Resolved};

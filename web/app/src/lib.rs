@@ -14,6 +14,7 @@ mod kernel;
 mod listing;
 mod model;
 mod picture;
+mod project;
 mod share;
 mod shell;
 mod source;

@@ -28,3 +28,7 @@ pub struct MissingInclude {
     /// As it is written.
     pub path: String,
 }
+
+/// Which of these texts define an entry point.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindShaders(pub Vec<String>);

@@ -100,6 +100,7 @@ questions! {
     Help: Unpack -> Vec<(String, String)>;
     Help: Reflect -> Vec<Table>;
     Derived: Lower -> Result<Rc<Lowered>, Refusal>;
+    Derived: FindShaders -> Vec<bool>;
     Derived: ListIncludes -> Includes;
     Derived: ListInputs -> Controls;
     Derived: CheckInputs -> Vec<Misfit>;

@@ -23,7 +23,7 @@ pub fn unpack(Unpack { module }: &Unpack) -> Vec<(String, String)> {
 
 pub fn present(program: &Program, built: Built) -> Compiled {
     let places = Places::new(program);
-    let mut problems = group(&built.problems, &places);
+    let mut problems = group(&built.problems, program, &places);
     let module = built.words.as_ref().and_then(|words| {
         let unreadable = |error: spirv::Error| {
             problems.push(Problem {
@@ -46,7 +46,7 @@ pub fn present(program: &Program, built: Built) -> Compiled {
 }
 
 /// Errors come first, and all that lack the same extension or version become one.
-fn group(problems: &[pipeline::Problem], places: &Places) -> Vec<Problem> {
+fn group(problems: &[pipeline::Problem], program: &Program, places: &Places) -> Vec<Problem> {
     let mut grouped: Vec<Problem> = Vec::new();
     let mut first_to_lack = BTreeMap::new();
     for problem in problems {
@@ -56,7 +56,12 @@ fn group(problems: &[pipeline::Problem], places: &Places) -> Vec<Problem> {
             missing.map_or(grouped.len(), |missing| *first_to_lack.entry((missing, is_error)).or_insert(grouped.len()));
         if at == grouped.len() {
             let note = |(message, location): &(String, _)| match places.of(*location) {
-                Some(place) => format!("{message} (line {})", place.range.start.line + 1),
+                Some(noted) => {
+                    let is_plain =
+                        noted.file == program.shader.file && place.is_none_or(|place| place.file == noted.file);
+                    let file = program.file(noted.file).filter(|_| !is_plain).map(|file| format!("{}, ", file.name));
+                    format!("{message} ({}line {})", file.unwrap_or_default(), noted.range.start.line + 1)
+                }
                 None => message.clone(),
             };
             let notes = problem.notes.iter().map(note).collect();

@@ -1,7 +1,7 @@
 //! Which files a scene's shaders read, and which they lack.
 
-use triptych_pipeline::visit_includes;
-use triptych_protocol::{Includes, ListIncludes, MissingInclude};
+use triptych_pipeline::{defines_entry_point, visit_includes};
+use triptych_protocol::{FindShaders, Includes, ListIncludes, MissingInclude};
 use triptych_scene::File;
 
 pub fn list(ListIncludes(programs): &ListIncludes) -> Includes {
@@ -22,4 +22,8 @@ pub fn list(ListIncludes(programs): &ListIncludes) -> Includes {
         });
     }
     includes
+}
+
+pub fn find_shaders(FindShaders(texts): &FindShaders) -> Vec<bool> {
+    texts.iter().map(|text| defines_entry_point(text)).collect()
 }

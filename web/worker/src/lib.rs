@@ -75,6 +75,7 @@ fn answer_assist(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Complete(question) => reply(question, assist::complete),
         Request::Explain(question) => reply(question, assist::explain),
         Request::ListOverloads(question) => reply(question, assist::list_overloads),
+        Request::FindShaders(question) => reply(question, includes::find_shaders),
         Request::ListIncludes(question) => reply(question, includes::list),
         Request::FindDefinition(question) => reply(question, assist::find_definition),
         _ => Err(JsError::new("this question is not about a place in the source")),

@@ -34,7 +34,7 @@ fn is_about_kernel(request: &Request) -> bool {
 
 parts! {
     Request::Complete(_) | Request::Explain(_) | Request::ListOverloads(_) | Request::FindDefinition(_)
-        | Request::ListIncludes(_) => answer_assist in assist,
+        | Request::ListIncludes(_) | Request::FindShaders(_) => answer_assist in assist,
     Request::DecodeImage(_) => answer_images in images,
     Request::Import(_) | Request::MakeStandIn(_) => answer_shadertoy in shadertoy,
     Request::Compile(_) | Request::Optimise(_) => answer_modules in tools,

@@ -24,14 +24,14 @@ pub fn make_stand_in(question: &MakeStandIn) -> Texels {
     }
 }
 
-/// Files that were opened together. A browser tells their names, but not their folders.
+/// Files that were opened together. Unless they came in a folder, a browser tells their names alone.
 struct Dropped<'a> {
     texts: Vec<File>,
     images: &'a [(String, Bytes)],
 }
 
 fn has_name(path: &str, name: &str) -> bool {
-    path.rsplit('/').next() == Some(name)
+    path == name || path.rsplit('/').next() == Some(name)
 }
 
 impl vs_code::Folder for Dropped<'_> {

@@ -1,5 +1,5 @@
 use super::free_name;
-use crate::{COMMON, File, Lines, Role, Scene};
+use crate::{COMMON, File, Lines, Role, Scene, Stage};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RemovedFile {
@@ -31,6 +31,21 @@ impl Scene {
         let Some(file) = self.files.get_mut(index as usize).filter(|_| is_free) else { return false };
         file.name = name.into();
         true
+    }
+
+    /// Gives a pass another file in place of its last shader. The old one becomes an include, unless a pass still has it.
+    pub fn make_shader(&mut self, pass: usize, index: u32) {
+        let Some(file) = self.files.get_mut(index as usize) else { return };
+        let Some(shader) = self.passes.get_mut(pass).and_then(|pass| pass.shaders.last_mut()) else { return };
+        file.role = Role::Shader;
+        let (old, stage) = (shader.file, Stage::of_file_name(&file.name));
+        shader.file = index;
+        if self.passes[pass].shaders.len() == 1 {
+            self.passes[pass].set_stage(stage);
+        }
+        if self.pass_of_file(old).is_none() {
+            self.files[old as usize].role = Role::Include;
+        }
     }
 
     /// A pass's shader stays for as long as the pass does.

@@ -18,6 +18,17 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = fetchFile)]
     pub async fn fetch_file(url: &str) -> Result<web_sys::File, JsValue>;
 
+    #[wasm_bindgen(js_name = droppedFiles)]
+    pub fn dropped_files(transfer: &web_sys::DataTransfer) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = folderPath)]
+    pub fn folder_path(file: &web_sys::File) -> String;
+    #[wasm_bindgen(js_name = renameFile)]
+    pub fn rename_file(file: &web_sys::File, name: &str) -> web_sys::File;
+    #[wasm_bindgen(catch)]
+    pub async fn unpack(files: js_sys::Array) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub async fn zip(paths: Vec<String>, contents: js_sys::Array) -> Result<JsValue, JsValue>;
+
     /// `WorkerPort` of web/glue/worker.ts.
     pub type WorkerPort;
     #[wasm_bindgen(js_name = openWorker)]

@@ -55,6 +55,10 @@ pub trait Guide {
     fn line_number_clicked(&self, _line: u32, _extend: bool) {}
     /// Goes to the definition of what is there.
     fn follow(&self, _at: Position) {}
+    /// Goes to the next problem if that is in another file, and says whether it was.
+    fn leave_for_problem(&self, _from: Position) -> bool {
+        false
+    }
     /// Whether the picture has yet to show the latest edit.
     fn is_busy(&self) -> bool {
         false
@@ -137,6 +141,11 @@ impl GuideSlot {
 
     pub fn follow(&self, line: u32, column: u32) {
         self.get().follow(Position { line, column });
+    }
+
+    #[wasm_bindgen(js_name = leaveForProblem)]
+    pub fn leave_for_problem(&self, line: u32, column: u32) -> bool {
+        self.get().leave_for_problem(Position { line, column })
     }
 
     #[wasm_bindgen(js_name = isBusy)]

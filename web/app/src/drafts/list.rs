@@ -1,7 +1,9 @@
 //! The list of drafts.
 
 use super::Kept;
+use super::describe::{Fingerprint, title};
 use super::saver::Saver;
+use super::thumbnail::Thumbnail;
 use crate::model::{Action, Shared, use_bench};
 use crate::widgets::{Button, Dialog, Icon, count, loading, muted, set_on, view_on_first_use};
 use std::cell::RefCell;
@@ -19,6 +21,8 @@ pub struct Props {
 struct Row {
     id: String,
     draft: Draft,
+    /// Without its large images.
+    scene: Result<Shared<Scene>, String>,
     /// The scene of a deleted draft, with its images. It can be brought back for as long as the page is open.
     deleted: Option<Rc<Scene>>,
 }
@@ -32,7 +36,10 @@ struct Shelf {
 
 impl Shelf {
     async fn load(&self) {
-        let stored = self.saver.list().await.into_iter().map(|(id, draft)| Row { id, draft, deleted: None });
+        let stored = self.saver.list().await.into_iter().map(|(id, draft)| {
+            let scene = draft.open().map(Shared::new).map_err(|error| error.to_string());
+            Row { id, draft, scene, deleted: None }
+        });
         let mut rows: Vec<Row> = stored.collect();
         for row in self.rows.take().into_iter().flatten().filter(|row| row.deleted.is_some()) {
             // The draft that is being edited comes back by itself.
@@ -101,6 +108,8 @@ fn List(ListProps { kept, opened }: &ListProps) -> Html {
     let open = use_state(|| false);
     // The id of the draft whose deletion awaits a second click.
     let doomed = use_state(|| None::<String>);
+    // The ids of the drafts whose earlier versions are shown.
+    let unfolded = use_state(Vec::<String>::new);
     let render = use_force_update();
     let shelf =
         use_memo((), |()| Shelf { saver: kept.keeper.borrow().saver.clone(), rows: RefCell::default(), render });
@@ -125,19 +134,52 @@ fn List(ListProps { kept, opened }: &ListProps) -> Html {
             });
         })
     };
-    let item =
-        |row: &Row| html!(<li class="row">{card(row, &pick)}{button(row, &shelf, &doomed, &bench.state.scene)}</li>);
+    let item = |row: &Row, is_earlier: bool| {
+        let button = button(row, &shelf, &doomed, &bench.state.scene);
+        html!(<li key={row.id.as_str()} class={classes!("row", is_earlier.then_some("earlier"))}>{card(row, &pick)}{button}</li>)
+    };
+    let shader = |versions: Vec<&Row>| {
+        let (latest, earlier) = (versions[0], &versions[1..]);
+        let mut items = vec![item(latest, false)];
+        if unfolded.contains(&latest.id) {
+            items.extend(earlier.iter().map(|row| item(row, true)));
+        } else if !earlier.is_empty() {
+            let unfold = set_on(&unfolded, [&unfolded[..], std::slice::from_ref(&latest.id)].concat());
+            let link = Button::link(count(earlier.len(), "earlier version")).on(unfold);
+            items.push(html!(<li key={format!("before {}", latest.id)} class="versions">{link}</li>));
+        }
+        items
+    };
     html! {
         if *open {
             <Dialog title="Drafts" onclose={set_on(&open, false)}>
                 {match shelf.rows.borrow().as_deref() {
                     None => loading("Reading the drafts"),
                     Some([]) => muted("There are no drafts yet. A shader is saved here, in this browser, as soon as you edit it."),
-                    Some(rows) => html!(<ul class="gallery single drafts">{for rows.iter().map(item)}</ul>),
+                    Some(rows) => html!(<ul class="gallery single drafts">{for by_shader(rows).into_iter().flat_map(shader)}</ul>),
                 }}
             </Dialog>
         }
     }
+}
+
+/// Each visit, and each loss, begins a new draft. So those of one shader go together, the latest first.
+fn by_shader(rows: &[Row]) -> Vec<Vec<&Row>> {
+    let mut shaders: Vec<(Option<Fingerprint<'_>>, Vec<&Row>)> = Vec::new();
+    for row in rows {
+        let print = row.scene.as_deref().ok().map(Fingerprint::of);
+        let is_same = |last: &Option<Fingerprint<'_>>| {
+            last.as_ref().zip(print.as_ref()).is_some_and(|(last, print)| print.is_version_of(last))
+        };
+        match shaders.iter_mut().find(|(last, _)| is_same(last)) {
+            Some((last, versions)) => {
+                *last = print;
+                versions.push(row);
+            }
+            None => shaders.push((print, vec![row])),
+        }
+    }
+    shaders.into_iter().map(|(_, versions)| versions).collect()
 }
 
 /// Each button takes the place of the one before, so none heeds the second click of a double click.
@@ -167,19 +209,19 @@ fn button(row: &Row, shelf: &Rc<Shelf>, doomed: &UseStateHandle<Option<String>>,
 fn card(row: &Row, pick: &Callback<Row>) -> Html {
     let saved = js_sys::Date::new(&(row.draft.saved() as f64).into());
     let saved = String::from(saved.to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED));
-    let scene = match row.draft.open() {
+    let scene = match &row.scene {
         Ok(scene) => scene,
         Err(error) => return html!(<button type="button" disabled=true>{format!("{saved}: {error}")}</button>),
     };
     let main = scene.main_file();
-    let name = if scene.credit.title.is_empty() { &main.name } else { &scene.credit.title };
     let is_deleted = row.deleted.is_some();
     let facts =
         if is_deleted { "Deleted".into() } else { format!("{}, {saved}", count(main.text.lines().count(), "line")) };
     let row = row.clone();
     html! {
         <button type="button" class={is_deleted.then_some("deleted")} disabled={is_deleted} onclick={pick.reform(move |_| row.clone())}>
-            <b class="clipped">{name}</b><span>{facts}</span><code class="muted clipped">{excerpt(&main.text)}</code>
+            <Thumbnail {scene} />
+            <b class="clipped">{title(scene)}</b><span>{facts}</span><code class="muted clipped">{excerpt(&main.text)}</code>
         </button>
     }
 }

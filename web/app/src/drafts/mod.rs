@@ -1,12 +1,14 @@
 //! Never losing work: drafts, the tab's history, and opening links. docs/links.md says how they behave.
 
 mod database;
+mod describe;
 mod journal;
 mod keeper;
 mod list;
 mod reading;
 mod saver;
 mod store;
+mod thumbnail;
 
 pub use list::DraftsButton;
 

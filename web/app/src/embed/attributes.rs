@@ -1,11 +1,12 @@
 //! The attributes of `<triptych-shader>` that change its scene: read for an embed, and written for Share's snippet.
 
 use crate::browser::parse_number;
+use crate::model::Tab;
 use triptych_scene::{Lines, Moment, Number, Scene, TextureSource, UnknownWord, parse_numbers, parse_size};
 
 /// Those that [`apply`] knows.
-pub const NAMES: [&str; 9] =
-    ["dialect", "stage", "uniforms", "textures", "highlight", "autoplay", "size", "pixel", "time"];
+pub const NAMES: [&str; 10] =
+    ["dialect", "stage", "uniforms", "textures", "highlight", "autoplay", "size", "pixel", "time", "tab"];
 
 /// A texture's name, and the URL of its image.
 pub type WantedImage = (String, String);
@@ -33,6 +34,7 @@ pub fn apply(scene: &mut Scene, name: &str, value: &str) -> Result<Vec<WantedIma
         }
         "highlight" if value.trim().is_empty() => scene.view.highlights.clear(),
         "highlight" => scene.view.highlights = Lines::parse_list(value, pass.shader().file)?,
+        "tab" => scene.view.tab = tab(value)?,
         "size" => scene.view.size = Some(parse_size(value)?),
         "pixel" if value.trim().is_empty() => scene.view.pixel = None,
         "pixel" => scene.view.pixel = Some(pixel(value).ok_or(format!("`{value}` is not a pixel such as 40,25"))?),
@@ -85,6 +87,15 @@ pub fn named(text: &str) -> impl Iterator<Item = &str> {
     settings(text).unwrap_or_default().into_iter().map(|(name, _)| name)
 }
 
+fn tab(word: &str) -> Result<Option<String>, String> {
+    let names = Tab::STORED.map(|(_, name)| name);
+    match word {
+        "spirv" => Ok(None),
+        _ if names.contains(&word) => Ok(Some(word.into())),
+        _ => Err(format!("`{word}` is not one of spirv, {}", names.join(", "))),
+    }
+}
+
 fn pixel(text: &str) -> Option<[u32; 2]> {
     let (x, y) = text.split_once(',')?;
     Some([x.trim().parse().ok()?, y.trim().parse().ok()?])
@@ -127,6 +138,7 @@ pub fn value(scene: &Scene, name: &str) -> String {
         "textures" => list(&mut pass.textures.iter().map(|(path, it)| format!("{path}={}", it.source.name())), "; "),
         "highlight" => list(&mut view.highlights.iter().map(lines), ","),
         "autoplay" if view.paused => "false".into(),
+        "tab" => view.tab.clone().unwrap_or_default(),
         "size" => view.size.map(|[width, height]| format!("{width}x{height}")).unwrap_or_default(),
         "pixel" => view.pixel.map(|[x, y]| format!("{x},{y}")).unwrap_or_default(),
         _ => String::new(),
@@ -173,6 +185,7 @@ mod tests {
             ("autoplay", "false"),
             ("size", "80x50"),
             ("pixel", "40,25"),
+            ("tab", "wgsl"),
         ];
         let scene = scene_with(&attributes).unwrap();
         assert_eq!(scene.values["lights[1].tint"], [1.0, 0.5, -3.0]);

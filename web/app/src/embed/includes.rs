@@ -2,21 +2,14 @@
 
 use crate::browser::Task;
 use crate::browser::glue::fetch_file;
-use crate::browser::worker::ask;
 use crate::model::{Action, Workbench};
-use futures::future::join_all;
+use crate::project::{TYPING_PAUSE_MS, gather};
 use gloo::file::futures::read_as_text;
 use gloo::timers::future::TimeoutFuture;
-use triptych_protocol::{ListIncludes, MissingInclude};
+use triptych_protocol::MissingInclude;
 use triptych_scene::{File, Role, Scene};
 use web_sys::{Element, Url};
 use yew::prelude::*;
-
-/// A server that answers every path could otherwise be asked without end.
-const MOST_FILES: usize = 1000;
-
-/// So that a path is not fetched while it is half typed.
-const TYPING_PAUSE_MS: u32 = 600;
 
 /// The address that the names of an element's files are relative to.
 pub fn origin_of(element: &Element) -> String {
@@ -43,24 +36,8 @@ async fn find(MissingInclude { beside, path }: &MissingInclude, origin: &str) ->
     }
 }
 
-/// The files that a scene lacks, and those that they include in turn. The compiler reports any that are not found.
 pub async fn fetch_missing(scene: &Scene, origin: &str) -> Vec<File> {
-    let (mut scene, own) = (scene.clone(), scene.files.len());
-    let mut tried = Vec::new();
-    while tried.len() < MOST_FILES && scene.files.iter().any(|file| file.text.contains("include")) {
-        let Ok(includes) = ask(ListIncludes::of(&scene)).await else { break };
-        let wanted: Vec<_> = includes.missing.into_iter().filter(|missing| !tried.contains(missing)).collect();
-        if wanted.is_empty() {
-            break;
-        }
-        for file in join_all(wanted.iter().map(|missing| find(missing, origin))).await.into_iter().flatten() {
-            if scene.file_named(&file.name).is_none() {
-                scene.add_file(file);
-            }
-        }
-        tried.extend(wanted);
-    }
-    scene.files.split_off(own)
+    gather(scene, async |missing| find(missing, origin).await).await
 }
 
 /// Fetches what the reader's or a script's edits include.

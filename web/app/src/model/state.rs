@@ -25,7 +25,7 @@ pub enum Tab {
 
 impl Tab {
     /// Each with the name that scenes store.
-    const STORED: [(Tab, &str); 5] = [
+    pub const STORED: [(Tab, &str); 5] = [
         (Tab::Optimised, "optimised"),
         (Tab::Assembly, "spirv-dis"),
         (Tab::Wgsl, "wgsl"),
@@ -198,7 +198,7 @@ impl State {
     }
 
     /// For a change to what is compiled.
-    pub(super) fn edited_scene(&mut self) -> &mut Scene {
+    pub fn edited_scene(&mut self) -> &mut Scene {
         self.forget_module();
         self.scene()
     }
@@ -245,7 +245,7 @@ impl State {
     /// Naming a file Common is how the user gives it that role.
     fn rename_file(&mut self, index: u32, name: &str) {
         let scene = self.edited_scene();
-        if scene.pass_of_file(index).is_none() && scene.rename_file(index, name) {
+        if scene.rename_file(index, name) && scene.pass_of_file(index).is_none() {
             let is_common = name == COMMON && scene.common().is_none_or(|common| common == index);
             scene.files[index as usize].role = if is_common { Role::Common } else { Role::Include };
         }

@@ -24,7 +24,7 @@ fn report_panics() {
         // The message goes first, in case the fault also keeps the whole report from being written.
         report_crash(&message);
         if let Some((bench, drawing)) = LAST_SHOWN.take() {
-            match Forms::new(&bench, &drawing).linked {
+            match Forms::new(&bench, &drawing, Vec::new()).linked {
                 Some(linked) => report_crash(&linked.report),
                 None => report_crash(&markup::bug_report(bench.scene(), None, &circumstances(&bench, &drawing))),
             }

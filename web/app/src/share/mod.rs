@@ -8,6 +8,7 @@ use crate::browser::worker::use_answer;
 use crate::browser::{Task, copy, download};
 use crate::draw::{Drawing, use_drawing};
 use crate::model::{Shared, Workbench, use_bench};
+use crate::project::unused_files;
 use crate::widgets::{Button, CopyButton, Dialog, Icon, input_of, muted, notice, set_on};
 use markup::Circumstances;
 use std::rc::Rc;
@@ -24,6 +25,8 @@ struct Forms {
     file_name: String,
     /// The images that only the file holds.
     left_out: String,
+    /// The sources that nothing includes, which only the file holds.
+    unused: Vec<String>,
     /// Whether its buffers hold what a replay from frame 0 does not give.
     has_strayed: bool,
     /// `None` if no browser would open the link.
@@ -41,9 +44,14 @@ struct Linked {
 }
 
 impl Forms {
-    fn new(bench: &Workbench, drawing: &Drawing) -> Forms {
+    /// `unused` are the indices of the files that no shader reads, in order.
+    fn new(bench: &Workbench, drawing: &Drawing, unused: Vec<u32>) -> Forms {
         let (scene, site) = (bench.scene_to_share(), beside("./"));
-        let light = scene.without_large_images();
+        let mut light = scene.without_large_images();
+        let is_looked_at =
+            |file: &u32| *file == scene.view.file || scene.view.highlights.iter().any(|it| it.file == *file);
+        let unused = unused.into_iter().rev().filter(|file| !is_looked_at(file));
+        let unused = unused.filter_map(|file| Some(light.remove_file(file)?.file.name)).collect();
         let left_out = light.left_out().join(", ");
         let linked = link::url(&site, &light).ok().filter(|url| url.len() <= link::LONGEST_URL).map(|url| {
             let fragment = url.split_once('#').unwrap_or_default().1;
@@ -67,6 +75,7 @@ impl Forms {
             scene,
             file_name: format!("{}.triptych.json", bench.stem()),
             left_out,
+            unused,
             has_strayed: !drawing.is_replayable(),
             linked,
         }
@@ -113,7 +122,13 @@ pub fn ShareButton() -> Html {
     crash::remember(bench, &drawing);
     let forms = use_state(|| None::<Shared<Forms>>);
     let (setter, owner) = (forms.setter(), bench.clone());
-    let onclick = move |_| setter.set(Some(Shared::new(Forms::new(&owner, &drawing))));
+    let onclick = move |_| {
+        let (setter, bench, drawing) = (setter.clone(), owner.clone(), drawing.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            let unused = unused_files(bench.scene()).await;
+            setter.set(Some(Shared::new(Forms::new(&bench, &drawing, unused))));
+        });
+    };
     html! {
         <>
             <button type="button" class="button primary" title="Copy a link to all that you see" {onclick}>
@@ -160,6 +175,11 @@ fn Sheet(SheetProps { forms }: &SheetProps) -> Html {
                 {notice(Icon::Warning, html!(format!(
                     "Too large for a link, and left out of it: {}. Send the scene file instead.",
                     forms.left_out)), None)}
+            }
+            if !forms.unused.is_empty() {
+                {notice(Icon::Info, html!(format!(
+                    "Left out of the link, because nothing includes them: {}. The scene file has them.",
+                    forms.unused.join(", "))), None)}
             }
             if forms.has_strayed {
                 {notice(Icon::Warning, html!(

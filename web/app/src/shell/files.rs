@@ -2,14 +2,17 @@
 
 use super::import;
 use crate::browser::download;
+use crate::browser::glue::dropped_files;
 use crate::browser::worker::ask;
-use crate::model::{Action, Workbench};
+use crate::model::{Action, State, Workbench};
+use crate::project;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::futures::{read_as_bytes, read_as_text};
 use triptych_parts::on_first_use;
 use triptych_protocol::{Unpack, is_binary};
 use triptych_scene::{COMMON, COMMON_FILE, Role, Scene, Stage};
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 use yew::prelude::*;
 
@@ -24,7 +27,7 @@ fn scene_of_text(name: &str, text: String) -> Result<Scene, String> {
         return Err("it is neither SPIR-V nor text".into());
     }
     let mut scene = Scene::new(name, text);
-    scene.passes[0].set_stage(Stage::of_file_name(name));
+    scene.passes[0].set_stage(Stage::of_file_name(name.rsplit('/').next().unwrap_or(name)));
     Ok(scene)
 }
 
@@ -50,14 +53,19 @@ pub async fn read(file: File, warnings: &mut Vec<String>) -> Result<Scene, Strin
 }
 
 /// Whether Save gave this name to Common: `Common.glsl`, `Common.txt` in the first release, or `Common (1).glsl`.
-fn is_common(name: &str) -> bool {
+pub fn is_common(name: &str) -> bool {
     let stem = name.strip_suffix(".glsl").or(name.strip_suffix(".txt")).unwrap_or(name);
     let copy = stem.strip_prefix(COMMON);
     copy.is_some_and(|copy| copy.chars().all(|letter| letter.is_ascii_digit() || " ()-".contains(letter)))
 }
 
 pub fn has_entry(text: &str) -> bool {
-    ["main(", "main (", "mainImage"].iter().any(|name| text.contains(name))
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let mut names = text.match_indices("main").filter(|(at, _)| !text[..*at].ends_with(is_letter));
+    names.any(|(at, name)| {
+        let rest = &text[at + name.len()..];
+        rest.starts_with("Image") || rest.trim_start().starts_with('(')
+    })
 }
 
 /// The first source with an entry point is the shader, unless it is the channel of another. The others are Common, or are there to be included.
@@ -117,19 +125,20 @@ async fn read_all(files: Vec<File>, warnings: &mut Vec<String>) -> Result<Action
 on_first_use! {
     in more;
 
-    async fn open_files<'a>(files: Vec<File>, warnings: &'a mut Vec<String>) -> Result<Action, String> {
-        read_all(files, warnings).await
+    async fn open_files<'a>(files: Vec<File>, present: &'a State, warnings: &'a mut Vec<String>) -> Result<Action, String> {
+        project::open(files, &present.scene, warnings, read_all).await
     }
 }
 
 /// Takes one file or more. `complain` hears why they did not open or what they lost, or else `None`.
 pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback<Vec<File>> {
-    let open = bench.on(|action| action);
+    let (open, latest) = (bench.on(|action| action), bench.latest.clone());
     Callback::from(move |files| {
         let (open, complain) = (open.clone(), complain.clone());
+        let present = (*latest).clone();
         wasm_bindgen_futures::spawn_local(async move {
             let mut warnings = Vec::new();
-            let opened = open_files(files, &mut warnings).await;
+            let opened = open_files(files, &present, &mut warnings).await;
             let opened = opened.unwrap_or_else(|why| Err(format!("Nothing was opened: {why}")));
             let failure = opened.map(|action| open.emit(action)).err();
             complain.emit(failure.or((!warnings.is_empty()).then(|| warnings.join(". ") + ".")));
@@ -159,8 +168,12 @@ pub fn use_dropping(open: Callback<Vec<File>>) -> bool {
             };
             event.prevent_default();
             setter.set(event.type_() == "dragover");
-            if let Some(files) = transfer.files().filter(|files| files.length() > 0 && event.type_() == "drop") {
-                open.emit((0..).map_while(|index| files.get(index)).collect());
+            if event.type_() == "drop" {
+                let (open, files) = (open.clone(), JsFuture::from(dropped_files(&transfer)));
+                wasm_bindgen_futures::spawn_local(async move {
+                    let files = files.await.map(|files| js_sys::Array::from(&files)).unwrap_or_default();
+                    open.emit(files.iter().map(File::from).collect());
+                });
             }
         };
         let options = EventListenerOptions::enable_prevent_default();

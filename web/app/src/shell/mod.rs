@@ -10,14 +10,15 @@ mod release;
 mod theme;
 
 pub use examples::{blank_scene, first_scene};
-pub use files::read as read_file;
+pub use files::{is_common, opener, read as read_file};
+pub use import::{channel_lines, is_media};
 
 use crate::contexts::Contexts;
 use crate::drafts::{DraftsButton, Kept, KeptWorkbench, use_kept_workbench};
 use crate::model::{Action, Dispatch, Shared};
 use crate::share::ShareButton;
 use crate::widgets::view_on_first_use;
-use crate::widgets::{Button, Dialog, Icon, click_on, file_input, set_on, spacer};
+use crate::widgets::{Button, Dialog, Icon, click_on, files_input, set_on, spacer};
 use triptych_scene::Scene;
 use yew::prelude::*;
 
@@ -64,7 +65,7 @@ pub fn Playground(Props { kept }: &Props) -> Html {
                     <DraftsButton {kept} />
                     {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing, a scene or Shadertoy's JSON").on(commands.open.reform(drop))}
                     {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
-                    {file_input(&picker, None, open_file.reform(|file| vec![file]))}
+                    {files_input(&picker, None, open_file.clone())}
                     {spacer()}
                     {Button::icon(Icon::Keyboard, "Keyboard shortcuts").on(commands.shortcuts.reform(drop))}
                     <theme::ThemeButton />

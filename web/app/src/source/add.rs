@@ -3,6 +3,7 @@
 use super::files::ADVICE;
 use super::naming::{DialogProps, NameForm};
 use crate::model::{Action, PassAction, use_bench};
+use crate::project::FromComputer;
 use crate::widgets::{Dialog, field};
 use triptych_scene::{COMMON, PassKind};
 use yew::prelude::*;
@@ -30,6 +31,7 @@ pub fn AddDialog(props: &DialogProps) -> Html {
     html! {
         <Dialog title="Add a file or a pass" onclose={&props.onclose}>
             <NameForm {initial} placeholder="noise.glsl" {taken} advice={ADVICE} verb="Add" onsubmit={finish.reform(Action::AddFile)} />
+            {field("Or take files from your computer", html!(<FromComputer may_open=true ondone={&props.onclose} />))}
             if !offers.is_empty() {
                 {field("Or add a pass", html!(<ul class="gallery single">{for offers}</ul>))}
             }

@@ -112,6 +112,16 @@ impl Guide for SourceGuide {
         });
     }
 
+    fn leave_for_problem(&self, from: Position) -> bool {
+        let problems = self.bench.builds.iter().chain([&self.bench.build]).filter_map(|build| build.compiled.get());
+        let places = problems.flat_map(|compiled| &compiled.problems).flat_map(|problem| &problem.places);
+        // Those that lie behind the caret come last.
+        let order =
+            |place: &&Place| ((place.file, place.range.start) <= (self.file, from), place.file, place.range.start);
+        let next = places.min_by_key(order).filter(|place| place.file != self.file);
+        next.inspect(|place| self.bench.send(Action::Jump(**place))).is_some()
+    }
+
     fn is_busy(&self) -> bool {
         let awaits_picture = self.bench.state.visible && !self.is_drawn && !self.bench.is_picture_stale();
         !self.bench.is_compiled() || awaits_picture

@@ -59,6 +59,7 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
             }
             {problems::list(bench, (!bare).then(|| set_on(&shows_options, true)))}
             {problems::elsewhere(bench)}
+            if !bare { {crate::project::missing_includes(bench)} }
             if !bare { {problems::misplaced(bench)} }
             if !bare { {undo::offer(bench, Loss::is_of_source)} }
             if !bare { <options::Reminder /> }

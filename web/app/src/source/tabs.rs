@@ -2,9 +2,11 @@
 
 use super::{add::AddDialog, files::FileDialog, passes::PassDialog};
 use crate::model::{Action, PassAction, Workbench, use_bench};
+use crate::project::{FileList, use_unused_files};
 use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Icon, set_on, tabs};
 use triptych_scene::{PassKind, Role};
+use web_sys::Element;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -18,6 +20,7 @@ enum Sheet {
     Add,
     File,
     Pass,
+    List,
 }
 
 /// The only pass goes by the name of its file, so that someone who pastes a shader meets no passes.
@@ -32,11 +35,15 @@ fn pass_tabs(bench: &Workbench) -> impl Iterator<Item = (Html, bool, Callback<Mo
     })
 }
 
-fn file_tabs(bench: &Workbench) -> impl Iterator<Item = (Html, bool, Callback<MouseEvent>)> {
+fn file_tabs(bench: &Workbench, unused: &[u32]) -> impl Iterator<Item = (Html, bool, Callback<MouseEvent>)> {
     let scene = bench.scene();
     (0..).zip(&scene.files).filter(|(_, file)| file.role != Role::Shader).map(move |(index, file)| {
         let has_errors = bench.builds.iter().any(|build| build.has_errors_in(index, false));
-        (label(bench, &file.name, has_errors), index == scene.view.file, bench.on(move |_| Action::ShowFile(index)))
+        let mut label = label(bench, &file.name, has_errors);
+        if unused.contains(&index) {
+            label = html!(<span class="unused" title="Nothing includes this file">{label}</span>);
+        }
+        (label, index == scene.view.file, bench.on(move |_| Action::ShowFile(index)))
     })
 }
 
@@ -51,26 +58,44 @@ fn label(bench: &Workbench, name: &str, has_errors: bool) -> Html {
     }
 }
 
+/// Scrolls the strip alone, and not the page around an embed.
+fn reveal_chosen_tab(node: &NodeRef) {
+    let tab = node.cast::<Element>().and_then(|node| node.query_selector("[aria-selected=true]").ok()?);
+    let Some((strip, tab)) = tab.as_ref().and_then(|tab| tab.parent_element()).zip(tab) else { return };
+    let (frame, place) = (strip.get_bounding_client_rect(), tab.get_bounding_client_rect());
+    let by = (place.right() - frame.right()).max(0.0).min(place.left() - frame.left());
+    strip.set_scroll_left(strip.scroll_left() + by.ceil() as i32);
+}
+
 #[component]
 pub fn SourceTabs(Props { fixed }: &Props) -> Html {
     let bench = &use_bench();
     let sheet = use_state(|| None::<Sheet>);
     let onclose = set_on(&sheet, None);
+    let unused = use_unused_files(bench);
+    let strip = use_node_ref();
+    let (scene, node) = (bench.scene(), strip.clone());
+    use_effect_with((bench.state.opened, scene.view.file, scene.files.len()), move |_| reveal_chosen_tab(&node));
+    let has_includes = scene.files.iter().any(|file| file.role == Role::Include);
     let settings = match bench.file().role {
+        Role::Shader if scene.passes.len() == 1 && scene.files.len() > 1 => Some(("Rename this file", Sheet::File)),
         Role::Shader if bench.pass().kind == PassKind::Image => None,
         Role::Shader => Some(("Rename, move or remove this pass", Sheet::Pass)),
         Role::Common | Role::Include => Some(("Rename or remove this file", Sheet::File)),
     };
     html! {
         <>
-            {tabs("Files", pass_tabs(bench).chain(file_tabs(bench)).collect())}
+            <div class="file-tabs" ref={strip} ondblclick={(!fixed).then(|| set_on(&sheet, Some(settings.map_or(Sheet::File, |it| it.1))))}>
+                {tabs("Files", pass_tabs(bench).chain(file_tabs(bench, &unused)).collect())}
+            </div>
             if !fixed {
+                if has_includes { {Button::icon(Icon::List, "All files").on(set_on(&sheet, Some(Sheet::List)))} }
                 {Button::icon(Icon::Plus, "Add a file or a pass").on(set_on(&sheet, Some(Sheet::Add)))}
                 if let Some((label, opened)) = settings {
                     {Button::icon(Icon::Edit, label).on(set_on(&sheet, Some(opened)))}
                 }
             }
-            if let Some(sheet) = *sheet { {dialog(sheet, onclose)} }
+            if let Some(sheet) = *sheet { {dialog(sheet, unused.clone(), onclose)} }
         </>
     }
 }
@@ -78,10 +103,11 @@ pub fn SourceTabs(Props { fixed }: &Props) -> Html {
 view_on_first_use! {
     in more;
 
-    fn dialog(sheet: Sheet, onclose: Callback<()>) -> Html {
+    fn dialog(sheet: Sheet, unused: Vec<u32>, onclose: Callback<()>) -> Html {
         match sheet {
             Sheet::Add => html!(<AddDialog {onclose} />),
             Sheet::File => html!(<FileDialog {onclose} />),
+            Sheet::List => html!(<FileList {unused} {onclose} />),
             Sheet::Pass => html!(<PassDialog {onclose} />),
         }
     }

@@ -22,6 +22,19 @@ pub fn file_input(node: &NodeRef, accept: Option<&'static str>, pick: Callback<F
     html!(<input type="file" hidden=true ref={node} {accept} {onchange} />)
 }
 
+/// As [`file_input`], for one file or more.
+pub fn files_input(node: &NodeRef, accept: Option<&'static str>, pick: Callback<Vec<File>>) -> Html {
+    let onchange = move |event: Event| {
+        let input = input_of(&event);
+        let files = input.files().map(|files| Vec::from_iter((0..).map_while(|index| files.get(index))));
+        if let Some(files) = files.filter(|files| !files.is_empty()) {
+            pick.emit(files);
+        }
+        input.set_value("");
+    };
+    html!(<input type="file" hidden=true multiple=true ref={node} {accept} {onchange} />)
+}
+
 #[derive(PartialEq, Properties)]
 pub struct SelectProps {
     pub label: AttrValue,

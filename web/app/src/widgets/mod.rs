@@ -8,7 +8,7 @@ mod number;
 mod tabs;
 
 pub use dialog::Dialog;
-pub use fields::{Select, TextField, file_input, input_of};
+pub use fields::{Select, TextField, file_input, files_input, input_of};
 pub(crate) use first_use::view_on_first_use;
 pub use icon::Icon;
 pub use number::{NumberField, ScalarField};
