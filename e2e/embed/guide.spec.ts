@@ -14,6 +14,7 @@ const PROMISED = {
   aggregates: [["MemberName", "CompositeConstruct"], ["ArrayStride 16", "Offset 12"]],
   parameters: [["split(f1;f1;f1;f1;", "FunctionCall"]],
   images: [["TypeSampledImage", "ImageSampleExplicitLod", "ImageFetch"], [/ImageFetch .* Sample/]],
+  optimising: [["FunctionCall", "Sqrt"], [/Constant 1086324736/, "Fract"]],
 };
 
 test("after a visit to its first page, the guide's examples are live with the server gone", async ({ profile, host }) => {
