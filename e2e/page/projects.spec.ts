@@ -95,7 +95,7 @@ test("any file is renamed or made the main one, notes name their file, and F8 cr
   await play.load(`#include "lib.h"\nfloat twice;\n${flat("1, 0, 0")}`, { files });
   await expect(play.problems.filter({ hasText: "twice" })).toContainText("(lib.h, line 2)");
   await play.source.content.press("F8");
-  await expect(play.tab("shader.glsl")).toHaveAttribute("aria-selected", "true");
+  await expect(play.source.root.locator(".cm-activeLineGutter")).toHaveText("2");
   await play.source.content.press("F8");
   await expect(play.source.root.locator(".cm-activeLineGutter")).toHaveText("3");
   await expect(play.source.content).toContainText("oops");

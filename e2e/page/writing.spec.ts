@@ -24,6 +24,9 @@ test("a number is dragged, also in a define, with the picture following and one 
   await expect(play.source.rows().first()).toHaveText("#define LEVEL 0.2");
 
   const dragWithAlt = async (text: string, by: number) => {
+    // A hover's tip might lie in the way.
+    await mouse.move(0, 0);
+    await expect(play.source.root.locator(".cm-tooltip-hover")).toHaveCount(0);
     const { x, y } = await play.source.find("mainImage", text);
     await keyboard.down("Alt");
     await mouse.move(x, y);

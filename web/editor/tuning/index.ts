@@ -1,7 +1,7 @@
 // Changing a number by dragging it, and a colour by picking it. A hover offers both.
 
 import type { Extension } from "@codemirror/state";
-import { EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
+import { closeHoverTooltips, EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import type { Guide } from "../guide.ts";
 import { type Colour, colourAt } from "./colour.ts";
 import { type Literal, literalAt } from "./number.ts";
@@ -23,6 +23,7 @@ function drag(view: EditorView, guide: Guide, literal: Literal, start: MouseEven
   const end = (): void => {
     ended.abort();
     view.scrollDOM.classList.remove("dragging");
+    if (view.dom.isConnected) view.dispatch({ effects: closeHoverTooltips });
   };
   addEventListener("pointermove", follow, options);
   addEventListener("pointerup", end, options);

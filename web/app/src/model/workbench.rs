@@ -259,9 +259,10 @@ impl Bench {
         }
     }
 
-    /// The main file's name without its suffix, for downloads.
+    /// The main file's name without its folder and suffix, for downloads.
     pub fn stem(&self) -> &str {
-        self.scene().main_file().name.split('.').find(|part| !part.is_empty()).unwrap_or("shader")
+        let name = self.scene().main_file().name.rsplit('/').next().unwrap_or_default();
+        name.split('.').find(|part| !part.is_empty()).unwrap_or("shader")
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -151,7 +151,7 @@ pub fn saver(bench: &Workbench) -> Callback<()> {
     Callback::from(move |()| {
         let file = scene.files.get(scene.view.file as usize).unwrap_or(scene.main_file());
         let name = if file.role == Role::Common { COMMON_FILE } else { &file.name };
-        download(name, file.module.as_deref().unwrap_or(file.text.as_bytes()));
+        download(name.rsplit('/').next().unwrap_or(name), file.module.as_deref().unwrap_or(file.text.as_bytes()));
     })
 }
 
