@@ -257,6 +257,18 @@ fn an_image_is_upright_under_either_origin_and_is_averaged_into_levels() {
 }
 
 #[test]
+fn a_level_rounds_halves_to_even_and_spans_the_whole_of_an_odd_side() {
+    let next_level = |reds: &[u8]| {
+        let mut shader = shader("-G", "uniform sampler2D s;");
+        shader.show("s", [reds.len() as u32, 1], reds.iter().flat_map(|red| [*red, 0, 0, 255]).collect());
+        Vec::from_iter(bytes(&shader.texture("s").levels()[1]).iter().map(|texel| texel[0]))
+    };
+    assert_eq!(next_level(&[0, 1, 1, 2, 254, 255]), [0, 2, 254]);
+    assert_eq!(next_level(&[0, 40, 80, 120, 160]), [30, 130]);
+    assert_eq!(next_level(&[0, 70, 200]), [70]);
+}
+
+#[test]
 fn noise_is_even_and_has_the_offset_that_shadertoy_shaders_rely_on() {
     let mut shader = shader("-G", "uniform sampler2D s;");
     shader.choose("s", TextureSource::Noise);
