@@ -5,7 +5,9 @@ use triptych_spirv::{GlslStd450Op as Glsl, Op, Scalar, ScalarKind};
 
 use super::Writer;
 use super::narrow::wrap;
-use super::operations::{self, EVEN_POWER, FRACTIONAL_POWER, Form, INVERSES, OUTER_PRODUCTS, Operation, any};
+use super::operations::{
+    self, EVEN_POWER, FRACTIONAL_POWER, Form, INVERSES, OUTER_PRODUCTS, Operation, RISING_SMOOTH_STEP, any,
+};
 use super::types::numeric_type;
 use crate::error::{Error, Result};
 use crate::lacks::unsupported;
@@ -74,6 +76,7 @@ impl Writer<'_> {
             Glsl::MatrixInverse => self.by_columns(instruction, INVERSES)?,
             Glsl::Pow if self.is_always(instruction.id(3)?, |exponent| exponent % 2.0 == 0.0) => EVEN_POWER,
             Glsl::Pow if self.is_always(instruction.id(3)?, |exponent| exponent.fract() != 0.0) => FRACTIONAL_POWER,
+            Glsl::SmoothStep if self.rises(instruction.id(2)?, instruction.id(3)?) => RISING_SMOOTH_STEP,
             _ => operations::glsl(op).ok_or_else(lacking)?,
         };
         let ty = instruction.result_type()?;
@@ -203,6 +206,12 @@ impl Writer<'_> {
     /// Whether the id is a constant, each of whose components passes the test.
     fn is_always(&self, id: Id, test: fn(f64) -> bool) -> bool {
         self.numbers(id).is_some_and(|numbers| numbers.into_iter().all(test))
+    }
+
+    /// Whether both are constants, and each component of `low` is below that of `high`.
+    fn rises(&self, low: Id, high: Id) -> bool {
+        let edges = self.numbers(low).zip(self.numbers(high));
+        edges.is_some_and(|(low, high)| low.into_iter().zip(high).all(|(low, high)| low < high))
     }
 
     /// Calls a helper of scalars. For vectors it goes through a function that calls it for each component.

@@ -44,6 +44,9 @@ const fn unsigned(form: Form) -> Operation {
 pub(super) const EVEN_POWER: Operation = any(Inline("pow(abs($a), $b)"));
 pub(super) const FRACTIONAL_POWER: Operation = any(Inline("pow($a, $b)"));
 
+/// WGSL's own function, which is defined for constant edges that rise, and rounds as the browser's WebGL does.
+pub(super) const RISING_SMOOTH_STEP: Operation = any(Inline("smoothstep($a, $b, $c)"));
+
 /// By the number of columns less two.
 pub(super) const INVERSES: [Form; 3] = [Call("inverse2x2"), Call("inverse3x3"), Call("inverse4x4")];
 pub(super) const OUTER_PRODUCTS: [Form; 3] = [
