@@ -18,9 +18,12 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// A place is rounded to this part of a texel, and a level of detail to this part of a level, as GPUs do. So a lookup
-    /// at a texel's centre gives exactly that texel, which programs that keep their state in a buffer rely on.
-    pub const STEPS: f32 = 256.0;
+    /// A place or a level of detail that is very near to a whole or a half is taken to be on it, as GPUs do. So a lookup at
+    /// a texel's centre gives exactly that texel, which programs that keep their state in a buffer rely on.
+    pub fn snap(place: f32) -> f32 {
+        let nearest = (place * 2.0 + 0.5).floor() / 2.0;
+        if (place - nearest).abs() <= 1.0 / 512.0 { nearest } else { place }
+    }
 }
 
 /// The shape of buffer that an image can show, if any.

@@ -207,20 +207,20 @@ impl Bound<'_> {
         level.value(self.texture.slice(place.layer, face as u32, 0), inside, full).unwrap_or_default()
     }
 
-    /// A buffer is filtered in the steps that the lowered shader uses.
-    fn stepped(&self, value: f32) -> f32 {
-        if self.texture.buffer().is_some() { (value * Reading::STEPS + 0.5).floor() / Reading::STEPS } else { value }
+    /// A buffer is filtered as the lowered shader does it.
+    fn snapped(&self, value: f32) -> f32 {
+        if self.texture.buffer().is_some() { Reading::snap(value) } else { value }
     }
 
     /// The level, with the weight of the next as its fraction.
     fn level_used(&self, lookup: &Lookup, reference: Option<f32>) -> f32 {
         let last = if self.texture.filter == Filter::Mipmap && reference.is_none() { self.levels.len() - 1 } else { 0 };
-        self.stepped(self.level_of_detail(lookup).max(lookup.min_lod).max(0.0).min(last as f32))
+        self.snapped(self.level_of_detail(lookup).max(lookup.min_lod).max(0.0).min(last as f32))
     }
 
     /// The lowest of the texels around a place, and how far beyond its centre the place lies.
     fn footprint(&self, level: &Level, place: &Place, offset: [i32; 3]) -> ([i64; 3], [f32; 3]) {
-        let at: [f32; 3] = from_fn(|axis| self.stepped(place.at[axis] * level.size[axis] as f32 - 0.5));
+        let at: [f32; 3] = from_fn(|axis| self.snapped(place.at[axis] * level.size[axis] as f32 - 0.5));
         let fraction = at.map(|at| if at.is_finite() { at - at.floor() } else { 0.0 });
         (from_fn(|axis| i64::from(at[axis].floor() as i32) + i64::from(offset[axis])), fraction)
     }

@@ -45,6 +45,13 @@ fn each_filter_and_wrap_gives_the_texels_that_opengl_would() {
 }
 
 #[test]
+fn a_lookup_is_exact_near_a_texels_centre_and_smooth_elsewhere() {
+    let lookup = "c = vec4(1000.0 * texture(iChannel0, (0.5 + vec2(0.001, 0.1)) / iResolution.xy).xy, 0, 0);";
+    reading([2, 2], Filter::Linear, Wrap::Clamp, &format!("{lookup} c = round(c * 10.0);"))
+        .expect("B", |_| [0.0, 1000.0, 0.0, 0.0]);
+}
+
+#[test]
 fn levels_are_the_means_of_this_frames_texels() {
     let mean = |[left, bottom]: [u32; 2], [width, height]: [u32; 2]| {
         weighted(places([width, height]).map(|[x, y]| (ramp([left + x, bottom + y]), 1.0 / (width * height) as f32)))

@@ -1,10 +1,15 @@
 // Not every GPU filters 32-bit floats, so a pass's buffer is a texture of their bits, which these functions filter.
 // An area is the corner and the size of one level. A mode is the wrap, and whether the rows are turned over.
 
-// GPUs work to a 256th of a texel, so a lookup at a texel's centre gives exactly that texel.
+// GPUs work to a 256th of a texel, so what is that near to a texel's centre or edge is taken to be on it.
+fn buffer_snap(place: f32) -> f32 {
+  let nearest = floor(place * 2.0 + 0.5) / 2.0;
+  return select(place, nearest, abs(place - nearest) <= 1.0 / 512.0);
+}
+
 fn buffer_place(area: vec4u, at: vec2f) -> vec2f {
   let place = clamp(at * vec2f(area.zw) - 0.5, vec2f(-1e9), vec2f(1e9));
-  return floor(place * 256.0 + 0.5) / 256.0;
+  return vec2f(buffer_snap(place.x), buffer_snap(place.y));
 }
 
 // A texel that has no weight does not pass on its NaN.
@@ -27,7 +32,7 @@ fn buffer_last_level(size: vec2u) -> f32 {
 // The level of detail, within the levels that there are.
 fn buffer_level(area: vec4u, lod: f32) -> f32 {
   let last = buffer_last_level(area.zw);
-  return floor(min(max(lod, 0.0), last) * 256.0 + 0.5) / 256.0;
+  return buffer_snap(min(max(lod, 0.0), last));
 }
 
 fn buffer_lod(area: vec4u, along_x: vec2f, along_y: vec2f) -> f32 {
