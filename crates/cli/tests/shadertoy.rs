@@ -145,3 +145,15 @@ void mainImage(out vec4 color, vec2 at) { color = vec4(texture2D(iChannel0, vec2
     let error = folder.run("render a.glsl --dialect webgl -o a.png").unwrap_err();
     assert!(error.contains("a.glsl:2:2: error: '#iUniform' needs the shadertoy dialect"), "{error}");
 }
+
+#[test]
+fn shaders_of_the_vs_code_extension_may_have_their_own_main() {
+    let folder = Folder::new("vs_code_main");
+    folder
+        .write(
+            "a.glsl",
+            "#iChannel0 \"file://b.glsl\"\nvoid main() { gl_FragColor = texture2D(iChannel0, vec2(0.5)); }",
+        )
+        .write("b.glsl", "void main() { gl_FragColor = vec4(0.2, 0.4, iResolution.z, 1); }");
+    assert_eq!(folder.colour("a.glsl"), [51, 102, 255]);
+}

@@ -1,5 +1,6 @@
 //! Other programs' formats to a scene. It does no I/O, and so fetches nothing that they name.
 
+mod comments;
 pub mod shadertoy;
 pub mod vs_code;
 

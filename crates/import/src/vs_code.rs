@@ -2,8 +2,9 @@
 //! is: the compiler passes over these lines, and reads `#iUniform` itself.
 
 use crate::Imported;
+use crate::comments::without_comments;
 use triptych_scene::{
-    File, Filter, Image, Live, MAX_PASSES, Pass, PassKind, Role, Scene, Stock, Texture, TextureSource, Wrap,
+    Dialect, File, Filter, Image, Live, MAX_PASSES, Pass, PassKind, Role, Scene, Stock, Texture, TextureSource, Wrap,
 };
 
 /// The files around a shader, by their paths from its folder. `None` is a file that is not there.
@@ -113,7 +114,9 @@ impl Importer<'_> {
         let text = self.folder.text(&path).ok_or((TextureSource::Nothing, MISSING))?;
         let name = self.pass_name(&path);
         let file = self.scene.add_file(File::new(Role::Shader, path, text));
-        self.finish(Pass::new(&name, PassKind::Buffer, file));
+        let mut buffer = Pass::new(&name, PassKind::Buffer, file);
+        buffer.options.dialect = Some(Dialect::Shadertoy);
+        self.finish(buffer);
         Ok(TextureSource::Pass(name))
     }
 
@@ -157,24 +160,4 @@ fn lines(text: &str) -> Vec<Line> {
         Some(Line { channel: channel.trim().into(), setting: setting.trim().into(), value: value.into() })
     };
     without_comments(text).lines().filter_map(line).collect()
-}
-
-/// The `//` of an address in quotes starts no comment.
-fn without_comments(mut text: &str) -> String {
-    let mut kept = String::new();
-    while let Some(first) = text.chars().next() {
-        let line = || text.find('\n').unwrap_or(text.len());
-        let length = if text.starts_with("//") {
-            line()
-        } else if let Some(comment) = text.strip_prefix("/*") {
-            comment.find("*/").map_or(text.len(), |end| end + "/**/".len())
-        } else {
-            let quoted = matches!(first, '"' | '\'').then(|| text[1..line()].find(first)).flatten();
-            let length = quoted.map_or(first.len_utf8(), |inside| inside + 2);
-            kept.push_str(&text[..length]);
-            length
-        };
-        text = &text[length..];
-    }
-    kept
 }

@@ -138,3 +138,18 @@ fn bad_json_is_refused_with_its_reason() {
     assert_eq!(reason(&program(&[image.clone(), image]).to_string()), "it has more than one Image");
     assert_eq!(reason(&program(&[pass("mesh", "", 0, &[])]).to_string()), "it has a pass of the unknown type \"mesh\"");
 }
+
+#[test]
+fn a_programs_own_uniforms_are_zero_and_its_own_samplers_show_the_first_channel() {
+    let mut common = pass("common", "Common", 0, &[]);
+    common["code"] = "uniform highp sampler2D fake; // uniform float gone;\nuniform sampler2D iChannel1;".into();
+    let mut image = pass("image", "Image", 37, &[input(0, "keyboard", 33, "", PLAIN)]);
+    image["code"] =
+        "#ifdef ELSEWHERE\nuniform float iTime;\n#endif\nuniform vec2 mouse, trail[LENGTH];\nfloat time;".into();
+    let scene = open(&[common, image]).scene;
+    let textures = &scene.passes[0].textures;
+    assert_eq!((textures.len(), &textures["fake"]), (5, &textures["iChannel0"]));
+    assert_eq!(textures["iChannel1"].source, TextureSource::Nothing);
+    assert_eq!(Vec::from_iter(scene.values.keys()), ["mouse", "trail"]);
+    assert!(scene.values.values().all(|numbers| *numbers == [0.0]));
+}

@@ -50,7 +50,7 @@ impl Checker<'_> {
             let members = self.program.types.members(self.program.variables[variable].ty);
             Symbol::Member(variable, members.iter().position(|member| member.name == name)? as u32)
         } else {
-            let provided = self.shadertoy_uniform(name, span).or_else(|| self.depth_range(name, span));
+            let provided = self.shadertoy_variable(name, span).or_else(|| self.depth_range(name, span));
             Symbol::Variable(provided.or_else(|| self.fixed_function_state(name, span))?)
         };
         self.built_ins.insert(name, symbol);

@@ -2,6 +2,7 @@
 
 mod ids;
 mod json;
+mod uniforms;
 
 use crate::Imported;
 use json::{Info, Input, RenderPass};
@@ -92,6 +93,7 @@ pub fn import(json: &str) -> Result<Imported, Error> {
             }
         }
     }
+    uniforms::leave_unset(&mut scene);
     Ok(Imported { scene, warnings })
 }
 

@@ -13,8 +13,9 @@ use super::scope::Symbol;
 use crate::config::{CHANNELS, ChannelKind, Dialect};
 use crate::hir::{Variable, VariableId};
 use crate::name::Name;
+use crate::syntax::Function;
 use crate::tokens::Span;
-use crate::types::{ArraySize, Dim, Image, ImageClass, Precision, Qualifiers, Scalar, Storage, Ty};
+use crate::types::{ArraySize, Dim, Image, ImageClass, Precision, Qualifiers, Scalar, Slot, Storage, Ty};
 
 const fn sampler(kind: ChannelKind) -> Ty {
     let dim = match kind {
@@ -53,11 +54,22 @@ impl Checker<'_> {
         UNIFORMS.iter().map(|row| row.0).take(if self.config.dialect == Dialect::Shadertoy { usize::MAX } else { 0 })
     }
 
-    pub(super) fn shadertoy_uniform(&mut self, name: Name, span: Span) -> Option<VariableId> {
+    pub(super) fn shadertoy_variable(&mut self, name: Name, span: Span) -> Option<VariableId> {
+        // The Shader Toy extension of VS Code lets a shader have a `main` of its own, which writes this.
+        if self.config.dialect == Dialect::Shadertoy && self.text(name) == "gl_FragColor" {
+            let has_main = self.tree.all::<Function>().iter().any(|function| function.name.name == self.entry_point);
+            return has_main.then(|| self.add_shadertoy_output(name, span));
+        }
         let (_, ty, per_channel) = UNIFORMS[self.shadertoy_names().position(|known| known == self.text(name))?];
         let ty = channels::channel_number(self.text(name)).map_or(ty, |channel| self.channels.ty(channel));
         let ty = if per_channel { self.program.types.array(ty, ArraySize::Fixed(CHANNELS as u32)) } else { ty };
         Some(self.add_shadertoy_global(name, ty, Storage::Uniform, span))
+    }
+
+    fn add_shadertoy_output(&mut self, name: Name, span: Span) -> VariableId {
+        let output = self.add_shadertoy_global(name, VEC4, Storage::Out, span);
+        self.program.variables[output].qualifiers.layout.set(Slot::Location, 0);
+        output
     }
 
     fn add_shadertoy_global(&mut self, name: Name, ty: Ty, storage: Storage, span: Span) -> VariableId {

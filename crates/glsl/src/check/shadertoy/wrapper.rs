@@ -8,7 +8,7 @@ use crate::fold::Value;
 use crate::hir::{BinaryOp, ExprId, StmtId, StmtKind, VariableId};
 use crate::name::Name;
 use crate::tokens::Span;
-use crate::types::{Precision, Qualifiers, Scalar, Slot, Storage, Ty};
+use crate::types::{Precision, Qualifiers, Scalar, Storage, Ty};
 
 /// How many samples of a Sound pass make one row of its target.
 const SAMPLES_IN_A_ROW: i64 = 512;
@@ -51,8 +51,7 @@ impl Checker<'_> {
         let main = self.add_void_function(self.entry_point, Vec::new(), span);
         self.body.function = Some(main);
         let output_name = self.names.intern("outColor");
-        let output = self.add_shadertoy_global(output_name, VEC4, Storage::Out, span);
-        self.program.variables[output].qualifiers.layout.set(Slot::Location, 0);
+        let output = self.add_shadertoy_output(output_name, span);
         let entry = Entry { name, span, frag_coord, color: self.main_local("color", VEC4, span) };
 
         let call = match pass {
