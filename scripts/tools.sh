@@ -144,6 +144,18 @@ need_browser() {
   export CHROMIUM
 }
 
+# Prints the folder of the Vulkan driver inside Chromium.
+swiftshader_folder() {
+  local folder
+  for folder in "$(dirname "$(readlink -f "$CHROMIUM")")" /usr/lib/chromium; do
+    if [ -e "$folder/vk_swiftshader_icd.json" ]; then
+      echo "$folder"
+      return
+    fi
+  done
+  fail "Chromium has no SwiftShader beside it"
+}
+
 # A Vulkan driver that needs no GPU: Mesa's lavapipe, or else the SwiftShader inside Chromium. macOS has Metal.
 need_vulkan() {
   if [ "$(uname -s)" != Linux ] || ls /usr/share/vulkan/icd.d/lvp_icd*.json >/dev/null 2>&1; then return; fi
@@ -153,14 +165,10 @@ need_vulkan() {
   fi
   need_browser
   local folder
-  for folder in "$(dirname "$(readlink -f "$CHROMIUM")")" /usr/lib/chromium; do
-    if [ -e "$folder/vk_swiftshader_icd.json" ]; then
-      export VK_ADD_DRIVER_FILES=$folder/vk_swiftshader_icd.json
-      export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$folder
-      return
-    fi
-  done
-  fail "no software Vulkan driver was found: install Mesa's lavapipe (mesa-vulkan-drivers on Debian and Ubuntu)"
+  folder=$(swiftshader_folder) ||
+    fail "no software Vulkan driver was found: install Mesa's lavapipe (mesa-vulkan-drivers on Debian and Ubuntu)"
+  export VK_ADD_DRIVER_FILES=$folder/vk_swiftshader_icd.json
+  export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$folder
 }
 
 # The two other engines, their WebDriver servers, and a display for them. Firefox's WebGPU runs on Vulkan.

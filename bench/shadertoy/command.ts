@@ -3,9 +3,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Input, type Shape, shapeOf, type Size, type Texels } from "./program.ts";
+import { FRAME_COUNT, type Input, PATIENCE_MILLISECONDS, type Played, type Shape, shapeOf, SIZE, type Size, type Texels } from "./program.ts";
 
-const PATIENCE_MILLISECONDS = 120_000;
 const MOVING = ["music", "musicstream", "mic", "video", "webcam"];
 
 /** For each shape: its width, height and slices, and the texel at `p` when the slices lie one above another. */
@@ -25,11 +24,15 @@ const PROBES: Record<Shape, { size: string; texel: string }> = {
 };
 
 /** The command writes a BMP as BGRA from the bottom row, which is WebGL's order of rows. */
-function readBmp(path: string): Buffer {
+function readBmp(path: string): string {
   const file = readFileSync(path);
   const texels = file.subarray(file.readUInt32LE(10));
-  for (let at = 0; at < texels.length; at += 4) texels.subarray(at, at + 3).reverse();
-  return texels;
+  for (let at = 0; at < texels.length; at += 4) {
+    const blue = texels.readUInt8(at);
+    texels[at] = texels.readUInt8(at + 2);
+    texels[at + 2] = blue;
+  }
+  return texels.toString("base64");
 }
 
 export class Command {
@@ -43,14 +46,23 @@ export class Command {
     return execFileSync(this.program, words, { encoding: "utf8", stdio: "pipe", env, timeout: PATIENCE_MILLISECONDS });
   }
 
-  /** Every frame, as RGBA from the bottom row. */
-  frames(file: string, size: Size, count: number, ...options: string[]): Buffer[] {
+  private frames(file: string, size: Size, count: number, ...options: string[]): string[] {
     this.run("render", file, "--size", size.join("x"), "--frames", String(count), "-o", join(this.scratch, "%d.bmp"), ...options);
     return Array.from({ length: count }, (_, frame) => readBmp(join(this.scratch, `${frame}.bmp`)));
   }
 
+  play(file: string): Played {
+    try {
+      return { frames: this.frames(file, SIZE, FRAME_COUNT) };
+    } catch (error) {
+      const { code, status, stderr } = error as { code?: string; status: number | null; stderr: string };
+      if (code === "ETIMEDOUT") return { stop: "too slow", why: stderr };
+      return { stop: status === null || stderr.includes("panicked") ? "crashed" : "refused", why: stderr };
+    }
+  }
+
   /** What an input shows, read back through a buffer that copies it. */
-  texels(input: Input, frameCount: number): Texels {
+  texels(input: Input): Texels {
     const file = join(this.scratch, "probe.json");
     const write = (statements: string): void => {
       const code = `void mainImage(out vec4 c, vec2 at) { ivec2 p = ivec2(at); ${statements} }`;
@@ -61,7 +73,7 @@ export class Command {
     write(`c = vec4(${probe.size}, 0);`);
     const [width, height, slices]: Texels["size"] = JSON.parse(this.run("inspect", file, "--pixel", "0,0", "--json")).outputs.outColor;
     write(probe.texel);
-    const frames = this.frames(file, [width, height * slices], MOVING.includes(input.ctype) ? frameCount : 1, "--alpha");
-    return { size: [width, height, slices], frames: frames.map((frame) => frame.toString("base64")) };
+    const frames = this.frames(file, [width, height * slices], MOVING.includes(input.ctype) ? FRAME_COUNT : 1, "--alpha");
+    return { size: [width, height, slices], frames };
   }
 }

@@ -1,96 +1,110 @@
 // Plays a folder of Shadertoy's programs through the command and in Chromium's own WebGL 2, and compares every frame.
-// Usage: main.js COMMAND PAGE_SCRIPT FOLDER [--count N] [--buffers] [--frames N]
+// Usage: main.js COMMAND PAGE_SCRIPT CACHE FOLDER [--single N] [--buffers N] [--seconds N] [ID…]
 
-import { chromium } from "@playwright/test";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { launchOptions } from "../../e2e/support/browser.ts";
+import { Browser } from "./browser.ts";
 import { Command } from "./command.ts";
-import type * as inPage from "./page.ts";
-import { keyOf, type Pass, showsPass, type Size } from "./program.ts";
+import { withOpenCasesSettled } from "./open-cases.ts";
+import { hasBuffers, keyOf, type Pass, type Played } from "./program.ts";
 
-declare const survey: typeof inPage;
-
-const SIZE: Size = [64, 36];
 /** Two pictures match if no more than this share of their pixels differs by more than so many 255ths. */
 const [SHARE, TOLERANCE] = [0.01, 2];
 
-type Verdict = "match" | "differ" | "refused by Triptych" | "refused by Chromium";
-
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: { type: "string" }, buffers: { type: "boolean" }, frames: { type: "string", default: "4" } },
+  options: {
+    single: { type: "string", default: "600" },
+    buffers: { type: "string", default: "400" },
+    seconds: { type: "string", default: "Infinity" },
+  },
 });
-const [commandPath = "", pageScript = "", folder = ""] = positionals;
-const frameCount = Number(options.frames);
+const [commandPath = "", pageScript = "", cache = "", folder = "", ...named] = positionals;
 
-function passesOf(name: string): Pass[] {
-  return JSON.parse(readFileSync(join(folder, name), "utf8")).Shader?.renderpass ?? [];
+function digest(content: string | Buffer): string {
+  return createHash("sha256").update(content).digest("hex").slice(0, 12);
 }
 
-function hasBuffers(passes: Pass[]): boolean {
-  return passes.some((pass) => pass.type === "buffer" || pass.type === "cubemap");
+function fileOf(id: string): string {
+  return join(folder, `${id}.json`);
 }
 
-/** Spread evenly over the folder, so that the sample is the same at each run. */
+function passesOf(id: string): Pass[] {
+  return JSON.parse(readFileSync(fileOf(id), "utf8")).Shader?.renderpass ?? [];
+}
+
+/** In the order of a hash of their ids, so that each sample is the same at every run, and part of every larger one. */
 function sample(): string[] {
-  const all = readdirSync(folder).filter((name) => name.endsWith(".json")).toSorted();
-  const names = options.buffers ? all.filter((name) => hasBuffers(passesOf(name))) : all;
-  const count = Math.min(Number(options.count ?? names.length), names.length);
-  return Array.from({ length: count }, (_, index) => names[Math.floor((index * names.length) / count)] ?? "");
+  const ids = readdirSync(folder).filter((name) => name.endsWith(".json")).map((name) => basename(name, ".json"));
+  const wanted = { single: Number(options.single), buffers: Number(options.buffers) };
+  const chosen: string[] = [];
+  for (const { id } of ids.map((each) => ({ id: each, order: digest(each) })).toSorted((a, b) => a.order.localeCompare(b.order))) {
+    if (wanted.single === 0 && wanted.buffers === 0) break;
+    const passes = passesOf(id);
+    const kind = hasBuffers(passes) ? "buffers" : "single";
+    if (passes.length === 0 || wanted[kind] === 0) continue;
+    wanted[kind] -= 1;
+    chosen.push(id);
+  }
+  return chosen;
 }
 
-function differingShare(ours: Buffer, theirs: number[]): number {
+/** What `make` gave in an earlier run, or else gives now. */
+async function kept<T>(name: string, make: () => T | Promise<T>): Promise<T> {
+  const path = join(cache, `${name}.json`);
+  if (existsSync(path)) return JSON.parse(readFileSync(path, "utf8"));
+  const made = await make();
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(made));
+  return made;
+}
+
+function differingShare(ours: Buffer, theirs: Buffer): number {
   let differing = 0;
   for (let at = 0; at < theirs.length; at += 4) {
-    differing += Number([0, 1, 2].some((channel) => Math.abs(ours.readUInt8(at + channel) - (theirs[at + channel] ?? 0)) > TOLERANCE));
+    differing += Number([at, at + 1, at + 2].some((index) => Math.abs(ours.readUInt8(index) - theirs.readUInt8(index)) > TOLERANCE));
   }
   return differing / (theirs.length / 4);
 }
 
-function firstLine(error: unknown): string {
-  return String((error as { stderr?: string }).stderr || error).trim().split("\n")[0] ?? "";
+const scratch = join(cache, "scratch");
+mkdirSync(scratch, { recursive: true });
+const command = new Command(commandPath, scratch);
+const browser = new Browser(pageScript, (input) => kept(`textures/${keyOf(input)}`, () => command.texels(input)));
+const build = digest(readFileSync(commandPath));
+
+function sharesOf(ours: string[], theirs: string[]): number[] {
+  const bytes = (frame = ""): Buffer => Buffer.from(frame, "base64");
+  return ours.map((frame, index) => differingShare(bytes(frame), bytes(theirs[index])));
 }
 
-const scratch = mkdtempSync(join(tmpdir(), "survey-"));
-const command = new Command(commandPath, scratch);
-const browser = await chromium.launch(launchOptions("webgl2"));
-const page = await browser.newPage();
-await page.addScriptTag({ path: pageScript });
-const stored = new Set<string>();
+function isMatch(shares: number[]): boolean {
+  return shares.every((share) => share <= SHARE);
+}
 
-async function judge(name: string, passes: Pass[]): Promise<[Verdict, string]> {
-  for (const input of passes.flatMap((pass) => pass.inputs).filter((each) => !showsPass(each))) {
-    const key = keyOf(input);
-    if (stored.has(key)) continue;
-    await page.evaluate((given) => survey.store(given.key, given.texels), { key, texels: command.texels(input, frameCount) });
-    stored.add(key);
-  }
-  let theirs: number[][];
-  try {
-    theirs = await page.evaluate((given) => survey.play(given.passes, given.SIZE, given.frameCount), { passes, SIZE, frameCount });
-  } catch (error) {
-    return ["refused by Chromium", firstLine(error)];
-  }
-  try {
-    const shares = command.frames(join(folder, name), SIZE, frameCount).map((ours, frame) => differingShare(ours, theirs[frame] ?? []));
-    const percents = shares.map((share) => `${(share * 100).toFixed(1)}%`).join(" ");
-    return [shares.every((share) => share <= SHARE) ? "match" : "differ", percents];
-  } catch (error) {
-    return ["refused by Triptych", firstLine(error)];
-  }
+/** A verdict, and its reason. */
+async function judge(id: string, passes: Pass[]): Promise<[string, string]> {
+  const theirs = await kept(`chromium/${id}`, () => browser.play(passes));
+  if ("stop" in theirs) return [`left out: Chromium ${theirs.stop}`, theirs.why];
+  const ours = await kept(`triptych-${build}/${id}`, (): Played => command.play(fileOf(id)));
+  if ("stop" in ours) return [`Triptych ${ours.stop}`, ours.why];
+  const shares = sharesOf(ours.frames, theirs.frames);
+  const percents = shares.map((share) => `${(share * 100).toFixed(1)}%`).join(" ");
+  if (isMatch(shares)) return ["match", percents];
+  const settled = await kept(`chromium-settled/${id}`, () => browser.play(withOpenCasesSettled(passes)));
+  const isExplained = "frames" in settled && isMatch(sharesOf(ours.frames, settled.frames));
+  return [isExplained ? "differ only by the driver's pow, clamp or tanh" : "differ", percents];
 }
 
 const tally = new Map<string, number>();
-for (const name of sample()) {
-  const passes = passesOf(name);
-  const [verdict, detail] = await judge(name, passes);
+for (const id of named.length > 0 ? named : sample()) {
+  const passes = passesOf(id);
+  const [verdict, why] = process.uptime() < Number(options.seconds) ? await judge(id, passes) : ["not reached", ""];
   const group = `${hasBuffers(passes) ? "with buffers" : "one pass"}: ${verdict}`;
   tally.set(group, (tally.get(group) ?? 0) + 1);
-  console.log(`${name}\t${group}\t${detail}`);
+  if (verdict !== "not reached") console.log(`${id}\t${group}\t${why.trim().split("\n")[0]}`);
 }
 for (const [group, count] of [...tally].toSorted()) console.log(`${count}\t${group}`);
 await browser.close();
-rmSync(scratch, { recursive: true });

@@ -1,6 +1,6 @@
 // The browser's side: plays a program in WebGL 2, as Shadertoy does. It shares no code with Triptych.
 
-import { type Input, keyOf, type Pass, type Shape, shapeOf, showsPass, type Size, type Texels } from "./program.ts";
+import { FRAME_COUNT, type Input, keyOf, type Pass, type Played, type Shape, shapeOf, showsPass, SIZE, type Size, type Texels } from "./program.ts";
 
 const GL = WebGL2RenderingContext;
 const CUBE_SIDE = 1024;
@@ -34,6 +34,8 @@ const MAINS: Record<string, string> = {
     }`,
 };
 
+class Refusal extends Error {}
+
 interface Stage {
   pass: Pass;
   program: WebGLProgram;
@@ -64,7 +66,7 @@ function link(gl: WebGL2RenderingContext, pass: Pass, common: string): WebGLProg
     log += gl.getShaderInfoLog(shader);
   }
   gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, GL.LINK_STATUS)) throw new Error(log + gl.getProgramInfoLog(program));
+  if (!gl.getProgramParameter(program, GL.LINK_STATUS)) throw new Refusal(`${pass.type}: ` + log + gl.getProgramInfoLog(program));
   return program;
 }
 
@@ -170,26 +172,39 @@ class Player {
   }
 }
 
-/** Each frame as RGBA from the bottom row. It throws if the browser refuses a pass. */
-export function play(passes: Pass[], size: Size, frameCount: number): number[][] {
-  const [width, height] = size;
-  const gl = new OffscreenCanvas(width, height).getContext("webgl2", { antialias: false, preserveDrawingBuffer: true })!;
+/** Gives a function that draws a frame, and returns it as RGBA from the bottom row. */
+export function load(gl: WebGL2RenderingContext, passes: Pass[], size: Size): (frame: number) => Uint8Array {
   gl.getExtension("EXT_color_buffer_float");
   gl.getExtension("OES_texture_float_linear");
+  const common = passes.find((pass) => pass.type === "common")?.code ?? "";
+  const byOutput = (one: Pass, other: Pass): number => Number(one.outputs?.[0]?.id) - Number(other.outputs?.[0]?.id);
+  const ordered = ["buffer", "cubemap", "image"].flatMap((type) => passes.filter((pass) => pass.type === type).toSorted(byOutput));
+  const stages = ordered.map((pass) => stageOf(gl, pass, common, size));
+  const player = new Player(gl, stages);
+  return (frame) => {
+    gl.bindFramebuffer(GL.FRAMEBUFFER, null);
+    gl.clear(GL.COLOR_BUFFER_BIT);
+    for (const stage of stages) player.draw(stage, frame);
+    const pixels = new Uint8Array(size[0] * size[1] * 4);
+    gl.readPixels(0, 0, ...size, GL.RGBA, GL.UNSIGNED_BYTE, pixels);
+    return pixels;
+  };
+}
+
+export function contextOf(size: Size): WebGL2RenderingContext {
+  return new OffscreenCanvas(...size).getContext("webgl2", { antialias: false, preserveDrawingBuffer: true })!;
+}
+
+export function play(passes: Pass[]): Played {
+  const gl = contextOf(SIZE);
   try {
-    const common = passes.find((pass) => pass.type === "common")?.code ?? "";
-    const byOutput = (one: Pass, other: Pass): number => Number(one.outputs?.[0]?.id) - Number(other.outputs?.[0]?.id);
-    const ordered = ["buffer", "cubemap", "image"].flatMap((type) => passes.filter((pass) => pass.type === type).toSorted(byOutput));
-    const stages = ordered.map((pass) => stageOf(gl, pass, common, size));
-    const player = new Player(gl, stages);
-    return Array.from({ length: frameCount }, (_, frame) => {
-      gl.bindFramebuffer(GL.FRAMEBUFFER, null);
-      gl.clear(GL.COLOR_BUFFER_BIT);
-      for (const stage of stages) player.draw(stage, frame);
-      const pixels = new Uint8Array(width * height * 4);
-      gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, pixels);
-      return Array.from(pixels);
-    });
+    const draw = load(gl, passes, SIZE);
+    const frames = Array.from({ length: FRAME_COUNT }, (_, frame) => btoa(String.fromCharCode(...draw(frame))));
+    if (gl.isContextLost()) throw new Error("the context was lost");
+    return { frames };
+  } catch (error) {
+    if (error instanceof Refusal && !gl.isContextLost()) return { stop: "refused", why: error.message };
+    throw error;
   } finally {
     gl.getExtension("WEBGL_lose_context")?.loseContext();
   }

@@ -24,6 +24,14 @@ export interface Texels {
   frames: string[];
 }
 
+/** What one side made of a program. Each frame is RGBA in base64, from the bottom row. */
+export type Played = { frames: string[] } | { stop: "refused" | "too slow" | "crashed"; why: string };
+
+export const SIZE: Size = [64, 36];
+export const FRAME_COUNT = 4;
+/** How long either side may take over one program. */
+export const PATIENCE_MILLISECONDS = 10_000;
+
 const CUBE_PASS_ID = "41";
 
 export function shapeOf(input: Input): Shape {
@@ -37,4 +45,8 @@ export function showsPass(input: Input): boolean {
 /** Inputs with the same key have the same texels. */
 export function keyOf(input: Input): string {
   return [input.ctype, input.ctype.startsWith("music") ? "" : input.id, input.sampler?.vflip].join("-");
+}
+
+export function hasBuffers(passes: Pass[]): boolean {
+  return passes.some((pass) => pass.type === "buffer" || pass.type === "cubemap");
 }
