@@ -57,14 +57,20 @@ test("a NaN in an imported program is found, followed back through two passes, a
   await expect(results(other)).toHaveText(["4, 0.707, 0, 1", "4, 0.707, 0, 1"]);
 });
 
-test("a buffer is edited while it runs and keeps its state, which Share and a rewind then know", async ({ visit }) => {
+test("a buffer is edited while it runs, and renamed, and keeps its state, which Share and a rewind then know @both", async ({ visit }) => {
   const play = await visit(`./${counting({ file: 1 })}`);
   await play.button("Play").click();
   await expect.poll(async () => Number(await play.field("Frame").inputValue())).toBeGreaterThan(20);
   await play.paste(COUNTER.replace("vec4(1, 0, 0, 0)", "vec4(1, 1, 0, 0)"));
   await play.expectPixel(0, 0, [0, 255, 255]);
   await play.button("Pause").click();
+  await play.button("Rename, move or remove this pass").click();
+  await play.field("Name").fill("Counter");
+  await play.field("Name").press("Enter");
+  await expect(play.tab("Counter")).toBeVisible();
+  await play.button("Next frame").click();
   await play.drawn();
+  await play.expectPixel(0, 0, [0, 255, 255]);
   await play.button("Share").click();
   await expect(play.dialog).toContainText(STRAYED);
   await play.page.keyboard.press("Escape");

@@ -40,3 +40,11 @@ export function leaking(): string {
   ];
   return JSON.stringify({ Shader: { info: { id: "0aB1cD", name: "Leak", username: "someone" }, renderpass } });
 }
+
+/** The link of a grey image and a Sound pass, which returns this GLSL. */
+export function sounding(samples: string, view: object = {}): string {
+  const sound = `vec2 mainSound(int samp, float time) { return ${samples}; }`;
+  const files = [{ name: "Image.glsl", text: main("c = vec4(0.5);") }, { name: "Sound.glsl", text: sound }];
+  const passes = [{ name: "Sound", kind: "sound", shaders: [{ file: 1 }] }, { name: "Image", shaders: [{ file: 0 }] }];
+  return fragmentOf({ files, passes, view: { size: [16, 16], ...view } }, { triptych: 2 });
+}

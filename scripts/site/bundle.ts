@@ -22,6 +22,8 @@ const SCRIPTS = {
   glue: "web/glue/glue.ts",
   devices: "web/glue/devices.ts",
   folders: "web/glue/folders.ts",
+  speaker: "web/glue/speaker.ts",
+  recorder: "web/glue/recorder.ts",
   worker: "web/worker/main.ts",
   renderer: "web/renderer/renderer.ts",
   "embed-view": "web/embed/view.ts",

@@ -28,6 +28,16 @@ export async function openDevice(kind: string, file: File | undefined): Promise<
   return (await import("./devices.js")).openDevice(kind, file);
 }
 
+export async function openSpeaker(sampleRate: number): Promise<unknown> {
+  // Browsers let a context run only if it is made during a click, so it cannot wait for the download.
+  const context = new AudioContext({ sampleRate });
+  return new (await import("./speaker.js")).Speaker(context);
+}
+
+export async function openRecorder(...rest: Parameters<typeof import("./recorder.ts").openRecorder>): Promise<unknown> {
+  return (await import("./recorder.js")).openRecorder(...rest);
+}
+
 export async function openRenderer(): Promise<Renderer | null> {
   return (await import("./renderer.js")).openRenderer();
 }

@@ -13,7 +13,7 @@ const CACHE = FAMILY + RELEASE;
 const ENTRANCES = ["./", "embed-view.js"];
 
 /** Scripts that most visitors never need. They are kept once a page has asked for them. */
-const ON_FIRST_USE = ["devices"];
+const ON_FIRST_USE = ["devices", "speaker", "recorder"];
 
 /** The parts of the wasm that someone with one shader may need. The others, too, are kept once they are asked for. */
 const EVERYDAY_PARTS = ["more", "stored", "embed", "assist", "analysis"];

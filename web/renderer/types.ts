@@ -38,6 +38,8 @@ export interface Picture {
   draw(width: number, height: number, frame: Uint8Array): Promise<Uint8Array>;
   /** Waits for the last frame, and shows it again if a larger loop budget changes it. `T` is as for `draw`. */
   finish(): Promise<Uint8Array>;
+  /** What a pass wrote in the last frame. `T` is a `Vec<triptych_scene::Buffer>` of at most one. */
+  buffer(pass: string): Promise<Uint8Array>;
   /** What a pass read in the last frame, and what a kernel left. `T` is a `triptych_protocol::PassReading`. */
   buffersReadBy(pass: string): Promise<Uint8Array>;
   /** What a pass gave in the last frame. `T` is a `Vec<u8>` of RGBA, which is empty before the first frame. */

@@ -56,9 +56,16 @@ impl<T> Default for Buffers<T> {
 }
 
 impl<T> Buffers<T> {
-    /// Takes a new list of passes. Each keeps the outputs of the one that had its name and kind.
+    /// Takes a new list of passes. Each keeps the outputs of the one that had its name and kind, or that was renamed to it.
     pub fn arrange<'a, P: 'a>(&mut self, passes: impl IntoIterator<Item = &'a Pass<P>>) {
+        let passes = Vec::from_iter(passes);
         let mut earlier = std::mem::take(&mut self.passes);
+        if earlier.len() == passes.len() {
+            let mut changed = earlier.iter_mut().zip(&passes).filter(|(outputs, pass)| outputs.name != pass.name);
+            if let (Some((outputs, renamed)), None) = (changed.next(), changed.next()) {
+                outputs.name.clone_from(&renamed.name);
+            }
+        }
         for Pass { name, kind, .. } in passes {
             let same = earlier.iter().position(|outputs| outputs.name == *name && outputs.kind == *kind);
             self.passes.push(same.map_or_else(|| Outputs::new(name.clone(), *kind), |at| earlier.swap_remove(at)));
@@ -213,10 +220,14 @@ mod tests {
     #[test]
     fn outputs_follow_their_names_until_they_are_cleared() {
         let (mut buffers, _) = played(&["A", "B"], 2, false);
-        buffers.arrange(&of(&["New", "B"]));
-        assert_eq!(seen(&buffers, 0), [None, Some(0)]);
+        buffers.arrange(&of(&["New", "A", "B"]));
+        assert_eq!(seen(&buffers, 0), [None, Some(0), Some(0)]);
+        buffers.arrange(&of(&["New", "Renamed", "B"]));
+        assert_eq!(seen(&buffers, 0), [None, Some(0), Some(0)]);
+        buffers.arrange(&of(&["B", "Other", "New"]));
+        assert_eq!(seen(&buffers, 0), [Some(0), None, None]);
         buffers.clear();
-        assert_eq!(seen(&buffers, 0), [None, None]);
+        assert_eq!(seen(&buffers, 0), [None; 3]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use crate::Course;
 use triptych_scene::{Moment, Pointer};
 
-const FRAMES_A_SECOND: f64 = 60.0;
+pub(crate) const FRAMES_A_SECOND: f64 = 60.0;
 /// The step of a replay, and of any scene that has state, so that playing and replaying give the same frames.
 pub const FRAME_SECONDS: f64 = 1.0 / FRAMES_A_SECOND;
 
@@ -12,7 +12,7 @@ fn time_of(frame: u32) -> f64 {
 }
 
 /// The date moves with the time, and the pointer stays where it is.
-fn moved(from: &Moment, frame: u32, time: f64) -> Moment {
+pub(crate) fn moved(from: &Moment, frame: u32, time: f64) -> Moment {
     let date = from.date.map(|[year, month, day, seconds]| [year, month, day, seconds + (time - from.time)]);
     Moment { time, delta: 0.0, frame, date, pointer: Pointer { pressed: false, ..from.pointer } }
 }

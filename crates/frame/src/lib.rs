@@ -4,6 +4,7 @@
 //! the last frame.
 
 mod buffers;
+pub mod clip;
 mod course;
 mod history;
 mod pass;

@@ -1,5 +1,7 @@
 //! A Sound pass runs apart from the frames, as a buffer with a texel for each sample.
 
+use std::ops::Range;
+
 use triptych_scene::{Buffer, Number, PassKind};
 
 use crate::Pass;
@@ -17,9 +19,28 @@ pub struct Block {
     pub count: u32,
 }
 
-pub fn blocks(sample_count: u32) -> impl Iterator<Item = Block> {
-    let most = BLOCK_SIZE[0] * BLOCK_SIZE[1];
-    (0..sample_count).step_by(most as usize).map(move |first| Block { first, count: most.min(sample_count - first) })
+/// The blocks of `count` samples, the first of which is number `start`.
+pub fn blocks(start: u32, count: u32) -> impl Iterator<Item = Block> {
+    cut(start..start.saturating_add(count), BLOCK_SIZE[0] * BLOCK_SIZE[1])
+}
+
+/// The block that is heard at a time, and those that should be ready by then. They are short, so that an edit or a seek is
+/// soon heard. Tunes are written to end at [`SECONDS`], and some grow very loud after that.
+pub fn blocks_to_play(time: f64) -> Vec<Block> {
+    const LENGTH: u32 = 1 << 16;
+    const COUNT: usize = 3;
+    let sample = (time * f64::from(SAMPLE_RATE)) as u32;
+    cut(sample - sample % LENGTH..SECONDS * SAMPLE_RATE, LENGTH).take(COUNT).collect()
+}
+
+fn cut(samples: Range<u32>, length: u32) -> impl Iterator<Item = Block> {
+    let end = samples.end;
+    samples.step_by(length as usize).map(move |first| Block { first, count: length.min(end - first) })
+}
+
+/// A sample as it is heard. It is clipped, and a NaN is silent.
+fn audible(sample: f32) -> f32 {
+    if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) }
 }
 
 impl Block {
@@ -37,7 +58,7 @@ impl Block {
     /// Left and right.
     pub fn samples(self, buffer: &Buffer) -> Vec<[f32; 2]> {
         let texels = (0..self.count).map(|index| buffer.texel([index % BLOCK_SIZE[0], index / BLOCK_SIZE[0]]));
-        texels.map(|[left, right, ..]| [left, right]).collect()
+        texels.map(|[left, right, ..]| [left, right].map(audible)).collect()
     }
 }
 
@@ -47,7 +68,18 @@ mod tests {
 
     #[test]
     fn blocks_cover_every_sample_once() {
-        let all = Vec::from_iter(blocks(262_145).map(|block| (block.first, block.count, block.size())));
+        let all = Vec::from_iter(blocks(0, 262_145).map(|block| (block.first, block.count, block.size())));
         assert_eq!(all, [(0, 262_144, [512, 512]), (262_144, 1, [512, 1])]);
+    }
+
+    #[test]
+    fn playing_looks_ahead_until_the_tune_ends() {
+        let firsts = |time| Vec::from_iter(blocks_to_play(time).into_iter().map(|block| block.first >> 16));
+        assert_eq!([-5.0, 1.5, 179.0, 182.0].map(firsts), [vec![0, 1, 2], vec![1, 2, 3], vec![120, 121], vec![]]);
+    }
+
+    #[test]
+    fn samples_are_clipped_and_a_nan_is_silent() {
+        assert_eq!([0.5, -7.0, f32::INFINITY, f32::NAN].map(audible), [0.5, -1.0, 1.0, 0.0]);
     }
 }

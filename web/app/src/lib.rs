@@ -3,6 +3,7 @@
 
 mod browser;
 mod channels;
+mod clip;
 mod code;
 mod contexts;
 mod drafts;
@@ -17,6 +18,7 @@ mod picture;
 mod project;
 mod share;
 mod shell;
+mod sound;
 mod source;
 mod undo;
 mod widgets;

@@ -61,6 +61,7 @@ pub struct Paint {
     pub course: Course,
     /// The pass whose [`PassReading`] is wanted.
     pub reading: Option<String>,
+    pub wants_output: bool,
     /// How much of this frame's picture earlier answers have given.
     pub known_bytes: usize,
 }
@@ -83,6 +84,8 @@ pub struct PaintedFrame {
     pub reached: Reached,
     pub budget_hit: bool,
     pub reading: Option<PassReading>,
+    /// What the shown pass wrote, if that was wanted.
+    pub output: Option<Buffer>,
     /// Of each pass that can be read, by its name.
     pub thumbnails: Vec<(String, Vec<u8>)>,
 }

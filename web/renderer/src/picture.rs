@@ -38,6 +38,7 @@ enum Step {
     Start,
     Finish,
     Read([u32; 2]),
+    Buffer(String),
     BuffersReadBy(String),
     Thumbnail(String, [u32; 2]),
 }
@@ -132,6 +133,11 @@ impl Picture {
         answer(async move { Ok(read.await?.value) })
     }
 
+    pub fn buffer(&self, pass: String) -> Promise {
+        let read = self.0.clone().queue(Step::Buffer(pass));
+        answer(async move { Ok(read.await?.buffers) })
+    }
+
     #[wasm_bindgen(js_name = buffersReadBy)]
     pub fn buffers_read_by(&self, pass: String) -> Promise {
         let read = self.0.clone().queue(Step::BuffersReadBy(pass));
@@ -218,6 +224,10 @@ impl State {
             Step::Read(pixel) => {
                 built.restore(&frame).await?;
                 report.value = built.picture.value(*pixel).await?;
+            }
+            Step::Buffer(pass) => {
+                built.restore(&frame).await?;
+                report.buffers.extend(built.picture.buffer(pass).await?);
             }
             Step::BuffersReadBy(pass) => {
                 built.restore(&frame).await?;

@@ -108,6 +108,12 @@ impl Canvas {
             reached: Reached { moment, is_replayable: self.history.is_replayable(), nan, cut: None },
             budget_hit: player.picture().budget_hit,
             reading: reader.map(|reader| (player.buffers_read_by(reader), player.storage(reader))),
+            output: question
+                .view
+                .pass
+                .as_deref()
+                .filter(|_| question.wants_output)
+                .and_then(|pass| player.buffer(pass)),
             thumbnails: readable.map(thumbnail).collect(),
         }
     }

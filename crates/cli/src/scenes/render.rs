@@ -76,7 +76,7 @@ fn samples(runner: &mut dyn Runner, opened: &Opened, seconds: f64) -> Result<Vec
         return Err(format!("the sound would last {seconds} seconds, and the most is {MAX_SOUND_SECONDS}").into());
     }
     let pass = &opened.shown().pass;
-    let blocks = Vec::from_iter(sound::blocks((seconds * f64::from(SAMPLE_RATE)).round() as u32));
+    let blocks = Vec::from_iter(sound::blocks(0, (seconds * f64::from(SAMPLE_RATE)).round() as u32));
     let mut samples = Vec::new();
     for block in progress_bar(blocks.len() as u64, "blocks of sound").wrap_iter(blocks.into_iter()) {
         runner.set_passes(vec![block.pass(pass)], &View::default())?;

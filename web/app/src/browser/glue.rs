@@ -56,6 +56,16 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = openDevice)]
     pub async fn open_device(kind: &str, file: Option<web_sys::File>) -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(catch, js_name = openSpeaker)]
+    pub async fn open_speaker(sample_rate: u32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = openRecorder)]
+    pub async fn open_recorder(
+        format: &str,
+        canvas: Option<HtmlCanvasElement>,
+        fps: u32,
+        sample_rate: Option<u32>,
+    ) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_name = watchElement)]
     pub fn watch_element(element: &Element, report: &Closure<dyn Fn(f64, f64, bool)>) -> Function;
     #[wasm_bindgen(catch, js_name = decodeInBrowser)]

@@ -31,6 +31,8 @@ extern "C" {
     fn start_finish(this: &Picture) -> Promise;
     #[wasm_bindgen(method, js_name = readPixel)]
     fn start_read_pixel(this: &Picture, x: u32, y: u32) -> Promise;
+    #[wasm_bindgen(method, js_name = buffer)]
+    fn start_buffer(this: &Picture, pass: &str) -> Promise;
     #[wasm_bindgen(method, js_name = buffersReadBy)]
     fn start_buffers_read_by(this: &Picture, pass: &str) -> Promise;
     #[wasm_bindgen(method, js_name = thumbnail)]
@@ -71,6 +73,10 @@ impl Picture {
         course: Course,
     ) -> Result<(Findings, Reached), Refusal> {
         answer(self.start_draw(width, height, &encode(&(view, live, course)).unwrap_or_default())).await
+    }
+
+    pub async fn buffer(&self, pass: &str) -> Result<Option<Buffer>, Refusal> {
+        Ok(answer::<Vec<Buffer>>(self.start_buffer(pass)).await?.pop())
     }
 
     pub async fn buffers_read_by(&self, pass: &str) -> Result<PassReading, Refusal> {

@@ -31,6 +31,10 @@ impl Channels {
         self.devices.iter().find(|device| device.live == live).map(|device| &**device)
     }
 
+    pub fn plays_file(&self) -> bool {
+        self.devices.iter().any(|device| device.file_name.is_some())
+    }
+
     pub fn add_device(&mut self, device: Device) {
         self.close_devices(|live| live == device.live);
         self.devices.push(Shared::new(device));

@@ -39,6 +39,7 @@ impl CpuPainter<'_> {
             size: job.frame.size,
             course: surface.course(&job.frame),
             reading: job.probe.as_ref().filter(|probe| probe.set_reading.is_some()).map(|probe| probe.pass.clone()),
+            wants_output: surface.wants_output.get(),
             known_bytes: 0,
         }
     }
@@ -96,6 +97,7 @@ impl Painter for CpuPainter<'_> {
         let is_there = painted.reached.moment.frame == view.moment.frame || painted.reached.nan.is_some();
         self.drawn.replayed = (!is_there).then_some(painted.reached.moment.frame);
         self.reading = painted.reading;
+        self.play.surface.cpu_output.replace(painted.output);
         self.play.surface.cpu_thumbnails.replace(Some(painted.thumbnails));
         Ok(painted.reached)
     }

@@ -3,10 +3,12 @@
 pub mod canvas;
 mod cpu;
 mod gpu;
+mod offscreen;
 mod play;
 mod provider;
 mod surface;
 
+pub use offscreen::Offscreen;
 pub use provider::{DrawingProvider, use_drawing};
 pub use surface::Surface;
 pub use triptych_backend::sentence;

@@ -103,10 +103,12 @@ impl Play<'_> {
         }
     }
 
-    /// A scene with state is played at the fixed step of a replay, so that its link gives the same frames.
-    async fn next_moment(self, Playing { clock, .. }: &Playing, mut now: f64) -> Moment {
+    /// A scene with state is played at the fixed step of a replay, so that its link gives the same frames, unless
+    /// it has to keep time with sound or a file.
+    async fn next_moment(self, Playing { clock, channels }: &Playing, mut now: f64) -> Moment {
         let course = self.job.frame.course;
-        if !course.has_state && !course.stops_at_nan {
+        let keeps_real_time = !course.has_state || clock.is_heard() || channels.plays_file();
+        if keeps_real_time && !course.stops_at_nan {
             return clock.tick(now, today());
         }
         while !course.stops_at_nan && !clock.is_due(now) {

@@ -5,6 +5,7 @@ use crate::model::Frame;
 use std::cell::{Cell, RefCell};
 use triptych_frame::Course;
 use triptych_protocol::THUMBNAIL_SIZE;
+use triptych_scene::Buffer;
 
 thread_local! {
     static SURFACES_MADE: Cell<u32> = const { Cell::new(0) };
@@ -17,6 +18,9 @@ pub struct Surface {
     pub(super) gpu: GpuShare,
     /// The thumbnail of each pass, while it is the CPU that draws.
     pub(super) cpu_thumbnails: RefCell<Option<Vec<(String, Vec<u8>)>>>,
+    /// Whether the CPU is to give back the shown pass's buffer, and the last that it gave.
+    pub(super) wants_output: Cell<bool>,
+    pub(super) cpu_output: RefCell<Option<Buffer>>,
     /// The number of the frame that was drawn last.
     pub(super) reached: Cell<Option<u32>>,
     last: RefCell<Option<Frame>>,

@@ -3,6 +3,7 @@
 use super::{Build, Shared};
 use crate::browser::worker::Answer;
 use std::rc::Rc;
+use triptych_frame::sound::Block;
 use triptych_frame::{Course, Layout, Pass, face_inputs, has_state, needs_aside};
 use triptych_protocol::{Code, Inspect, Lowered, Module, Refusal, Run};
 use triptych_scene::{Buffer, Moment, PassKind, Pointer, Scene, Storage, Texels, View};
@@ -74,7 +75,20 @@ fn ready_pass(scene: &Scene, index: usize, build: &Build, view: Option<&View>) -
     Some(Pass { name: scene.passes[index].name.clone(), kind, program, aside, inputs })
 }
 
+/// The scene's Sound pass, once it is lowered. There is none while an id is drawn in place of its samples.
+pub fn sound_pass(scene: &Scene, builds: &[Build]) -> Option<Pass<Ready>> {
+    let index = scene.passes.iter().position(|pass| pass.kind == PassKind::Sound)?;
+    let draws_id = index == scene.shown_pass() && scene.view.drawn_id.is_some();
+    ready_pass(scene, index, builds.get(index)?, None).filter(|_| !draws_id)
+}
+
 impl Frame {
+    /// The frame that draws a block of samples.
+    pub fn of_sound(sound: &Pass<Ready>, block: Block) -> Frame {
+        let view = View { pass: Some(sound.name.clone()), ..View::default() };
+        Frame { passes: vec![block.pass(sound)], shown: 0, view, size: block.size(), course: Course::default() }
+    }
+
     /// `None` until every pass is lowered. `view` may be another scene's.
     pub fn new(scene: &Scene, builds: &[Build], view: &View, size: [u32; 2]) -> Option<Frame> {
         let opened = builds.first()?.opened;

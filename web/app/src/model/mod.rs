@@ -17,7 +17,7 @@ pub use build::{Build, use_builds};
 pub use clock::Clock;
 pub use focus::{Focus, Link, WHOLE_LINE};
 pub use focusing::{FocusProvider, Focused, use_caret, use_focus};
-pub use frame::{Frame, Reading, Ready, inspection};
+pub use frame::{Frame, Reading, Ready, inspection, sound_pass};
 pub use loss::Loss;
 pub use marks::follow_edit;
 pub use passes::PassAction;

@@ -10,7 +10,7 @@ use crate::contexts::use_provided;
 use std::rc::Rc;
 use triptych_frame::{Layout, has_state};
 use triptych_protocol::{Form, Module, Optimise, Optimised, Output, Place, Seek, Snapshot, Trace};
-use triptych_scene::{File, Inputs, Live, MAX_SIZE, Pass, Pointer, Program, Scene, View};
+use triptych_scene::{File, Inputs, Live, MAX_SIZE, Pass, PassKind, Pointer, Program, Scene, View};
 use yew::prelude::*;
 
 /// The size of a picture that has no pane to fit.
@@ -213,12 +213,17 @@ impl Bench {
         self.build.module.as_deref()
     }
 
-    /// Whether the picture changes as it plays.
+    /// Whether there is anything to play.
     pub fn is_animated(&self) -> bool {
         let scene = self.scene();
         has_state(scene)
+            || self.has_sound()
             || !scene.live_sources().is_empty()
             || any_drawn(scene, &self.builds, |module| module.reads_time)
+    }
+
+    pub fn has_sound(&self) -> bool {
+        self.scene().passes.iter().any(|pass| pass.kind == PassKind::Sound)
     }
 
     pub fn reads_keys(&self) -> bool {

@@ -40,6 +40,7 @@ pub fn PicturePane(&Props { bare }: &Props) -> Html {
             if !bare { <Header /> }
             <stage::Stage />
             if !bare || bench.is_animated() { <transport::Transport /> }
+            if bench.has_sound() { {sound_bar()} }
             if bench.scene().passes.len() > 1 && (!bare || bench.scene().view.pass.is_some()) { {pass_bar()} }
             {credit::credit(&bench.scene().credit)}
             <notices::Notices {bare} />
@@ -86,6 +87,7 @@ fn Header() -> Html {
             if gloo::utils::document().fullscreen_enabled() {
                 {Button::icon(Icon::Enlarge, "Full screen").on(enlarge)}
             }
+            if bench.is_animated() { <save::ClipButton /> }
             <save::SaveButton />
         </div>
     }
@@ -105,6 +107,10 @@ view_on_first_use! {
 
 view_on_first_use! {
     in passes;
+
+    fn sound_bar() -> Html {
+        html!(<crate::sound::SoundBar />)
+    }
 
     fn pass_bar() -> Html {
         html!(<passes::PassBar />)

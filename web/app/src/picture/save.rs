@@ -1,9 +1,9 @@
-//! Save as PNG.
+//! Saving the picture, as PNG or as a clip.
 
 use crate::browser::glue::download_canvas;
 use crate::draw::use_drawing;
 use crate::model::use_bench;
-use crate::widgets::{Button, Icon, set_on};
+use crate::widgets::{Button, Icon, set_on, view_on_first_use};
 use yew::prelude::*;
 
 /// The canvas keeps its last picture while the next is prepared, and after an error. So a click waits for the picture
@@ -26,4 +26,23 @@ pub fn SaveButton() -> Html {
         }
     });
     Button::icon(Icon::Download, "Save as PNG").enabled(has_picture).on(set_on(&is_wanted, true))
+}
+
+#[component]
+pub fn ClipButton() -> Html {
+    let is_open = use_state_eq(|| false);
+    html! {
+        <>
+            {Button::icon(Icon::Clip, "Save a clip").on(set_on(&is_open, true))}
+            if *is_open { {clip_dialog(set_on(&is_open, false))} }
+        </>
+    }
+}
+
+view_on_first_use! {
+    in passes;
+
+    fn clip_dialog(onclose: Callback<()>) -> Html {
+        html!(<crate::clip::ClipDialog {onclose} />)
+    }
 }

@@ -58,6 +58,7 @@ const EXAMPLES: &[Example] = examples! {
     "reaction/image" "shadertoy" "Coral" "Reaction and diffusion, in two buffers that feed each other." reaction;
     "paths/image" "shadertoy" "Path tracer" "A buffer that adds up light, frame after frame." paths;
     "game/image" "shadertoy" "Bricks" "A game for the arrow keys, whose state is a few texels." game;
+    "tune/image" "shadertoy" "Music box" "A Sound pass, and a picture of the same score." tune;
     "cells" "webgl" "Stained glass" "WebGL 1, with the uniforms of The Book of Shaders.";
     "integers" "webgl" "Unsigned integers" "Shifts, masks and constant folding in ESSL 300.";
     "parameters" "opengl" "Function parameters" "How in, out and inout are passed, and a discard.";
@@ -101,6 +102,11 @@ fn game(scene: &mut Scene) {
     add_buffers(scene, &[("Buffer A", text!("game/buffer-a.frag"), "Buffer A")]);
     scene.passes[0].bind("iChannel1", TextureSource::Live(Live::Keyboard));
     scene.set_common(text!("game/common.glsl").into());
+}
+
+fn tune(scene: &mut Scene) {
+    scene.add_pass("Sound", PassKind::Sound, text!("tune/sound.frag"));
+    scene.set_common(text!("tune/common.glsl").into());
 }
 
 fn particles(scene: &mut Scene) {

@@ -4,6 +4,7 @@ use yew::prelude::*;
 pub enum Icon {
     Back,
     Check,
+    Clip,
     Close,
     Code,
     Copy,
@@ -25,6 +26,7 @@ pub enum Icon {
     LineForward,
     Link,
     List,
+    Mute,
     Open,
     Pause,
     Picture,
@@ -35,6 +37,7 @@ pub enum Icon {
     Save,
     Search,
     Settings,
+    Sound,
     Theme,
     Unfold,
     Warning,
@@ -46,6 +49,7 @@ impl Icon {
         match self {
             Icon::Back => "M10 3.5 5.5 8l4.5 4.5",
             Icon::Check => "m3 8.5 3.5 3.5L13 4.5",
+            Icon::Clip => "M1.5 4h9v8h-9zm9 3 4-2.5v7l-4-2.5",
             Icon::Close => "m4 4 8 8m0-8-8 8",
             Icon::Code => "M5.5 4 1.5 8l4 4m5-8 4 4-4 4",
             Icon::Copy => "M6 6h7.5v7.5H6zM3.5 10h-1V2.5H10v1",
@@ -67,6 +71,7 @@ impl Icon {
             Icon::LineForward => "m8.5 4 4 4-4 4m-5-8 4 4-4 4",
             Icon::Link => "m6 10 4-4M7 4.5l1-1a3.18 3.18 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.18 3.18 0 0 1 3.5 8l1-1",
             Icon::List => "M6 4h8M6 8h8m-8 4h8M2 4h1M2 8h1m-1 4h1",
+            Icon::Mute => "M2 6h2.5L8 3v10l-3.5-3H2zm8.5.25L14 9.75m0-3.5-3.5 3.5",
             Icon::Open => "M2 13V3h4l1.5 2H14v8z",
             Icon::Pause => "M4.5 3.5h1.5v9H4.5zm5.5 0h1.5v9H10z",
             Icon::Picture => "M2 3h12v10H2zm0 8 3.5-3.5L11 13m-.5-6.75v0",
@@ -79,6 +84,7 @@ impl Icon {
             Icon::Settings => {
                 "M2 5h6m3.5 0H14M9.75 3.25a1.75 1.75 0 1 0 0 3.5 1.75 1.75 0 0 0 0-3.5M2 11h2.5M8 11h6M6.25 9.25a1.75 1.75 0 1 0 0 3.5 1.75 1.75 0 0 0 0-3.5"
             }
+            Icon::Sound => "M2 6h2.5L8 3v10l-3.5-3H2zm8.5 0a3 3 0 0 1 0 4m2-6a6 6 0 0 1 0 8",
             Icon::Theme => "M13.5 9.5A5.75 5.75 0 1 1 6.5 2.5a5 5 0 0 0 7 7",
             Icon::Unfold => "M4.5 6 8 2.5 11.5 6m-7 4L8 13.5 11.5 10",
             Icon::Warning => "M8 2.5 14.5 13.5h-13zm0 4.25V9m0 2.25v0",
