@@ -55,7 +55,7 @@ function link(gl: WebGL2RenderingContext, pass: Pass, common: string): WebGLProg
     const input = pass.inputs.find((each) => each.channel === channel);
     return `uniform highp sampler${input ? shapeOf(input) : "2D"} iChannel${channel};`;
   });
-  const fragment = [HEADER, ...channels, MAINS[pass.type], common, pass.code].join("\n");
+  const fragment = [HEADER, ...channels, MAINS[pass.type], "#line 1", common, "#line 1", pass.code].join("\n");
   const program = gl.createProgram();
   let log = "";
   for (const [stage, text] of [[GL.VERTEX_SHADER, VERTEX], [GL.FRAGMENT_SHADER, fragment]] as const) {

@@ -127,6 +127,7 @@ for (const device of ["camera", "microphone"]) {
   test(`the ${device} starts on a click alone, and stops with its scene`, async ({ visit, profile }) => {
     const context = await profile({ ...MOVING, permissions: [...CONTEXT.permissions, device] });
     await context.addInitScript(() => {
+      if (!isSecureContext) return;
       const [streams, open] = [[] as MediaStream[], navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices)];
       navigator.mediaDevices.getUserMedia = async (constraints) => streams[streams.push(await open(constraints)) - 1];
       Object.assign(window, { states: () => streams.map((stream) => stream.getTracks()[0].readyState) });

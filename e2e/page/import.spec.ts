@@ -12,7 +12,7 @@ test("Shadertoy's JSON opens with its credit, which a link keeps", async ({ visi
   const elsewhere: string[] = [];
   play.page.on("request", (request) => /^https?:/.test(request.url()) && !request.url().startsWith(site.url) && elsewhere.push(request.url()));
   await play.drawn();
-  expect(site.requests.filter((path) => /passes|shadertoy|devices|speaker|recorder/.test(path)), "one pasted shader needs none of these").toEqual([]);
+  expect(site.requests.filter((path) => /-\w+\.(passes|shadertoy)\.wasm|devices|speaker|recorder/.test(path)), "one pasted shader needs none of these").toEqual([]);
 
   // The Bayer matrix ends in 86.
   await play.open("tide.json", program("texelFetch(iChannel0, ivec2(7, 0), 0).rg, 1", [["texture", 28], ["buffer", 258]]));

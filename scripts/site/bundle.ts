@@ -57,7 +57,8 @@ async function bundle(options: BuildOptions): Promise<Files> {
     write: false,
     metafile: true,
   });
-  for (const source of Object.keys(metafile.inputs)) sources.add(source);
+  // A package can disable its modules for Node, which are then listed although nothing is read.
+  for (const source of Object.keys(metafile.inputs).filter((path) => !path.startsWith("(disabled):"))) sources.add(source);
   return new Map(outputFiles.map(({ path, contents }) => [basename(path), Buffer.from(contents)]));
 }
 

@@ -41,14 +41,23 @@ pub fn NameForm(props: &Props) -> Html {
     let name = typed.trim().to_owned();
     let is_taken = props.taken.contains(&name);
     let disabled = is_taken || name.is_empty();
-    let onsubmit = props.onsubmit.reform(move |event: SubmitEvent| {
+    // Keys can come faster than the page is rendered, so Enter does not go by the name of the last render.
+    let latest = use_mut_ref(|| name.clone());
+    let (submitted, taken, report) = (latest.clone(), props.taken.clone(), props.onsubmit.clone());
+    let onsubmit = move |event: SubmitEvent| {
         event.prevent_default();
-        name.clone()
-    });
+        let name = submitted.borrow().trim().to_owned();
+        if !name.is_empty() && !taken.contains(&name) {
+            report.emit(name);
+        }
+    };
     let setter = typed.setter();
+    let oninput = move |text: String| {
+        latest.replace(text.clone());
+        setter.set(text);
+    };
     let input = html! {
-        <TextField label="Name" autofocus=true placeholder={props.placeholder} initial={props.initial.clone()}
-            oninput={move |name| setter.set(name)} />
+        <TextField label="Name" autofocus=true placeholder={props.placeholder} initial={props.initial.clone()} {oninput} />
     };
     html! {
         <form class="field" {onsubmit}>
