@@ -58,7 +58,11 @@ fn Controls() -> Html {
 
     let is_on = matches!(*switch, Switch::Opening | Switch::On(_));
     let (setter, dispatch) = (switch.setter(), bench.dispatch.clone());
+    let is_opening = *switch == Switch::Opening;
     let toggle = Callback::from(move |_| {
+        if is_opening {
+            return;
+        }
         if is_on {
             return setter.set(Switch::Off);
         }
@@ -72,7 +76,7 @@ fn Controls() -> Html {
     let (icon, label) = if is_on { (Icon::Mute, "Mute") } else { (Icon::Sound, "Play the sound") };
     html! {
         <div class="bar sound">
-            {Button::worded(icon, label).enabled(*switch != Switch::Opening).on(toggle)}
+            {Button::worded(icon, label).on(toggle)}
             if let Switch::Failed(why) = &*switch {
                 <span role="alert">{"The sound cannot be played: "}{why}</span>
             }
