@@ -139,7 +139,7 @@ fn a_sound_pass_gives_each_sample_its_number_and_its_time() {
     let mut rig = Rig::new([1, 1], &[]);
     let tune = "vec2 mainSound(int samp, float time) { return vec2(samp, time); }";
     let index = rig.scene.add_pass("Sound", PassKind::Sound, tune).unwrap();
-    let block = sound::blocks(263_000).last().unwrap();
+    let block = sound::blocks(0, 263_000).last().unwrap();
     let pass = block.pass(&rig.compiled(index));
     let lowered = lower_specialized(&pass.program.words, &Options::default(), &pass.inputs).unwrap();
     block_on(rig.gpu.set_passes(vec![Pass::new("Sound", pass.kind, lowered, pass.inputs.clone())])).unwrap();
