@@ -39,7 +39,7 @@ fn cut(samples: Range<u32>, length: u32) -> impl Iterator<Item = Block> {
 }
 
 /// A sample as it is heard. It is clipped, and a NaN is silent.
-fn audible(sample: f32) -> f32 {
+pub fn audible(sample: f32) -> f32 {
     if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) }
 }
 
@@ -58,7 +58,7 @@ impl Block {
     /// Left and right.
     pub fn samples(self, buffer: &Buffer) -> Vec<[f32; 2]> {
         let texels = (0..self.count).map(|index| buffer.texel([index % BLOCK_SIZE[0], index / BLOCK_SIZE[0]]));
-        texels.map(|[left, right, ..]| [left, right].map(audible)).collect()
+        texels.map(|[left, right, ..]| [left, right]).collect()
     }
 }
 

@@ -11,13 +11,16 @@ thread_local! {
     static SURFACES_MADE: Cell<u32> = const { Cell::new(0) };
 }
 
+/// The name of a pass, and its pixels.
+type Thumbnail = (String, Vec<u8>);
+
 #[derive(Default)]
 pub struct Surface {
     /// By this the worker tells the canvases apart.
     pub(super) number: u32,
     pub(super) gpu: GpuShare,
     /// The thumbnail of each pass, while it is the CPU that draws.
-    pub(super) cpu_thumbnails: RefCell<Option<Vec<(String, Vec<u8>)>>>,
+    pub(super) cpu_thumbnails: RefCell<Option<Vec<Thumbnail>>>,
     /// Whether the CPU is to give back the shown pass's buffer, and the last that it gave.
     pub(super) wants_output: Cell<bool>,
     pub(super) cpu_output: RefCell<Option<Buffer>>,

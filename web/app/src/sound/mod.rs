@@ -9,13 +9,13 @@ use crate::model::{Action, Frame, Ready, Shared, sound_pass, use_bench};
 use crate::widgets::{Button, Icon};
 use speaker::Speaker;
 use triptych_frame::Pass;
-use triptych_frame::sound::Block;
+use triptych_frame::sound::{Block, audible};
 use yew::prelude::*;
 
 /// Left and right.
 pub async fn samples(offscreen: &Offscreen, sound: &Pass<Ready>, block: Block) -> Result<Vec<[f32; 2]>, String> {
     let buffer = offscreen.output(Frame::of_sound(sound, block)).await?;
-    Ok(block.samples(&buffer))
+    Ok(block.samples(&buffer).into_iter().map(|sides| sides.map(audible)).collect())
 }
 
 #[derive(Clone, PartialEq)]
