@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use triptych_backend::{Findings, Refusal};
 use triptych_frame::{Course, Pass, Reached};
 use triptych_protocol::{PassReading, decode, encode};
-use triptych_scene::{Bytes, Texels, View};
+use triptych_scene::{Buffer, Bytes, Texels, View};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
