@@ -154,7 +154,7 @@ impl Control {
 
     /// A scalar's control, with a slider that reaches well past the default.
     fn new(path: String, group: Group, type_name: String, scalar: Scalar, default: Vec<Number>) -> Control {
-        let is_float = scalar.kind == ScalarKind::Float;
+        let is_float = scalar.kind.is_any_float();
         let largest = default.iter().fold(0.0, |largest, value| value.to_f64().abs().max(largest));
         let mut reach = if is_float { 1.0 } else { 10.0 };
         while reach <= largest && reach < 1e30 {

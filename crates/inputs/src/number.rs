@@ -15,7 +15,7 @@ pub(crate) fn from_bits(bits: u64, scalar: Scalar) -> Number {
     match scalar.kind {
         ScalarKind::Int => scalar.to_i64(bits).into(),
         ScalarKind::Uint | ScalarKind::Bool => bits.into(),
-        ScalarKind::Float => scalar.to_f64(bits).into(),
+        ScalarKind::Float | ScalarKind::Encoded(_) => scalar.to_f64(bits).into(),
     }
 }
 
@@ -24,7 +24,7 @@ fn integer_range(scalar: Scalar) -> Option<[i128; 2]> {
     match scalar.kind {
         ScalarKind::Int => Some([-(most >> 1) - 1, most >> 1]),
         ScalarKind::Uint => Some([0, most]),
-        ScalarKind::Bool | ScalarKind::Float => None,
+        ScalarKind::Bool | ScalarKind::Float | ScalarKind::Encoded(_) => None,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Asking for a type or a constant, which is declared unless the module has it already.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use triptych_spirv::{Op, OpClass, Scalar, ScalarKind, StorageClass};
+use triptych_spirv::{Op, OpClass, OperandKind, Scalar, ScalarKind, StorageClass};
 
 use crate::{Id, Instruction, Module, Operand, operands};
 
@@ -84,6 +84,10 @@ impl Module {
         match scalar.kind {
             ScalarKind::Bool => self.declare_type(Op::TypeBool, Vec::new()),
             ScalarKind::Float => self.declare_type(Op::TypeFloat, operands![width]),
+            ScalarKind::Encoded(encoding) => {
+                let encoding = Operand::Enumerant(OperandKind::FPEncoding, encoding.number());
+                self.declare_type(Op::TypeFloat, operands![width, encoding])
+            }
             ScalarKind::Int => self.declare_type(Op::TypeInt, operands![width, 1]),
             ScalarKind::Uint => self.declare_type(Op::TypeInt, operands![width, 0]),
         }

@@ -191,7 +191,9 @@ fn declared_scalar(declaration: &Instruction) -> Option<Scalar> {
     match *declaration.operands.as_slice() {
         [] => Scalar::declared_as(declaration.op, &[]),
         [Operand::Literal(width)] => Scalar::declared_as(declaration.op, &[width]),
-        [Operand::Literal(width), Operand::Literal(signed)] => Scalar::declared_as(declaration.op, &[width, signed]),
+        [Operand::Literal(width), Operand::Literal(variant) | Operand::Enumerant(_, variant)] => {
+            Scalar::declared_as(declaration.op, &[width, variant])
+        }
         _ => None,
     }
 }

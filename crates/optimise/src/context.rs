@@ -153,6 +153,7 @@ impl Context {
     /// A module that only stores a narrow type cannot have constants of it.
     pub fn has_constants_of(&self, ty: Id) -> bool {
         let needed = match self.module.numeric(ty).map(|(scalar, _)| (scalar.kind, scalar.width)) {
+            Some((ScalarKind::Encoded(_), _)) => return true,
             Some((_, 8)) => Capability::Int8,
             Some((ScalarKind::Float, 16)) => Capability::Float16,
             Some((_, 16)) => Capability::Int16,

@@ -18,6 +18,10 @@ pub fn evaluate(
     let scalar_of = |id: Id| Some(context.module.numeric(context.module.type_of(id)?)?.0);
     let (from, (to, size)) = (scalar_of(ids().next()?)?, context.module.numeric(instruction.ty?)?);
     let has_floats = from.kind == ScalarKind::Float || to.kind == ScalarKind::Float;
+    // A decoration can change how a float with an encoding is rounded.
+    if from.kind.is_encoded() || to.kind.is_encoded() {
+        return None;
+    }
     if has_floats && !context.has_usual_floats || operands.iter().any(Vec::is_empty) {
         return None;
     }

@@ -9,6 +9,7 @@ pub mod listing;
 mod module;
 mod operands;
 mod scalar;
+mod small_float;
 mod words;
 
 pub use error::Error;
@@ -16,6 +17,7 @@ pub use grammar::{Class as OpClass, Kind as OperandKind, Op};
 pub use module::{HEADER_WORDS, Instruction, MAX_BOUND, Module};
 pub use operands::Operand;
 pub use scalar::{Scalar, ScalarKind};
+pub use small_float::Encoding;
 pub use spirv::*;
 pub use words::{bytes_from_words, is_binary, push_string, read_string, string_length, words_from_bytes};
 

@@ -1,6 +1,7 @@
 //! Scalar types, and the numbers that their bits stand for.
 
-use crate::{Instruction, Op};
+use crate::small_float::Format;
+use crate::{Encoding, Instruction, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -8,7 +9,19 @@ pub enum ScalarKind {
     Bool,
     Int,
     Uint,
+    /// Of IEEE 754.
     Float,
+    Encoded(Encoding),
+}
+
+impl ScalarKind {
+    pub fn is_encoded(self) -> bool {
+        matches!(self, ScalarKind::Encoded(_))
+    }
+
+    pub fn is_any_float(self) -> bool {
+        matches!(self, ScalarKind::Float | ScalarKind::Encoded(_))
+    }
 }
 
 /// A scalar type. Its values travel as the low `width` bits of a `u64`, the rest being zero; a bool is 0 or 1.
@@ -27,7 +40,7 @@ impl Scalar {
     pub const U32: Scalar = Scalar { kind: ScalarKind::Uint, width: 32 };
     pub const F32: Scalar = Scalar { kind: ScalarKind::Float, width: 32 };
 
-    /// The type that an instruction declares, if it is a bool, an integer or an IEEE 754 float.
+    /// The type that an instruction declares, if it is a bool, an integer, or a float whose format is known.
     pub fn declared_by(instruction: Instruction<'_>) -> Option<Scalar> {
         Scalar::declared_as(instruction.op()?, instruction.arguments())
     }
@@ -39,6 +52,7 @@ impl Scalar {
             (Op::TypeInt, &[width @ (8 | 16 | 32 | 64), 0]) => (ScalarKind::Uint, width),
             (Op::TypeInt, &[width @ (8 | 16 | 32 | 64), _]) => (ScalarKind::Int, width),
             (Op::TypeFloat, &[width @ (16 | 32 | 64)]) => (ScalarKind::Float, width),
+            (Op::TypeFloat, &[width, number]) => (ScalarKind::Encoded(Encoding::declared_as(width, number)?), width),
             _ => return None,
         };
         Some(Scalar { kind, width: width as u8 })
@@ -67,7 +81,8 @@ impl Scalar {
         match (self.kind, self.width) {
             (ScalarKind::Bool | ScalarKind::Uint, _) => bits as f64,
             (ScalarKind::Int, _) => self.to_i64(bits) as f64,
-            (ScalarKind::Float, 16) => half_to_f64(bits),
+            (ScalarKind::Encoded(encoding), _) => encoding.format().to_f64(bits),
+            (ScalarKind::Float, 16) => Format::HALF.to_f64(bits),
             (ScalarKind::Float, 32) => f32::from_bits(bits as u32).into(),
             (ScalarKind::Float, _) => f64::from_bits(bits),
         }
@@ -81,7 +96,8 @@ impl Scalar {
             (ScalarKind::Bool, _) => (value != 0.0).into(),
             (ScalarKind::Uint, _) => (value as u64).min(self.mask()),
             (ScalarKind::Int, _) => (value as i64).clamp(-most - 1, most) as u64 & self.mask(),
-            (ScalarKind::Float, 16) => half_from_f64(value),
+            (ScalarKind::Encoded(encoding), _) => encoding.format().nearest(value),
+            (ScalarKind::Float, 16) => Format::HALF.nearest(value),
             (ScalarKind::Float, 32) => (value as f32).to_bits().into(),
             (ScalarKind::Float, _) => value.to_bits(),
         }
@@ -94,7 +110,7 @@ impl Scalar {
             (ScalarKind::Uint, _) => bits.to_string(),
             (ScalarKind::Int, _) => self.to_i64(bits).to_string(),
             (ScalarKind::Float, 64) => format!("{:?}", f64::from_bits(bits)),
-            (ScalarKind::Float, _) => format!("{:?}", self.to_f64(bits) as f32),
+            (ScalarKind::Float | ScalarKind::Encoded(_), _) => format!("{:?}", self.to_f64(bits) as f32),
         }
     }
 
@@ -105,39 +121,15 @@ impl Scalar {
             ScalarKind::Int => ("int", "i"),
             ScalarKind::Uint => ("uint", "u"),
             ScalarKind::Float => ("float", "f"),
+            ScalarKind::Encoded(encoding) => encoding.names(),
         };
         match (self.kind, self.width) {
             (ScalarKind::Float, 32) => (name.into(), String::new()),
             (ScalarKind::Float, 64) => ("double".into(), "d".into()),
-            (_, 32) => (name.into(), letter.into()),
+            (ScalarKind::Encoded(_), _) | (_, 32) => (name.into(), letter.into()),
             (_, width) => (format!("{name}{width}_t"), format!("{letter}{width}")),
         }
     }
-}
-
-fn power_of_two(exponent: i64) -> f64 {
-    f64::from_bits(((exponent + 1023) as u64) << 52)
-}
-
-fn half_to_f64(bits: u64) -> f64 {
-    let (exponent, fraction) = (bits >> 10 & 31, bits & 1023);
-    let magnitude = match exponent {
-        0 => fraction as f64 * power_of_two(-24),
-        31 if fraction == 0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1024 + fraction) as f64 * power_of_two(exponent as i64 - 25),
-    };
-    if bits & 0x8000 == 0 { magnitude } else { -magnitude }
-}
-
-fn half_from_f64(value: f64) -> u64 {
-    if value.is_nan() {
-        return 0x7e00;
-    }
-    let exponent = ((value.to_bits() >> 52 & 2047) as i64 - 1023).clamp(-14, 16);
-    let steps = (value.abs() * power_of_two(10 - exponent)).round_ties_even().min(2048.0) as u64;
-    // The leading bit of `steps` carries into the exponent, as does rounding up to the next power of two.
-    ((((exponent + 14) as u64) << 10) + steps).min(0x7c00) | (value.to_bits() >> 48 & 0x8000)
 }
 
 #[cfg(test)]

@@ -114,7 +114,7 @@ impl Writer {
         self.write(start, layout, |index, scalar| {
             let Some(&number) = numbers.get(if numbers.len() == 1 { 0 } else { index as usize }) else { return 0 };
             // A file may hold what a kernel has saved, and so a NaN or an infinity.
-            if fault.is_none() && (number.to_f64().is_finite() || scalar.kind != ScalarKind::Float) {
+            if fault.is_none() && (number.to_f64().is_finite() || !scalar.kind.is_any_float()) {
                 fault = check_number(number, scalar).err();
             }
             to_bits(number, scalar)

@@ -181,11 +181,20 @@ impl Builder {
     pub fn resize(&mut self, value: Operand, width: u8) -> Operand {
         let op = match value.scalar.kind {
             _ if value.scalar.width == width => return value,
-            ScalarKind::Float => Op::FConvert,
+            ScalarKind::Float | ScalarKind::Encoded(_) => Op::FConvert,
             ScalarKind::Int => Op::SConvert,
             ScalarKind::Uint | ScalarKind::Bool => Op::UConvert,
         };
         self.convert(op, Scalar { width, ..value.scalar }, &[value])
+    }
+
+    /// Converts to a float with an encoding. What is too large for that becomes its largest number.
+    pub fn convert_saturating(&mut self, value: Operand, to: Scalar) -> Operand {
+        let lanes = |types: Types, [bits, ..]: [u64; 4]| {
+            let ScalarKind::Encoded(encoding) = types.to.kind else { return 0 };
+            types.to.from_f64(types.from.to_f64(bits).clamp(-encoding.largest(), encoding.largest()))
+        };
+        self.map(Kernel { lanes, rows: None }, to, &[value])
     }
 
     pub fn load(&mut self, pointer: Operand, scalar: Scalar, len: u32) -> Operand {

@@ -2,7 +2,7 @@
 
 use triptych_ir::image::Access;
 use triptych_ir::{Id, Instruction, Type};
-use triptych_spirv::{Op, OpClass, Scalar};
+use triptych_spirv::{Decoration, Op, OpClass, Scalar};
 
 use super::builder::{ADDRESS, NOWHERE};
 use super::{Decoded, Decoder, Fault};
@@ -129,6 +129,13 @@ impl Decoder<'_> {
             _ => 1,
         };
         let scalar = self.scalar(instruction.result_type()?);
+        let saturated = Decoration::SaturatedToLargestFloat8NormalConversionEXT;
+        if let [from] = operands[..]
+            && scalar.kind.is_encoded()
+            && self.annotations.has(instruction.result_id()?, saturated)
+        {
+            return Ok(Outcome::computed(self.out.convert_saturating(from, scalar), operands));
+        }
         let value = self.out.core_arithmetic(instruction.op, scalar, &operands, rows).ok_or(Fault::Unsupported)?;
         Ok(Outcome::computed(value, operands).with_rule(Rule::of_core(instruction.op, value.scalar)))
     }

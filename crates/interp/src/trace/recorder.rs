@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use triptych_ir::reflect::Type;
-use triptych_spirv::{Scalar, ScalarKind};
+use triptych_spirv::Scalar;
 
 use super::lookups::{Lookup, Lookups};
 use super::unset::{Origin, Unset};
@@ -79,7 +79,7 @@ impl<'a> Recorder<'a> {
     pub fn new(shader: &'a Shader, lane: usize, last_step: Option<u32>) -> Recorder<'a> {
         let float = |site: &Site| match *shader.reflection.ty(shader.reflection.innermost(site.shown?.1)) {
             Type::Scalar(scalar) | Type::Vector { scalar, .. } | Type::Matrix { scalar, .. } => {
-                Some(scalar).filter(|scalar| scalar.kind == ScalarKind::Float)
+                Some(scalar).filter(|scalar| scalar.kind.is_any_float())
             }
             _ => None,
         };

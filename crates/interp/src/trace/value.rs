@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use triptych_ir::Id;
 use triptych_ir::reflect::Type;
-use triptych_spirv::{Scalar, ScalarKind};
+use triptych_spirv::Scalar;
 
 use crate::Shader;
 use crate::code::{BUFFER, TEXEL, Variable};
@@ -30,7 +30,7 @@ pub struct Value {
 /// Four significant digits, and all before the point of a number of ordinary size.
 pub fn rounded(scalar: Scalar, bits: u64) -> String {
     let number = scalar.to_f64(bits);
-    if scalar.kind != ScalarKind::Float || !number.is_finite() {
+    if !scalar.kind.is_any_float() || !number.is_finite() {
         return scalar.format(bits);
     }
     let text = if (1e3..1e9).contains(&number.abs()) { format!("{number:.0}") } else { format!("{number:.3e}") };

@@ -218,6 +218,48 @@ fn cooperative_matrices_multiply() {
     }
 }
 
+const SMALL_FLOATS: &str = "#extension GL_EXT_bfloat16 : require
+    #extension GL_EXT_float_e4m3 : require
+    #extension GL_EXT_float_e5m2 : require
+    #extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #extension GL_EXT_shader_explicit_arithmetic_types : require";
+
+#[test]
+fn small_floats_round_overflow_and_saturate() {
+    let declarations = format!(
+        "{SMALL_FLOATS}
+        layout(binding = 1) buffer Small {{ float x[4]; bfloat16_t b[4]; floate4m3_t e4[4]; floate5m2_t e5[4]; floate4m3_t held[4]; }};"
+    );
+    let body = "b[i] = bfloat16_t(x[i]); e4[i] = floate4m3_t(x[i]); e5[i] = floate5m2_t(x[i]);
+        floate4m3_t own; saturatedConvertEXT(own, x[i]); held[i] = own;
+        o[i] = float(dot(bf16vec2(b[i], 1.5), bf16vec2(2, 0)));
+        o[4 + i] = float(floate4m3BitsToUintEXT(own));";
+    let mut kernel = run(&source(4, &declarations, body), &inputs([1; 3], &[("x", vec![0.3, -19.0, 257.0, -70000.0])]));
+    assert_eq!(numbers(&kernel, "b"), [0.30078125, -19.0, 256.0, -70144.0]);
+    assert_eq!(format!("{:?}", numbers(&kernel, "e4")), "[0.3125, -20.0, 256.0, NaN]");
+    assert_eq!(numbers(&kernel, "e5"), [0.3125, -20.0, 256.0, f64::NEG_INFINITY]);
+    assert_eq!(numbers(&kernel, "held"), [0.3125, -20.0, 256.0, -448.0]);
+    assert_eq!(numbers(&kernel, "o")[..8], [0.6015625, -38.0, 512.0, -140288.0, 42.0, 218.0, 120.0, 254.0]);
+    assert_eq!(variable(&kernel.snapshot([1, 0, 0], u32::MAX).unwrap(), "own").unwrap().exact, "-20.0");
+}
+
+#[test]
+fn matrices_of_small_floats_multiply() {
+    for ty in ["bfloat16_t", "floate4m3_t", "floate5m2_t"] {
+        let declarations = format!("{SMALL_FLOATS}\nlayout(binding = 1) readonly buffer In {{ {ty} v[]; }};");
+        let body = format!(
+            "coopmat<{ty}, gl_ScopeSubgroup, 2, 2, gl_MatrixUseA> a;
+            coopmat<{ty}, gl_ScopeSubgroup, 2, 2, gl_MatrixUseB> b;
+            coopMatLoad(a, v, 0, 2, gl_CooperativeMatrixLayoutRowMajor);
+            coopMatLoad(b, v, 0, 2, gl_CooperativeMatrixLayoutRowMajor);
+            coopMatStore(coopMatMulAdd(a, b, coopmat<float, gl_ScopeSubgroup, 2, 2, gl_MatrixUseAccumulator>(0.0)), o, 0, 2, 0);"
+        );
+        let kernel = run(&source(32, &declarations, &body), &inputs([1; 3], &[("v", vec![0.5, -2.0, 3.0, 7.0])]));
+        assert_eq!(numbers(&kernel, "o")[..4], [-5.75, -15.0, 22.5, 43.0], "{ty}");
+    }
+}
+
 #[test]
 fn a_cell_leads_to_the_step_that_wrote_it() {
     let body = "for (int n = 1; n < 4; n++) { s[i % 40] = n; barrier(); o[79 - i] = s[0] * i; barrier(); }";

@@ -96,6 +96,7 @@ impl Checker<'_> {
         Some(match (op, self.module.ty(id)) {
             (Op::TypeFloat, Type::Scalar(scalar)) if scalar.width == 64 => "64-bit floats",
             (Op::TypeInt, Type::Scalar(scalar)) if scalar.width == 64 => "64-bit integers",
+            (Op::TypeFloat, Type::Scalar(scalar)) if scalar.kind.is_encoded() => "bfloat16 and 8-bit floats",
             (Op::TypeFloat | Op::TypeInt, Type::Other) => "numbers of this format",
             (Op::TypeVector | Op::TypeMatrix, Type::Other) => "vectors of this length or format",
             (Op::TypeArray | Op::TypeStruct, _) if self.reflection.scalar_count(id) > MAX_SCALARS => {

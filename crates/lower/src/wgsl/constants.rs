@@ -62,7 +62,7 @@ impl Writer<'_> {
             ScalarKind::Uint => format!("{bits}u"),
             ScalarKind::Int if scalar.to_i64(bits) < 0 => format!("i32({})", scalar.to_i64(bits)),
             ScalarKind::Int => format!("{bits}i"),
-            ScalarKind::Float => {
+            ScalarKind::Float | ScalarKind::Encoded(_) => {
                 let value = scalar.to_f64(bits) as f32;
                 float_literal(value).unwrap_or_else(|| {
                     self.computed_constants.insert(id);

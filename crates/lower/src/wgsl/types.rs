@@ -10,7 +10,7 @@ pub(super) fn numeric_type(kind: ScalarKind, size: u32) -> String {
         ScalarKind::Bool => ("bool", "<bool>"),
         ScalarKind::Int => ("i32", "i"),
         ScalarKind::Uint => ("u32", "u"),
-        ScalarKind::Float => ("f32", "f"),
+        ScalarKind::Float | ScalarKind::Encoded(_) => ("f32", "f"),
     };
     if size == 1 { scalar.into() } else { format!("vec{size}{suffix}") }
 }
