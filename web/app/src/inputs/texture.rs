@@ -136,6 +136,9 @@ pub fn TextureInput(Props { control, texture }: &Props) -> Html {
     let choice = TextureChoice { path: path.clone(), texture: texture.clone(), dispatch: bench.dispatch.clone() };
     let sources =
         offered_sources(bench.scene()).into_iter().flat_map(|(_, sources)| sources).map(|source| match source {
+            TextureSource::Auto if bench.build.is_kernel() && control.type_name.contains("image") => {
+                ("zeros if written, else a placeholder".into(), source)
+            }
             TextureSource::Auto => (format!("placeholder ({})", control.placeholder), source),
             TextureSource::Image(ref image) if image.file.is_none() => (format!("{} (missing)", image.name), source),
             _ => (source.label(), source),

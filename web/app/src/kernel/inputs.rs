@@ -116,6 +116,7 @@ fn MemberInput(MemberProps { member }: &MemberProps) -> Html {
         _ => data.fill.word(),
     };
     let usual = match member.is_image {
+        true if member.is_written => "auto: zeros, or its texture",
         true => "auto: its texture",
         false if member.is_written => "auto: zeros",
         false => "auto: a ramp",

@@ -23,6 +23,8 @@ fn paths(bench: &Workbench) -> Vec<String> {
         return CHANNELS.map(String::from).into();
     }
     let used = bench.module().into_iter().flat_map(|module| &module.textures);
+    // An image that a kernel writes has no placeholder to show.
+    let used = used.filter(|path| !bench.build.is_kernel() || bench.pass().textures.contains_key(*path));
     used.filter(|path| has_passes || CHANNELS.contains(&path.as_str())).take(MOST_SHOWN).cloned().collect()
 }
 
