@@ -50,6 +50,7 @@ refresh() {
   "$writer" "$name" "$wasm" "$folder"
   if [ "$mode" = release ]; then
     for file in "$folder"/*.wasm; do optimise "$file"; done
+    if [ "$name" = worker ]; then set_rare_code_aside "$folder"; fi
   fi
   echo "$checksum" >"$folder/.checksum"
 }
@@ -60,6 +61,26 @@ optimise() {
   wasm-opt -Oz --skip-pass={inlining-optimizing,merge-similar-functions,memory-packing,local-cse,code-folding,code-pushing} \
     --low-memory-unused --reorder-functions-by-name --strip-debug --strip-producers "$1" --output "$1"
 }
+
+# Most of a compiler is for errors, extensions and flags that a given shader does not meet, and those have no entry
+# points to split at. So our own ordinary shaders are compiled, and each function that did not run is set aside.
+set_rare_code_aside() {
+  local folder=$1 wasm=$1/triptych-worker_bg.wasm script=$1/triptych-worker.js
+  wasm-split --instrument "$wasm" --output "$folder/instrumented.wasm"
+  run_script scripts/site/rehearse.ts "$folder" web/examples/*.frag e2e/picture/{shadertoy,webgl1}/* crates/render/tests/pixels/*.frag
+  wasm-split "$wasm" --profile "$folder/profile" -o1 "$wasm" -o2 "$folder/triptych-worker.rare.wasm"
+  rm "$folder/instrumented.wasm" "$folder/profile"
+
+  # wasm-bindgen has no way to add imports. If this found nothing to replace, no worker would start.
+  {
+    echo "import { placeholders } from \"$PWD/web/worker/rare.ts\";"
+    sed 's/= __wbg_get_imports();/= { ...__wbg_get_imports(), placeholder: placeholders(initSync) };/' "$script"
+  } >"$script.new"
+  mv "$script.new" "$script"
+}
+
+# run_script FILE ARGUMENT…: runs one of this folder's TypeScript programs.
+run_script() { esbuild --bundle --platform=node --format=esm --packages=external "$1" | node --input-type=module - "${@:2}"; }
 
 write_bindings() { wasm-bindgen --target web --no-typescript --out-name "triptych-$1" --out-dir "$3" "${@:4}" "$2"; }
 
@@ -88,6 +109,5 @@ finish_site() {
   rm -rf "$out"
   mkdir -p "$out"
   MDBOOK_LOG=warn mdbook build docs/guide --dest-dir "$(cd "$out" && pwd)/guide"
-  esbuild --bundle --platform=node --format=esm --packages=external scripts/site/bundle.ts |
-    node --input-type=module - "$built_parts" "$out"
+  run_script scripts/site/bundle.ts "$built_parts" "$out"
 }

@@ -16,10 +16,12 @@ mod paint;
 mod parts;
 mod places;
 mod reflect;
+mod rehearsal;
 mod shadertoy;
 mod validate;
 
 pub use parts::{Answerer, load_part_for};
+pub use rehearsal::first_requests;
 
 use kernel::answer as answer_kernel;
 use triptych_protocol::{Encoded, Question, Request, decode, encode};

@@ -1,5 +1,6 @@
 //! What main.ts calls. Only loading is asynchronous, so that a panic in an answer reaches the caller.
 
+use js_sys::Uint8Array;
 use triptych_worker::Answerer;
 use wasm_bindgen::prelude::*;
 
@@ -26,4 +27,10 @@ impl Part {
     pub fn answer(self, request: &[u8]) -> Result<Vec<u8>, JsError> {
         self.0(request)
     }
+}
+
+/// For scripts/site/rehearse.ts. A shader with errors has none.
+#[wasm_bindgen(js_name = firstRequests)]
+pub fn first_requests(source: String) -> Vec<Uint8Array> {
+    triptych_worker::first_requests(source).into_iter().flatten().map(|request| request[..].into()).collect()
 }

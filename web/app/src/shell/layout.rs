@@ -59,7 +59,10 @@ fn splitter(index: usize, splits: &UseStateHandle<Splits>, workspace: &NodeRef) 
 pub fn Workspace() -> Html {
     let bench = &use_bench();
     let node = use_node_ref();
-    let splits = use_setting("triptych.splits", EVEN);
+    let splits = use_setting("triptych.splits", EVEN, |stored| {
+        let stored = stored.dyn_into::<js_sys::Array>().ok()?;
+        Some([stored.get(0).as_f64()?, stored.get(1).as_f64()?])
+    });
     let shown = use_state(|| PANES[0].0);
 
     let workspace = node.clone();

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 #[component]
 pub fn ThemeButton() -> Html {
-    let theme = use_setting("triptych.theme", String::new());
+    let theme = use_setting("triptych.theme", String::new(), |stored| stored.as_string());
     use_effect_with((*theme).clone(), |theme| {
         gloo::utils::body().set_attribute("data-theme", theme).ok();
     });
