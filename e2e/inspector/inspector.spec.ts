@@ -23,6 +23,8 @@ function fact(play: Playground, name: string) {
   return play.page.locator(`.facts dt:text-is("${name}") + dd`).first();
 }
 
+const textWithoutNotes = (row: Element) => [...row.childNodes].filter((node) => !node.classList?.contains("note")).map((node) => node.textContent).join("");
+
 test("a click shows each instruction's value, and dims what did not run @both", async ({ play }) => {
   await play.load(LOOP);
   await inspect(play, 3, 11);
@@ -62,7 +64,7 @@ test("stepping goes backwards through iterations and calls", async ({ play, page
     const before = await counter.textContent();
     await page.keyboard.press("[");
     await expect(counter).not.toHaveText(before);
-    lines.push((await play.source.rows().filter({ has: page.locator(".current-text") }).textContent()).trim());
+    lines.push((await play.source.rows().filter({ has: page.locator(".current-text") }).evaluate(textWithoutNotes)).trim());
     expect(lines.length, lines.join("\n")).toBeLessThan(8);
   }
   expect([...new Set(lines)]).toEqual(["if (sum < 0.0)", "for (int i = 1; i < 4; i++)", "sum += scale(float(i));", "return x * 2.0;"]);

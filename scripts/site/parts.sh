@@ -68,8 +68,10 @@ set_rare_code_aside() {
   local folder=$1 wasm=$1/triptych-worker_bg.wasm script=$1/triptych-worker.js
   wasm-split --instrument "$wasm" --output "$folder/instrumented.wasm"
   run_script scripts/site/rehearse.ts "$folder" web/examples/*.frag e2e/picture/{shadertoy,webgl1}/* crates/render/tests/pixels/*.frag
-  wasm-split "$wasm" --profile "$folder/profile" -o1 "$wasm" -o2 "$folder/triptych-worker.rare.wasm"
-  rm "$folder/instrumented.wasm" "$folder/profile"
+  # Functions that are in the table stay: this release of wasm-split would replace them with ones that call themselves.
+  wasm-dis "$wasm" | grep '^ (elem ' | tr ' )' '\n\n' | sed -n 's/^\$\([0-9]*\)$/\1/p' >"$folder/kept"
+  wasm-split "$wasm" --profile "$folder/profile" --keep-funcs "@$folder/kept" -o1 "$wasm" -o2 "$folder/triptych-worker.rare.wasm"
+  rm "$folder/instrumented.wasm" "$folder/profile" "$folder/kept"
 
   # wasm-bindgen has no way to add imports. If this found nothing to replace, no worker would start.
   {
@@ -110,4 +112,7 @@ finish_site() {
   mkdir -p "$out"
   MDBOOK_LOG=warn mdbook build docs/guide --dest-dir "$(cd "$out" && pwd)/guide"
   run_script scripts/site/bundle.ts "$built_parts" "$out"
+  MDBOOK_LOG=warn mdbook build docs --dest-dir "$(cd "$out" && pwd)/manual"
+  # mdBook copies all that lies beside the manual's pages.
+  rm -r "$out/manual/guide"
 }

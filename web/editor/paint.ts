@@ -43,8 +43,9 @@ function ask(view: EditorView, guide: Guide): DecorationSet {
   const { doc } = view.state;
   let painted = -1;
   const paints = view.visibleRanges.flatMap(({ from, to }): Paint[] => {
-    // A fold splits a line between two ranges.
-    const first = Math.max(doc.lineAt(from).number - 1, painted + 1);
+    // After a fold, a range starts at the end of the last hidden line, which is not to be painted.
+    const start = doc.lineAt(from);
+    const first = Math.max(from === start.to && start.length > 0 ? start.number : start.number - 1, painted + 1);
     painted = doc.lineAt(to).number - 1;
     return JSON.parse(guide.paint(first, painted)) as Paint[];
   });

@@ -91,6 +91,19 @@ pub struct Instruction {
     pub in_function: bool,
     /// Whether its result is a scalar or vector that can be drawn as the picture.
     pub drawable: bool,
+    pub role: Role,
+}
+
+/// What stepping needs to know of an instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    #[default]
+    Plain,
+    Call,
+    /// If the source has no `return` there, its origin is the head of the function.
+    Return,
+    /// It heads a branch or a loop, and its origin is that whole statement.
+    Merge,
 }
 
 /// The controls of the Inputs panel, with their defaults at the run's size and moment.

@@ -124,4 +124,14 @@ pub struct Comparison {
     pub listing: Listing,
     pub added: u32,
     pub removed: u32,
+    pub changed_operands: Vec<ChangedOperand>,
+}
+
+/// An id that tells a row from its twin, which has the same text.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChangedOperand {
+    pub row: u32,
+    pub id: u32,
+    /// What it stands for on this row's side.
+    pub meaning: String,
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use triptych_inputs::{Control, Controls, Frame, Group};
 use triptych_pipeline::{self as pipeline, Built, Severity};
-use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Unpack};
+use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Role, Unpack};
 use triptych_scene::{Inputs, Moment, Program};
 use triptych_spirv::listing::{Listing, constant_value};
 use triptych_spirv::{self as spirv, Op};
@@ -84,7 +84,13 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
         let ty = module.type_of(id).and_then(|ty| ty.op());
         let is_number = matches!(ty, Some(Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector));
         let drawable = !is_kernel && in_function && is_number && !instruction.is(Op::Function);
-        Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable }
+        let role = match instruction.op() {
+            Some(Op::FunctionCall) => Role::Call,
+            Some(Op::Return) => Role::Return,
+            Some(Op::SelectionMerge | Op::LoopMerge) => Role::Merge,
+            _ => Role::Plain,
+        };
+        Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable, role }
     });
 
     let controls = controls(words, built);

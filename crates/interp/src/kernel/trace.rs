@@ -53,7 +53,7 @@ impl Watch<'_> {
                 let size = (group.regions.bytes(region).len() as u64).saturating_sub(member.offset);
                 (member.path.clone(), value_of(group.regions, region, member.offset, &member.layout.within(size)))
             });
-            Scope { name: name.into(), variables: variables.collect() }
+            Scope { name: name.into(), variables: variables.collect(), ..Scope::default() }
         });
         snapshot.scopes.extend(scopes.into_iter().filter(|scope| !scope.variables.is_empty()));
         self.snapshot = Some(snapshot);
@@ -171,8 +171,9 @@ impl Launch {
         let Watch { recorder, clocks, snapshot, .. } = watch;
         let endless = format!("the group did not end within {} steps: a loop may never end", shader.step_budget);
         let cut_short = is_cut.then_some(endless).or_else(|| recorder.overflow());
+        let first_nan = recorder.culprits.chief();
         let (steps, findings, lookups) = recorder.finish();
-        let trace = Trace { steps, findings, lookups, cut_short, ..Trace::default() };
+        let trace = Trace { steps, findings, lookups, cut_short, first_nan, ..Trace::default() };
         let mut record = Record { trace, snapshot: snapshot.unwrap_or_default(), clocks };
         let id = self.geometry.global_id(index, local);
         for Hazard { kind, message, accesses, .. } in checker.hazards.all {

@@ -1,7 +1,9 @@
 //! One pixel's run, step by step. A trace keeps no values: the state after a step is found by running again up to it,
 //! which takes less time than drawing a frame.
 
+mod culprits;
 mod lookups;
+mod moves;
 mod printf;
 mod recorder;
 mod rules;
@@ -42,6 +44,8 @@ pub struct Trace {
     pub covering: Option<Covering>,
     /// Whether the mesh has no fragment at the pixel, so that nothing ran. It then counts as discarded.
     pub is_uncovered: bool,
+    /// The step that made the NaN or infinity in an output, or else the first NaN. It may be beyond the steps.
+    pub first_nan: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,6 +86,8 @@ pub struct Snapshot {
     pub executed: Vec<Executed>,
     /// The innermost function first, and the globals last.
     pub scopes: Vec<Scope>,
+    /// That of the step.
+    pub instruction: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,12 +99,15 @@ pub struct Executed {
     pub value: Option<Value>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Scope {
     pub name: String,
     /// Those that have been given a value.
     pub variables: Vec<(String, Value)>,
+    /// For a function, the instruction that declares each variable, and the one that the function has come to.
+    pub declarations: Vec<u32>,
+    pub instruction: Option<u32>,
 }
 
 impl Snapshot {
@@ -160,10 +169,19 @@ impl Shader {
         } else {
             recorder.overflow()
         };
+        let first_nan = recorder.culprits.chief();
         let (steps, findings, lookups) = recorder.finish();
         let discarded = runs.iter().all(Option::is_none);
-        let mut trace =
-            Trace { steps, outputs: resolve(&runs), discarded, cut_short, findings, lookups, ..Trace::default() };
+        let mut trace = Trace {
+            steps,
+            outputs: resolve(&runs),
+            discarded,
+            cut_short,
+            findings,
+            lookups,
+            first_nan,
+            ..Trace::default()
+        };
         trace.covering = pixel.machine.coverage.as_ref().and_then(|it| it.describe(&pixel.machine.tile, pixel.lane));
         if self.samples().len() > 1 {
             trace.samples = runs.into_iter().map(Option::unwrap_or_default).collect();

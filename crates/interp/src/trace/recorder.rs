@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use triptych_ir::reflect::Type;
 use triptych_spirv::Scalar;
 
+use super::culprits::{Culprits, Oddness};
 use super::lookups::{Lookup, Lookups};
 use super::unset::{Origin, Unset};
 use super::value::{MAX_SHOWN, Printer};
@@ -16,18 +17,12 @@ use crate::{Shader, TRACE_LIMIT};
 /// The most messages that `debugPrintfEXT` gives for a pixel.
 const MAX_PRINTED: usize = 1000;
 
-/// How far from an ordinary number a value is.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Oddness {
-    Finite,
-    Infinite,
-    NotANumber,
-}
-
 /// What is known of a site.
 #[derive(Clone, Default)]
 pub struct Record {
     pub times: u32,
+    /// How many steps had run once it last had.
+    pub finished_at: u64,
     /// The first scalars of what it last showed. `None` was never set.
     pub latest: Vec<Option<u64>>,
     /// The type of those, if it is a float.
@@ -43,9 +38,9 @@ pub struct Recorder<'a> {
     pub lane: usize,
     pub records: Vec<Record>,
     pub unset: Unset,
-    /// The functions that wait for a call to return, and the one that ran the latest step.
-    pub callers: Vec<u32>,
-    pub function: u32,
+    pub culprits: Culprits,
+    /// The sites of the calls that have yet to return.
+    pub calls: Vec<usize>,
     pub step_count: u64,
     last_step: u64,
     steps: Vec<u32>,
@@ -55,7 +50,7 @@ pub struct Recorder<'a> {
     oddest: Oddness,
     /// What is undefined about the instruction under way.
     fault: Option<String>,
-    latest_site: usize,
+    pub latest_site: usize,
 }
 
 impl Observer for Recorder<'_> {
@@ -64,6 +59,7 @@ impl Observer for Recorder<'_> {
             return ControlFlow::Continue(());
         }
         self.unset.follow(operation, |span, at| machine.registers[span.at(at)][self.lane]);
+        self.culprits.follow(operation, |span, at| machine.registers[span.at(at)][self.lane]);
         self.check_operation(machine, &operation.action, mask);
         if let Action::Image(access) = &operation.action {
             self.lookups.watch(machine, access, operation.result, self.lane);
@@ -88,8 +84,8 @@ impl<'a> Recorder<'a> {
             lane,
             records: shader.code.sites.iter().map(|site| Record { float: float(site), ..Record::default() }).collect(),
             unset: Unset::new(shader),
-            callers: Vec::new(),
-            function: 0,
+            culprits: Culprits::new(shader.code.register_count as usize),
+            calls: Vec::new(),
             step_count: 0,
             last_step: last_step.map_or(u64::MAX, u64::from),
             steps: Vec::new(),
@@ -104,7 +100,7 @@ impl<'a> Recorder<'a> {
 
     /// Comes before each run of the entry point.
     pub fn start(&mut self) {
-        self.callers.clear();
+        self.calls.clear();
         self.unset.start(self.shader);
     }
 
@@ -120,7 +116,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn latest_step(&self) -> u32 {
-        self.steps.len().saturating_sub(1) as u32
+        u32::try_from(self.step_count.saturating_sub(1)).unwrap_or(u32::MAX)
     }
 
     fn tell(&mut self, kind: FindingKind, site: usize, step: u32, message: impl FnOnce(&Self) -> String) {
@@ -155,7 +151,6 @@ impl<'a> Recorder<'a> {
     fn step(&mut self, machine: &Machine<'_>, index: usize) {
         let site = &self.shader.code.sites[index];
         self.step_count += 1;
-        self.function = site.function;
         self.latest_site = index;
         if self.steps.len() < TRACE_LIMIT {
             self.steps.push(site.instruction);
@@ -167,8 +162,8 @@ impl<'a> Recorder<'a> {
 
         match site.role {
             Role::Plain | Role::Choice => {}
-            Role::Call => self.callers.push(site.function),
-            Role::Returned => _ = self.callers.pop(),
+            Role::Call => self.calls.push(index),
+            Role::Returned => _ = self.calls.pop(),
             Role::Partial(rule) => self.fault = self.fault.take().or_else(|| rule.broken_by(&site.operands, bits)),
             Role::Load { pointer } => {
                 if let Some(at) = site.shown.and_then(|(result, _)| self.unset.attribute(result, index as u32)) {
@@ -194,6 +189,7 @@ impl<'a> Recorder<'a> {
 
         let record = &mut self.records[index];
         record.times = record.times.saturating_add(u32::from(!matches!(site.role, Role::Returned)));
+        record.finished_at = self.step_count;
         let Some((shown, _)) = site.shown else { return };
         record.latest.clear();
         let registers = shown.range().take(MAX_SHOWN);
@@ -205,18 +201,19 @@ impl<'a> Recorder<'a> {
 
     /// Tells of the first NaN and the first infinity, and of each instruction that makes one out of something better.
     fn check_finite(&mut self, machine: &Machine<'_>, index: usize, result: Operand) {
-        let oddness = |value: &Operand| {
-            let numbers = machine.registers[value.span.range()].iter().map(|row| value.scalar.to_f64(row[self.lane]));
-            let odd = numbers.filter(|number| !number.is_finite());
-            odd.map(|number| if number.is_nan() { Oddness::NotANumber } else { Oddness::Infinite })
-                .max()
-                .unwrap_or(Oddness::Finite)
+        let lane = self.lane;
+        let components = |value: Operand| {
+            machine.registers[value.span.range()].iter().map(move |row| Oddness::of(value.scalar.to_f64(row[lane])))
         };
+        let oddness = |value: &Operand| components(*value).max().unwrap_or(Oddness::Finite);
         let made = oddness(&result);
         if made == Oddness::Finite {
             return;
         }
         let site = &self.shader.code.sites[index];
+        for (at, made) in components(result).enumerate().filter(|(_, made)| *made != Oddness::Finite) {
+            self.culprits.blame(self.latest_step(), result.span, at, made, &site.operands);
+        }
         let given = site.operands.iter().map(oddness).max().filter(|_| !matches!(site.role, Role::Choice));
         if made > self.oddest || given.is_some_and(|given| made > given) {
             self.oddest = self.oddest.max(made);
@@ -244,6 +241,7 @@ impl<'a> Recorder<'a> {
     /// An output that is wholly unset is no fault, unless it is the first.
     pub fn check_outputs(&mut self) {
         for (index, target) in self.shader.targets.iter().enumerate() {
+            self.culprits.check_output(target.span);
             let is_untouched = target.span.range().all(|at| self.unset.origin(at) == Some(Origin::Unread));
             if index == 0 || !is_untouched {
                 let fault = if is_untouched { "is never set" } else { "is only partly set" };

@@ -1,5 +1,6 @@
 //! What the recorder knows, as values to show.
 
+use rustc_hash::FxHashMap;
 use triptych_ir::Id;
 use triptych_ir::reflect::{Class, Type};
 use triptych_spirv::StorageClass;
@@ -29,12 +30,19 @@ struct Reader<'a> {
     recorder: &'a Recorder<'a>,
     machine: &'a Machine<'a>,
     printer: Printer<'a>,
+    /// The site of each instruction.
+    sites: FxHashMap<u32, usize>,
 }
 
 impl Recorder<'_> {
     pub fn snapshot(&self, machine: &Machine<'_>) -> Snapshot {
-        let reader = Reader { recorder: self, machine, printer: Printer::new(self.shader) };
-        Snapshot { executed: reader.executed(), scopes: reader.functions().chain(reader.globals()).collect() }
+        let sites = self.shader.code.sites.iter().enumerate().map(|(index, site)| (site.instruction, index)).collect();
+        let reader = Reader { recorder: self, machine, printer: Printer::new(self.shader), sites };
+        Snapshot {
+            executed: reader.executed(),
+            scopes: reader.functions().chain(reader.globals()).collect(),
+            instruction: self.shader.code.sites.get(self.latest_site).map(|site| site.instruction),
+        }
     }
 }
 
@@ -60,11 +68,35 @@ impl Reader<'_> {
         }
     }
 
+    /// The sites at which the running functions stand, the outermost first.
+    fn stack(&self) -> Vec<usize> {
+        let Recorder { calls, latest_site, shader, .. } = self.recorder;
+        let latest = Some(*latest_site).filter(|site| *site < shader.code.sites.len() && calls.last() != Some(site));
+        calls.iter().copied().chain(latest).collect()
+    }
+
+    /// Whether a site's latest value is not left over from an earlier call of a function that is running again.
+    fn is_current(&self, site: usize) -> bool {
+        let Recorder { calls, records, shader, .. } = self.recorder;
+        let function = shader.code.sites[site].function;
+        // The site after a call's is that of its result.
+        let awaits_result = calls.iter().any(|call| call + 1 == site);
+        let mut entered = calls.iter().zip(self.stack().into_iter().skip(1));
+        let call = entered.find(|(_, inside)| shader.code.sites[*inside].function == function);
+        !awaits_result && call.is_none_or(|(call, _)| records[site].finished_at > records[*call].finished_at)
+    }
+
+    /// A variable holds what an earlier call left there until its declaration has run again.
+    fn is_declared(&self, variable: &Variable) -> bool {
+        self.sites.get(&variable.instruction).is_none_or(|site| self.is_current(*site))
+    }
+
     fn executed(&self) -> Vec<Executed> {
         let code = &self.recorder.shader.code;
         let mut executed = Vec::new();
-        for (site, record) in code.sites.iter().zip(&self.recorder.records) {
-            let value = site.shown.and_then(|(_, ty)| self.printer.value(ty, &record.latest));
+        for (index, (site, record)) in code.sites.iter().zip(&self.recorder.records).enumerate() {
+            let shown = site.shown.filter(|_| self.is_current(index));
+            let value = shown.and_then(|(_, ty)| self.printer.value(ty, &record.latest));
             match executed.last_mut() {
                 // A call has two sites, and the second has its value.
                 Some(Executed { instruction, value: result, .. }) if *instruction == site.instruction => {
@@ -93,17 +125,16 @@ impl Reader<'_> {
         executed.sort_by_key(|each| each.instruction);
         for variable in code.functions.iter().flat_map(|function| &function.locals).chain(&code.globals) {
             if let Ok(at) = executed.binary_search_by_key(&variable.instruction, |each| each.instruction) {
-                executed[at].value = self.variable(variable);
+                executed[at].value = self.variable(variable).filter(|_| self.is_declared(variable));
             }
         }
         executed
     }
 
     fn functions(&self) -> impl Iterator<Item = Scope> {
-        let mut stack = [&self.recorder.callers[..], &[self.recorder.function]].concat();
-        // The step of a call is still in the caller.
-        stack.dedup();
-        stack.into_iter().rev().map(|index| {
+        self.stack().into_iter().rev().map(|site| {
+            let site = &self.recorder.shader.code.sites[site];
+            let index = site.function;
             let function = &self.recorder.shader.code.functions[index as usize];
             let locals = function.locals.iter().filter(|local| local.name != ARGUMENT_COPY);
             let is_stripped = function.locals.iter().all(|local| local.name.is_empty());
@@ -113,10 +144,10 @@ impl Reader<'_> {
                 Some(sample) => format!("{name}(), sample {sample}"),
                 None => format!("{name}()"),
             };
-            Scope {
-                name,
-                variables: locals.filter_map(|local| Some((name_of(local), self.variable(local)?))).collect(),
-            }
+            let set = locals.filter(|local| self.is_declared(local));
+            let set = set.filter_map(|local| Some((local.instruction, (name_of(local), self.variable(local)?))));
+            let (declarations, variables) = set.unzip();
+            Scope { name, variables, declarations, instruction: Some(site.instruction) }
         })
     }
 
@@ -125,7 +156,11 @@ impl Reader<'_> {
         let scope = |(name, classes): (&str, &[Class])| {
             let declared = shader.reflection.variables.iter().filter(|variable| classes.contains(&variable.class));
             let globals = declared.filter_map(|variable| shader.code.global(variable.id));
-            Scope { name: name.into(), variables: globals.flat_map(|global| self.members(global)).collect() }
+            Scope {
+                name: name.into(),
+                variables: globals.flat_map(|global| self.members(global)).collect(),
+                ..Scope::default()
+            }
         };
         GLOBAL_SCOPES.into_iter().map(scope).filter(|scope| !scope.variables.is_empty())
     }

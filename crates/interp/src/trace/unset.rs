@@ -1,6 +1,7 @@
 //! Follows the values that were never set, in one lane. Moving one is harmless, and compilers do it all the time, so
 //! it is a fault only once it is computed with or reaches an output.
 
+use super::moves::for_each_write;
 use crate::Shader;
 use crate::code::{Action, BUFFER, Operation, Span};
 
@@ -48,29 +49,13 @@ impl Unset {
 
     /// `bits` reads a component of an operand.
     pub fn follow(&mut self, operation: &Operation, bits: impl Fn(Span, usize) -> u64) {
-        let result = operation.result;
-        let through =
-            |pointer, at: usize| usize::try_from(bits(pointer, 0)).map_or(usize::MAX, |start| start.saturating_add(at));
-        if let Action::Store { pointer, value } = operation.action {
-            for (at, register) in value.range().enumerate() {
-                let origin = self.origins[register];
-                if let Some(target) = self.origins.get_mut(through(pointer, at)) {
-                    *target = origin;
-                }
+        let forgets = matches!(operation.action, Action::Forget(_)) && operation.result.start >= self.zeroed_below;
+        for_each_write(operation, bits, |target, source| {
+            let origin = if forgets { Some(Origin::Unread) } else { source.and_then(|source| self.origin(source)) };
+            if let Some(target) = self.origins.get_mut(target) {
+                *target = origin;
             }
-            return;
-        }
-        for (at, register) in result.range().enumerate() {
-            self.origins[register] = match operation.action {
-                Action::Forget(_) if result.start >= self.zeroed_below => Some(Origin::Unread),
-                Action::Copy(from) => self.origins[from.at(at)],
-                Action::Select([condition, yes, no]) => {
-                    self.origins[if bits(condition, at) != 0 { yes } else { no }.at(at)]
-                }
-                Action::Load { pointer } => self.origin(through(pointer, at)),
-                _ => None,
-            };
-        }
+        });
     }
 
     /// Marks what a load is the first to fetch, and gives the place of the first such scalar in its result.

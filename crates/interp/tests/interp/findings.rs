@@ -76,3 +76,18 @@ fn each_print_is_kept() {
     let fixture = Fixture::new("#extension GL_EXT_debug_printf : require", body);
     assert_eq!(found(Printed, &fixture), ["ExtInst: 0 at 3.5, 5.5", "ExtInst: 1 at 3.5, 5.5"]);
 }
+
+#[test]
+fn the_first_nan_is_the_one_that_reaches_the_output() {
+    let culprit = |body: &str| {
+        let fixture = Fixture::new("float root(float x) { return sqrt(x); }", body);
+        let step = fixture.run().0.first_nan?;
+        Some(fixture.opcode(fixture.at(step as usize).instruction?))
+    };
+    let harmless = "float zero = f1 - 1.0; float far = min(1.0 / zero, 9.0);";
+    assert_eq!(culprit(&format!("{harmless} color = vec4(far);")), None);
+    assert_eq!(culprit(&format!("{harmless} color = vec4(far, root(-f1) * 2.0, 0, 1);")), Some("ExtInst"));
+    assert_eq!(culprit(&format!("{harmless} float lost = root(-f1); color = vec4(zero / zero + far);")), Some("FDiv"));
+    let long = "float sum = 0.0; for (int i = 0; i < 90000; i++) sum += f1; color = vec4(root(-sum));";
+    assert_eq!(culprit(long), Some("ExtInst"));
+}

@@ -124,3 +124,18 @@ fn what_cannot_be_run_is_named() {
     );
     assert!(error("Store 3 8\n Return").message.ends_with("the operands of this OpStore do not fit it"));
 }
+
+#[test]
+fn a_call_in_progress_shows_nothing_of_the_call_before() {
+    let half = "float half_of(float x) { float y = x / 2.0; return y; }";
+    let fixture = Fixture::new(half, "for (int i = 0; i < 2; i++) color = vec4(half_of(f1));");
+    let steps = fixture.run().0.steps;
+    let calls: Vec<_> = (0..steps.len()).filter(|step| fixture.opcode(steps[*step]) == "FunctionCall").collect();
+    let division = steps.iter().copied().find(|instruction| fixture.opcode(*instruction) == "FDiv").unwrap();
+    let entered = fixture.at(calls[2] + 1);
+    assert_eq!(entered.scopes[0].name, "half_of()");
+    assert_eq!(crate::variable(&entered, "y"), None);
+    assert_eq!(entered.of(division).unwrap().value, None);
+    assert_eq!(entered.of(steps[calls[2]]).unwrap().value, None);
+    assert_eq!(fixture.at(calls[3]).of(steps[calls[2]]).unwrap().value.as_ref().unwrap().brief, "0.5");
+}

@@ -64,15 +64,26 @@ fn List(ListProps { controls, inputs, dispatch }: &ListProps) -> Html {
         return empty(Icon::Settings, html!("This shader has no uniforms, textures or stage inputs."));
     }
     let number = |control: &Control| number_input(control, inputs, dispatch);
-    let textures = controls.textures.iter().map(|control| {
+    let texture = |control: &TextureControl| {
         let texture = control.names.iter().find_map(|name| inputs.textures.get(name)).cloned().unwrap_or_default();
         texture_input(control.clone(), texture)
-    });
-    let groups = controls.values.chunk_by(|one, next| one.group == next.group);
+    };
+    let sections = |used: bool| {
+        let values: Vec<&Control> = controls.values.iter().filter(|control| control.used == used).collect();
+        let groups = values.chunk_by(|one, next| one.group == next.group);
+        let groups = groups.map(|group| section(group[0].group.title(), group.iter().copied().map(number).collect()));
+        let textures: Vec<Html> =
+            controls.textures.iter().filter(|control| control.used == used).map(texture).collect();
+        html!(<>{for groups}if !textures.is_empty() { {section("Textures", textures.into_iter().collect())} }</>)
+    };
+    let uses = controls.values.iter().map(|each| each.used).chain(controls.textures.iter().map(|each| each.used));
+    let unused = uses.filter(|used| !used).count();
     html! {
         <>
-            {for groups.map(|group| section(group[0].group.title(), group.iter().map(number).collect()))}
-            if !controls.textures.is_empty() { {section("Textures", textures.collect())} }
+            {sections(true)}
+            if unused > 0 {
+                <details class="unused"><summary>{count(unused, "unused input")}</summary>{sections(false)}</details>
+            }
             if controls.omitted > 0 {
                 <div class="section">{muted(format!("Not listed, and at their defaults: {} of long arrays.", count(controls.omitted, "part")))}</div>
             }

@@ -2,6 +2,7 @@
 
 mod lookups;
 mod panel;
+mod scopes;
 mod stepping;
 
 pub use panel::{InspectorPanel, details};
@@ -9,7 +10,8 @@ pub use stepping::Move;
 
 use crate::model::{Action, Focus, Workbench};
 use crate::widgets::{Button, Icon, input_of};
-use triptych_protocol::Executed;
+use stepping::Instructions;
+use triptych_protocol::{Executed, Role};
 use yew::prelude::*;
 
 /// An instruction's value in full, for a hover.
@@ -18,9 +20,22 @@ pub fn describe_value(executed: &Executed) -> Option<String> {
     Some(if executed.times > 1 { format!("{value}\nthe latest of {} runs", executed.times) } else { value.clone() })
 }
 
+impl Instructions for Workbench {
+    fn line(&self, instruction: u32) -> Option<(u32, u32)> {
+        self.origin(instruction).map(|place| (place.file, place.range.start.line))
+    }
+
+    fn is_call(&self, instruction: u32) -> bool {
+        self.build.role(instruction) == Role::Call
+    }
+
+    fn is_breakpoint(&self, instruction: u32) -> bool {
+        self.origin(instruction).is_some_and(|place| self.is_highlighted(place))
+    }
+}
+
 fn target(bench: &Workbench, caret: Option<Focus>, movement: Move, from: Option<u32>) -> Option<u32> {
-    let line_of = |instruction| bench.origin(instruction).map(|place| (place.file, place.range.start.line));
-    movement.target(bench.trace()?, from, bench.chosen_instruction(caret), &line_of)
+    movement.target(bench.trace()?, from.or(bench.resting_step), bench.chosen_instruction(caret), bench)
 }
 
 /// What makes a move, if it leads anywhere. Only the moves between runs depend on the caret.
@@ -55,7 +70,7 @@ pub fn run_buttons(bench: &Workbench, caret: Option<Focus>) -> Option<Html> {
 /// The stepping controls, above the listing.
 pub fn toolbar(bench: &Workbench) -> Option<Html> {
     let last = bench.trace()?.steps.len().checked_sub(1)? as u32;
-    let step = bench.scene().view.step.map_or(last, |step| step.min(last));
+    let step = bench.scene().view.step.or(bench.resting_step).map_or(last, |step| step.min(last));
     let on = |movement| on_click(bench, None, movement);
     let button = |(icon, label, movement): (Icon, &'static str, Move)| Button::icon(icon, label).on(on(movement));
     let buttons = [
@@ -64,16 +79,23 @@ pub fn toolbar(bench: &Workbench) -> Option<Html> {
         (Icon::Back, "Back one instruction", Move::Back),
         (Icon::Forward, "Forward one instruction", Move::Forward),
         (Icon::LineForward, "Forward one source line", Move::LineForward),
+        (Icon::Over, "Step over calls", Move::Over),
+        (Icon::Out, "Step out of this function", Move::Out),
         (Icon::Last, "Last step", Move::Last),
+    ];
+    let breakpoints = [
+        (Icon::MarkBack, "Back to a marked line", Move::BreakpointBack),
+        (Icon::MarkForward, "On to a marked line", Move::BreakpointForward),
     ];
     let scrub = bench.on(|event: InputEvent| Action::Step(Some(input_of(&event).value_as_number() as u32)));
     Some(html! {
         <div class="bar stepper" role="group" aria-label="Stepping">
             {for buttons.map(button)}
+            if !bench.scene().view.highlights.is_empty() { {for breakpoints.map(button)} }
             <input type="range" class="grow" aria-label="Step" min="0" max={last.to_string()} value={step.to_string()} oninput={scrub} />
             <output class="muted clipped">{format!("{} / {}", step + 1, last + 1)}</output>
             if step_action(bench, None, Move::NotFinite).is_some() {
-                <span class="alarm">{Button::worded(Icon::Warning, "First NaN").hint("Go to the first NaN or infinity").on(on(Move::NotFinite))}</span>
+                <span class="alarm">{Button::worded(Icon::Warning, "First NaN").hint("Go to where the NaN in the output was made").on(on(Move::NotFinite))}</span>
             }
             {Button::icon(Icon::Close, "Stop inspecting").on(bench.on(|_| Action::Inspect(None)))}
         </div>

@@ -1,9 +1,11 @@
 use super::lookups::{lookups, nan_hunt};
+use super::scopes::visible_variables;
 use crate::draw::{Drawing, sentence, use_drawing};
 use crate::model::{Action, Workbench, use_bench};
 use crate::picture::Magnifier;
-use crate::widgets::{Button, Icon, NumberField, empty, muted, section, swatch};
+use crate::widgets::{Button, Icon, NumberField, empty, muted, prose, section, swatch};
 use triptych_protocol::{Finding, FindingKind, Scope, Trace};
+use triptych_scene::{Dialect, PassKind};
 use yew::prelude::*;
 
 /// What two right results may differ by, absolutely or relative to their size: two steps of an 8-bit colour.
@@ -47,6 +49,7 @@ pub fn InspectorPanel() -> Html {
                     <Magnifier {pixel} />
                     <div class="grow">
                         <div class="row"><span class="muted">{"Pixel"}</span>{coordinate("Pixel x", 0)}{coordinate("Pixel y", 1)}</div>
+                        {own_coordinates(bench, pixel)}
                         {result}
                     </div>
                 </div>
@@ -63,13 +66,28 @@ pub fn details(bench: &Workbench, drawing: &Drawing) -> Html {
         <>
             {bench.trace().and_then(|trace| findings(bench, trace)).unwrap_or_default()}
             {bench.trace().and_then(|trace| lookups(bench, drawing, trace)).unwrap_or_default()}
-            for scope in bench.values().into_iter().flat_map(|values| &values.scopes) { {variables(scope)} }
+            for scope in bench.values().into_iter().flat_map(|values| &values.scopes) { {variables(bench, scope)} }
         </>
     }
 }
 
+/// Pixels are counted from the top, and these dialects count from the bottom.
+fn own_coordinates(bench: &Workbench, [x, y]: [u32; 2]) -> Option<Html> {
+    let name = match bench.build.compiled.get()?.resolved?.dialect {
+        Dialect::Shadertoy => "fragCoord",
+        Dialect::WebGl => "gl_FragCoord",
+        _ => return None,
+    };
+    let is_flat = matches!(bench.pass().kind, PassKind::Image | PassKind::Buffer);
+    is_flat.then(|| muted(format!("`{name}` is {x}.5, {}.5", bench.sheet()[1] - 1 - y)))
+}
+
 pub fn numbers(values: &[f64]) -> String {
-    let number = |value: &f64| if value.abs() < 1e4 { (value * 1e3).round() / 1e3 } else { *value }.to_string();
+    let number = |value: &f64| match value.abs() {
+        0.0 | 0.01..1e4 => ((value * 1e3).round() / 1e3).to_string(),
+        ..0.01 => format!("{value:.2e}"),
+        _ => value.to_string(),
+    };
     values.iter().map(number).collect::<Vec<_>>().join(", ")
 }
 
@@ -108,7 +126,7 @@ fn findings(bench: &Workbench, trace: &Trace) -> Option<Html> {
             <li>
                 <button type="button" {class} onclick={bench.on(move |_| Action::Step(Some(step)))}>
                     {icon.view()}
-                    <span class="grow">{&finding.message}</span>
+                    <span class="grow">{prose(&finding.message)}</span>
                     <span>{place.map(|place| bench.name_place(place))}</span>
                 </button>
             </li>
@@ -124,10 +142,10 @@ fn findings(bench: &Workbench, trace: &Trace) -> Option<Html> {
     (!trace.findings.is_empty()).then(|| section("Findings", list))
 }
 
-fn variables(scope: &Scope) -> Html {
+fn variables(bench: &Workbench, scope: &Scope) -> Html {
     let list = html! {
         <dl class="facts variables">
-            for (name, value) in &scope.variables {
+            for (name, value) in visible_variables(bench, scope) {
                 <dt>{name}</dt>
                 <dd class={(!value.is_finite).then_some("alarm")} title={value.exact.clone()}>{&value.brief}</dd>
             }
@@ -138,7 +156,12 @@ fn variables(scope: &Scope) -> Html {
 
 #[cfg(test)]
 mod tests {
-    use super::agree;
+    use super::{agree, numbers};
+
+    #[test]
+    fn small_numbers_keep_their_digits() {
+        assert_eq!(numbers(&[0.0, 0.000_123_45, -2e-9, 0.21875]), "0, 1.23e-4, -2.00e-9, 0.219");
+    }
 
     #[test]
     fn results_agree_within_rounding() {

@@ -7,7 +7,8 @@ use crate::model::{Focus, Focused, Shared, Workbench};
 use crate::widgets::count;
 use std::ops::RangeInclusive;
 use triptych_protocol::{
-    Change, Comparison, Describe, FindingKind, Listing, Module, Optimised, Position, Range, Row, Token, TokenKind,
+    Change, ChangedOperand, Comparison, Describe, FindingKind, Listing, Module, Optimised, Position, Range, Row, Token,
+    TokenKind,
 };
 use yew::UseStateHandle;
 
@@ -126,6 +127,11 @@ impl ListingGuide {
         let changed = [(removed, "removed"), (row.change == Change::Added, "added")];
         paints.extend(changed.into_iter().filter(|row| row.0).map(|(_, class)| Paint::Line { line, class }));
 
+        if bench.values().is_some() && !matches!(self.rows, Rows::Optimised(_)) {
+            paints.push(Paint::Line { line, class: "beside-values" });
+        }
+        self.paint_changed_operands(line, paints);
+
         let module = if removed { bench.pinned.module.as_deref() } else { self.rows.module(bench) }?;
         let index = row.instruction?;
         let instruction = module.instructions.get(index as usize)?;
@@ -169,12 +175,22 @@ impl ListingGuide {
         }
         let executed = executed?;
         if let Some(value) = executed.value.as_ref().filter(|_| instruction.in_function) {
-            note(if value.is_finite { "note value" } else { "note alarm" }, value.brief.clone());
+            note(if value.is_finite { "note value" } else { "note value alarm" }, value.brief.clone());
         }
         let mut findings = bench.trace()?.findings.iter();
         let finding = findings.find(|each| each.instruction == index && each.kind == FindingKind::Undefined)?;
-        note("note alarm", finding.message.clone());
+        note("note alarm", finding.message.replace('`', ""));
         None
+    }
+
+    fn paint_changed_operands(&self, line: u32, paints: &mut Vec<Paint>) {
+        let Rows::Comparison(comparison) = &self.rows else { return };
+        for ChangedOperand { id, meaning, .. } in comparison.changed_operands.iter().filter(|each| each.row == line) {
+            for token in comparison.listing.tokens_of(line as usize).filter(|token| token.kind.id() == Some(*id)) {
+                paints.push(Paint::Mark { range: Range::in_line(line, token.start, token.end), class: "differs" });
+            }
+            paints.push(Paint::Note { line, class: "note", text: format!("{id} is {meaning}") });
+        }
     }
 
     /// An id's definition and value, and how often it is used.

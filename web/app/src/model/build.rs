@@ -5,7 +5,7 @@ use super::texels::{Decoded, use_texels};
 use crate::browser::worker::{Answer, Keyed, use_answers};
 use crate::channels::{Channels, use_live_texels};
 use std::rc::Rc;
-use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, Refusal, Run, Validation};
+use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, Refusal, Role, Run, Validation};
 use triptych_scene::{Inputs, Pass, Scene, Texels, View};
 use yew::prelude::*;
 
@@ -64,6 +64,11 @@ impl Build {
 
     pub fn validation(&self) -> Option<&Validation> {
         self.compiled.get()?.validation.as_ref()
+    }
+
+    pub fn role(&self, instruction: u32) -> Role {
+        let instruction = self.module.as_ref().and_then(|module| module.instructions.get(instruction as usize));
+        instruction.map(|instruction| instruction.role).unwrap_or_default()
     }
 
     pub fn lowered(&self) -> Option<&Lowered> {

@@ -9,8 +9,8 @@ use crate::channels::{use_playing, use_stand_ins};
 use crate::contexts::use_provided;
 use std::rc::Rc;
 use triptych_frame::{Layout, has_state};
-use triptych_protocol::{Form, Module, Optimise, Optimised, Output, Place, Seek, Snapshot, Trace};
-use triptych_scene::{File, Inputs, Live, MAX_SIZE, Pass, PassKind, Pointer, Program, Scene, View};
+use triptych_protocol::{Form, Module, Optimise, Optimised, Output, Place, Role, Seek, Snapshot, Trace};
+use triptych_scene::{Dialect, File, Inputs, Live, MAX_SIZE, Pass, PassKind, Pointer, Program, Scene, View};
 use yew::prelude::*;
 
 /// The size of a picture that has no pane to fit.
@@ -42,6 +42,8 @@ pub struct Bench {
     pub snapshot: Answer<Snapshot>,
     /// Of the listed pass, while its tab is open.
     pub optimised: Answer<Result<Rc<Optimised>, String>>,
+    /// The step that is shown until the user chooses one, if that is not the end.
+    pub resting_step: Option<u32>,
     pub canvas: NodeRef,
 }
 
@@ -74,7 +76,8 @@ where
         Some(inspection(pass.kind, builds[state.pass].run(&inputs, view, size_of(&state))?, pixel))
     });
     let trace = use_answer(inspect.clone());
-    let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step }));
+    let resting_step = resting_step(&builds[state.pass], &trace);
+    let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step.or(resting_step) }));
 
     let invocation = use_state_eq(Default::default);
     let (trace, snapshot) = if is_kernel { Clone::clone(&*invocation) } else { (trace, snapshot) };
@@ -105,6 +108,7 @@ where
             trace,
             snapshot,
             optimised,
+            resting_step,
             canvas,
         }
     });
@@ -115,6 +119,15 @@ where
 #[hook]
 pub fn use_bench() -> Workbench {
     use_provided()
+}
+
+/// Shadertoy's `main` is ours, so such a run is shown at the last step of the user's own code.
+fn resting_step(build: &Build, trace: &Answer<Result<Trace, String>>) -> Option<u32> {
+    let is_wrapped = build.compiled.get()?.resolved?.dialect == Dialect::Shadertoy;
+    let trace =
+        trace.get()?.as_ref().ok().filter(|trace| is_wrapped && trace.cut_short.is_none() && !trace.discarded)?;
+    let returned = trace.steps.iter().rposition(|&instruction| build.role(instruction) == Role::Call)?;
+    returned.checked_sub(1).map(|step| step as u32)
 }
 
 fn size_of(state: &State) -> [u32; 2] {
@@ -304,7 +317,8 @@ impl Bench {
 
     /// The instruction that the inspector has stepped to.
     pub fn current_instruction(&self) -> Option<u32> {
-        self.trace()?.steps.get(self.scene().view.step? as usize).copied()
+        let kept = self.trace()?.steps.get(self.scene().view.step? as usize).copied();
+        kept.or_else(|| self.snapshot.get().filter(|_| self.snapshot.fresh)?.instruction)
     }
 
     /// The instruction at the caret, in either pane, or else the current one.

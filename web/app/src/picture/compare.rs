@@ -105,6 +105,7 @@ fn Pictures() -> Html {
 
     let [width, height] = bench.sheet();
     let verdict = match *difference {
+        _ if bench.is_picture_stale() => "The present source has errors, so there is nothing to compare.".into(),
         None if settled && !ready || bench.pinned_builds.iter().any(Build::is_broken) => {
             "One of the two has no picture.".into()
         }

@@ -14,7 +14,7 @@ pub fn Settings() -> Html {
     let changed = view.size.is_some() || view.range.is_some() || view.output.is_some() || view.alpha;
     html! {
         <>
-            {Button::icon(Icon::Settings, "Size, output and range").pressed(changed).on(set_on(&open, true))}
+            {Button::icon(Icon::Frame, "Size, output and range").pressed(changed).on(set_on(&open, true))}
             if *open {
                 {dialog(bench.clone(), set_on(&open, false))}
             }

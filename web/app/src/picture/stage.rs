@@ -206,9 +206,11 @@ fn cover(bench: &Workbench, drawing: &Drawing) -> Html {
         }
         Some(_) if broken => badge("warning", "Stale"),
         Some(Outcome::Drawn(Drawn { replayed: Some(frame), .. })) => badge("", format!("Replaying: frame {frame}")),
-        Some(Outcome::Drawn(drawn)) => {
-            drawn.progress.map(|percent| badge("", format!("Drawing on the CPU: {percent}%"))).unwrap_or_default()
+        Some(Outcome::Drawn(Drawn { progress: Some(percent), .. })) => {
+            badge("", format!("Drawing on the CPU: {percent}%"))
         }
+        Some(_) if status(bench, drawing) == "pending" => badge("late", "Building the picture"),
+        Some(_) => Html::default(),
     }
 }
 

@@ -180,6 +180,7 @@ pub fn gallery(pick: &Callback<Scene>, dispatch: &Dispatch) -> Html {
             <p class="row">
                 {Button::text("Start from a blank shader").on(pick.reform(|_| blank_scene()))}
                 {spacer()}
+                <a href={beside("manual/")} target="_blank">{"The manual"}</a>
                 <a href={beside("guide/")} target="_blank">{"A guide to reading SPIR-V"}</a>
                 <a href={beside("licences.txt")} target="_blank">{"Licences"}</a>
             </p>

@@ -7,11 +7,15 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-const STEPS: [(&str, Move); 7] = [
+const STEPS: [(&str, Move); 11] = [
     (",", Move::Back),
     (".", Move::Forward),
     ("[", Move::LineBack),
     ("]", Move::LineForward),
+    ("o", Move::Over),
+    ("u", Move::Out),
+    ("b", Move::BreakpointBack),
+    ("c", Move::BreakpointForward),
     ("{", Move::RunBack),
     ("}", Move::RunForward),
     ("n", Move::NotFinite),
@@ -66,8 +70,10 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
         &[
             ("Back or forward an instruction", ", ."),
             ("Back or forward a source line", "[ ]"),
+            ("Over calls; out of the function", "O U"),
+            ("Back or on to a marked line", "B C"),
             ("The chosen row's previous or next run", "{ }"),
-            ("First NaN or infinity", "N"),
+            ("Where the NaN was made", "N"),
         ],
     ),
 ];

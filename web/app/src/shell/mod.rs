@@ -13,6 +13,7 @@ pub use examples::{blank_scene, first_scene};
 pub use files::{is_common, opener, read as read_file};
 pub use import::{channel_lines, is_media};
 
+use crate::browser::glue::beside;
 use crate::contexts::Contexts;
 use crate::drafts::{DraftsButton, Kept, KeptWorkbench, use_kept_workbench};
 use crate::model::{Action, Dispatch, Shared};
@@ -67,6 +68,8 @@ pub fn Playground(Props { kept }: &Props) -> Html {
                     {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
                     {files_input(&picker, None, open_file.clone())}
                     {spacer()}
+                    <a class="button reading" href={beside("manual/")} target="_blank">{"Manual"}</a>
+                    <a class="button reading" href={beside("guide/")} target="_blank" title="A guide to reading SPIR-V">{"Guide"}</a>
                     {Button::icon(Icon::Keyboard, "Keyboard shortcuts").on(commands.shortcuts.reform(drop))}
                     <theme::ThemeButton />
                     <ShareButton />

@@ -37,6 +37,23 @@ impl SourceGuide {
         place.filter(|place| place.file == self.file).map(|place| place.range)
     }
 
+    /// Ends each line that has run with the value of its last instruction: what it stored, returned or branched on.
+    fn paint_values(&self, lines: &RangeInclusive<u32>, paints: &mut Vec<Paint>) -> Option<()> {
+        let (module, values) = (self.bench.mapped_module().filter(|_| self.bench.is_glsl())?, self.bench.values()?);
+        let mut done = Vec::new();
+        for executed in values.executed.iter().rev() {
+            let instruction = module.instructions.get(executed.instruction as usize).filter(|each| each.in_function);
+            let line = self.here(instruction.and_then(|each| each.origin)).map(|range| range.start.line);
+            let line = line.filter(|line| lines.contains(line) && !done.contains(line));
+            if let Some((line, value)) = line.zip(executed.value.as_ref()) {
+                let class = if value.is_finite { "note value" } else { "note value alarm" };
+                paints.push(Paint::Note { line, class, text: value.brief.clone() });
+                done.push(line);
+            }
+        }
+        Some(())
+    }
+
     /// The value that the expression at a position last had.
     fn value_at(&self, position: Position) -> Option<(Range, String)> {
         let (module, values) = (self.bench.mapped_module()?, self.bench.values()?);
@@ -56,6 +73,7 @@ impl Guide for SourceGuide {
     fn paint(&self, lines: RangeInclusive<u32>) -> Vec<Paint> {
         let bench = &self.bench;
         let mut paints = Vec::new();
+        self.paint_values(&lines, &mut paints);
         for line in lines.clone() {
             if bench.is_highlighted(Place { file: self.file, range: Range::in_line(line, 0, 0) }) {
                 paints.push(Paint::Line { line, class: "chosen" });

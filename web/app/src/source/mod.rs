@@ -18,6 +18,7 @@ use crate::widgets::{Button, Icon, count, empty, set_on, spacer};
 use gloo::timers::callback::Timeout;
 use std::rc::Rc;
 use triptych_protocol::Position;
+use triptych_scene::Scene;
 use yew::prelude::*;
 
 /// How long the pointer rests before the other pane scrolls to follow it.
@@ -113,7 +114,12 @@ fn binary(bench: &Workbench, bytes: usize) -> Html {
         "{name} is a SPIR-V module of {}, and has no source: -g or -gVS would embed it. ",
         count(bytes, "byte")
     );
-    empty(Icon::List, html!(<>{message}{Button::link("Start a new shader").on(start)}</>))
+    let listing = bench.module().map(|module| (format!("{}.txt", bench.stem()), module.listing.text.clone()));
+    let edit = listing.map(|(name, text)| {
+        let open = bench.on(move |_| Action::Open(Box::new(Scene::new(&name, &*text))));
+        html!(<span class="action">{Button::text("Edit it as a listing").on(open)}</span>)
+    });
+    empty(Icon::List, html!(<>{message}{Button::link("Start a new shader").on(start)}{edit}</>))
 }
 
 /// Says where the text is from, and offers to compile it in the module's place.

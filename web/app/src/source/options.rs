@@ -101,7 +101,7 @@ pub fn OptionsBar(Props { open }: &Props) -> Html {
             {choice("Stage", Stage::ALL, |stage| stage.name().into(), stage, bench.on(Action::SetStage))}
             {choice("Target", targets, name_target, target, set_target)}
             {spacer()}
-            {Button::icon(Icon::Settings, "Defines and command line").pressed(has_more).on(set_on(open, true))}
+            {Button::icon(Icon::Terminal, "Defines and command line").pressed(has_more).on(set_on(open, true))}
             if **open {
                 {dialog(bench.clone(), set_on(open, false))}
             }

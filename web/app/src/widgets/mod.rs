@@ -89,8 +89,28 @@ pub fn spacer() -> Html {
     html!(<span class="grow" />)
 }
 
+/// A message, in which what stands between two backticks is code.
+pub fn prose(message: &str) -> Html {
+    let count = message.split('`').count();
+    let piece = |(index, text): (usize, &str)| match index % 2 {
+        0 => html!(text),
+        _ if index + 1 == count => html!(format!("`{text}")),
+        _ => html!(<code>{text}</code>),
+    };
+    message.split('`').enumerate().map(piece).collect()
+}
+
+/// Treats the texts at the top of a message as [`prose`].
+fn with_code(message: Html) -> Html {
+    match message {
+        Html::VText(text) => prose(&text.text),
+        Html::VList(list) => list.iter().cloned().map(with_code).collect(),
+        other => other,
+    }
+}
+
 pub fn muted(text: impl Into<AttrValue>) -> Html {
-    html!(<p class="muted">{text.into()}</p>)
+    html!(<p class="muted">{prose(&text.into())}</p>)
 }
 
 pub fn badge(class: &'static str, text: impl Into<AttrValue>) -> Html {
@@ -113,7 +133,7 @@ pub fn checkbox(label: &'static str, checked: bool, set: Callback<bool>) -> Html
 
 /// What a pane shows in place of its content.
 pub fn empty(icon: Icon, message: Html) -> Html {
-    html!(<div class="empty">{icon.view()}<p>{message}</p></div>)
+    html!(<div class="empty">{icon.view()}<p>{with_code(message)}</p></div>)
 }
 
 pub fn loading(what: &'static str) -> Html {
@@ -126,7 +146,7 @@ pub fn notice(icon: Icon, message: Html, action: Option<Html>) -> Html {
         Icon::Warning => "notice warning",
         _ => "notice",
     };
-    html!(<div {class}>{icon.view()}<p class="grow">{message}</p>{action}</div>)
+    html!(<div {class}>{icon.view()}<p class="grow">{with_code(message)}</p>{action}</div>)
 }
 
 /// A colour, from components between 0 and 1.

@@ -1,6 +1,7 @@
 //! Two modules as one listing of their differences.
 
 mod matching;
+mod operands;
 
 use crate::listing::push_tokens;
 use matching::{Pair, pair_up};
@@ -84,7 +85,8 @@ pub fn compare(Compare { before, after }: &Compare) -> Comparison {
     }
     let added = pairs.iter().filter(|pair| pair.0.is_none()).count() as u32 + u32::from(is_new_version);
     let removed = pairs.iter().filter(|pair| pair.1.is_none()).count() as u32 + u32::from(is_new_version);
-    Comparison { listing: Listing { text: Rc::new(writer.text), ..writer.listing }, added, removed }
+    let changed_operands = operands::changed_operands([&before, &after], &pairs, &writer.listing);
+    Comparison { listing: Listing { text: Rc::new(writer.text), ..writer.listing }, added, removed, changed_operands }
 }
 
 #[cfg(test)]
@@ -106,7 +108,7 @@ mod tests {
     fn changes(old: &str, new: &str) -> String {
         let compile = |text: String| triptych_pipeline::build(&Program::new("shader", text)).words.unwrap()[..].into();
         let question = Compare { before: compile(SHADER.into()), after: compile(SHADER.replacen(old, new, 1)) };
-        let Comparison { listing, added, removed } = compare(&question);
+        let Comparison { listing, added, removed, .. } = compare(&question);
         let rows = listing.text.lines().enumerate().filter(|(_, text)| text.starts_with(['+', '-']));
         let opcode = |(row, text): (usize, &str)| {
             let token = listing.tokens_of(row).find(|token| matches!(token.kind, TokenKind::Opcode | TokenKind::Flow));
