@@ -17,7 +17,7 @@ fn is_visible(bench: &Workbench, declared: Place, here: Place, is_returning: boo
 }
 
 pub fn visible_variables<'a>(bench: &'a Workbench, scope: &'a Scope) -> impl Iterator<Item = &'a (String, Value)> {
-    let here = scope.instruction.and_then(|instruction| bench.origin(instruction)).filter(|_| bench.is_glsl());
+    let here = scope.instruction.and_then(|instruction| bench.origin(instruction)).filter(|_| !bench.is_listing());
     let is_returning = scope.instruction.is_some_and(|instruction| bench.build.role(instruction) == Role::Return);
     let is_shown = move |index: usize| {
         let declared = scope.declarations.get(index).and_then(|&instruction| bench.origin(instruction));

@@ -39,7 +39,7 @@ impl SourceGuide {
 
     /// Ends each line that has run with the value of its last instruction: what it stored, returned or branched on.
     fn paint_values(&self, lines: &RangeInclusive<u32>, paints: &mut Vec<Paint>) -> Option<()> {
-        let (module, values) = (self.bench.mapped_module().filter(|_| self.bench.is_glsl())?, self.bench.values()?);
+        let (module, values) = (self.bench.mapped_module().filter(|_| !self.bench.is_listing())?, self.bench.values()?);
         let mut done = Vec::new();
         for executed in values.executed.iter().rev() {
             let instruction = module.instructions.get(executed.instruction as usize).filter(|each| each.in_function);
