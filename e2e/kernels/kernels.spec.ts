@@ -37,7 +37,7 @@ test("buffers are tables of the chosen data, whose cells lead to their writers a
   await play.field("Data of given").selectOption("numbers");
   await play.field("Numbers").fill("1 2 3, -4\n5 6 7");
   await expect(cells(play)).toHaveText(["0", "49", "36", "25", "16", "9", "4", "1"]);
-  await expect(play.notices).toContainText("Out of bounds: invocation 7,0,0 uses index 7 of `given`, whose length is 7.");
+  await expect(play.notices).toContainText(/Out of bounds: invocation 7,0,0 uses index 7 of `?given`?, whose length is 7/);
 
   const file = { name: "own.bin", mimeType: "", buffer: Buffer.from(new Int32Array([8, 7, 6, 5, 4, 3, 2, -1]).buffer) };
   await page.getByRole("group", { name: "given", exact: true }).locator("input[type=file]").setInputFiles(file);
@@ -90,7 +90,7 @@ test("the example's race is found, visited and mended", async ({ play, page }) =
   await play.load(SQUARES);
   await play.button("Examples").click();
   await play.button(/Find the race/).click();
-  await expect(play.notices).toContainText("Data race on `partial[");
+  await expect(play.notices).toContainText(/Data race on `?partial\[/);
   await play.button("Go to the read, line 18").click();
   await expect(play.listing.rows("current")).toContainText("Load");
   await expect(variable(play, "reach")).toHaveText("16");
