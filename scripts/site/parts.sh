@@ -68,10 +68,16 @@ set_rare_code_aside() {
   local folder=$1 wasm=$1/triptych-worker_bg.wasm script=$1/triptych-worker.js
   wasm-split --instrument "$wasm" --output "$folder/instrumented.wasm"
   run_script scripts/site/rehearse.ts "$folder" web/examples/*.frag e2e/picture/{shadertoy,webgl1}/* crates/render/tests/pixels/*.frag
-  # Functions that are in the table stay: this release of wasm-split would replace them with ones that call themselves.
-  wasm-dis "$wasm" | grep '^ (elem ' | tr ' )' '\n\n' | sed -n 's/^\$\([0-9]*\)$/\1/p' >"$folder/kept"
-  wasm-split "$wasm" --profile "$folder/profile" --keep-funcs "@$folder/kept" -o1 "$wasm" -o2 "$folder/triptych-worker.rare.wasm"
-  rm "$folder/instrumented.wasm" "$folder/profile" "$folder/kept"
+  wasm-split "$wasm" --print-profile "$folder/profile" | sed -n 's/^+ //p' >"$folder/needed"
+
+  # This release of wasm-split turns the functions that it finds in the table into ones that call themselves. So the
+  # list that fills the table is detached from it during the split.
+  # shellcheck disable=SC2016
+  local attached=' (elem $0 (table $0) (i32.const 1) func' detached=' (elem $0 func'
+  edit_wasm "$wasm" "s/^$attached/$detached/"
+  wasm-split "${WASM_FEATURES[@]}" "$wasm" --keep-funcs "@$folder/needed" -o1 "$wasm" -o2 "$folder/triptych-worker.rare.wasm"
+  edit_wasm "$wasm" "s/^$detached/$attached/"
+  rm "$folder/instrumented.wasm" "$folder/profile" "$folder/needed"
 
   # wasm-bindgen has no way to add imports. If this found nothing to replace, no worker would start.
   {
@@ -79,6 +85,16 @@ set_rare_code_aside() {
     sed 's/= __wbg_get_imports();/= { ...__wbg_get_imports(), placeholder: placeholders(initSync) };/' "$script"
   } >"$script.new"
   mv "$script.new" "$script"
+}
+
+# Those that Rust uses. The text form does not name them.
+WASM_FEATURES=(--enable-{bulk-memory,bulk-memory-opt,multivalue,mutable-globals,nontrapping-float-to-int,reference-types,sign-ext})
+
+# edit_wasm FILE SCRIPT: runs sed over the file's text form.
+edit_wasm() {
+  wasm-dis "${WASM_FEATURES[@]}" "$1" | sed "$2" >"$1.wat"
+  wasm-as "${WASM_FEATURES[@]}" "$1.wat" --output "$1"
+  rm "$1.wat"
 }
 
 # run_script FILE ARGUMENT…: runs one of this folder's TypeScript programs.
