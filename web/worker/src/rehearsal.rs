@@ -9,7 +9,13 @@ pub fn first_requests(source: String) -> Option<[Vec<u8>; 3]> {
     let compile = Compile { program: Scene::new("shader.glsl", source).program(0) };
     let module = crate::compile::compile(&compile)?.module?;
     let words = module.words.clone();
-    let lower = Lower { words: words.clone(), show: None, specialisation: BTreeMap::new(), textures: BTreeMap::new() };
+    let lower = Lower {
+        words: words.clone(),
+        is_kernel: false,
+        show: None,
+        specialisation: BTreeMap::new(),
+        textures: BTreeMap::new(),
+    };
     let inputs = Inputs { parameters: module.parameters.clone(), ..Inputs::default() };
     let run = Run { words, zeroed_globals: module.zeroed_globals, inputs, view: View::default(), size: [1, 1] };
     Some([request(&compile)?, request(&lower)?, request(&ListInputs { run })?])
