@@ -96,7 +96,8 @@ test("music is a moving stand-in until the user opens a file", async ({ visit, p
 
   await offer(play, "notes.txt", Buffer.from("not sound"));
   await expect(play.notices).toContainText("notes.txt did not start: this browser cannot play it.");
-  await play.notices.click({ position: { x: 2, y: 2 } });
+  // A browser plays sound only after a click.
+  await play.notices.getByText("notes.txt").click({ position: { x: 5, y: 5 } });
   await offer(play, "tone.wav", tone());
   await play.expectPixel(0, 0, [255, 0, 255]);
 
