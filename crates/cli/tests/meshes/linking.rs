@@ -122,3 +122,18 @@ fn attributes_go_by_name_then_location_and_can_be_rebound() {
         folder.run("inspect a.vert a.frag --vertex 0 --attribute z=uv").unwrap_err().contains("no input named `z`")
     );
 }
+
+#[test]
+fn a_written_vertex_shader_keeps_clear_of_the_names_of_its_fragment_shader() {
+    let shader = |normal: &str, position: &str, uv: &str, uniform: &str| {
+        let head = format!("in vec3 {normal}, {position}; in vec2 {uv}; uniform vec4 {uniform} = vec4(1);");
+        format!(
+            "#version 330\n{head}\nout vec4 c; void main() {{ c = vec4({normal}.z, {position}.y, {uv}.x, {uniform}.w); }}"
+        )
+    };
+    let folder = Folder::of("", &shader("vNormal", "vPosition", "vUv", "one"))
+        .with("b.frag", shader("normal", "position", "aUv", "cameraPosition"));
+    let picture = |name| folder.picture(&format!("{name} --dialect opengl --mesh cube --size 32x32 --backend cpu"));
+    assert_eq!(picture("b.frag").get_pixel(13, 18)[0], 255);
+    assert!(picture("b.frag") == picture("a.frag"));
+}

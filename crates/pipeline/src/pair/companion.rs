@@ -1,7 +1,9 @@
 //! Writes the shader that a lone vertex or fragment shader needs in order to be drawn on a mesh.
 
 use super::version_of;
+use std::collections::HashSet;
 use std::fmt::Write;
+use std::iter::once;
 use triptych_inputs::Words;
 use triptych_ir::reflect::{Class, Origin, Type, Variable};
 use triptych_ir::{Module, Reflection};
@@ -11,29 +13,30 @@ use triptych_spirv::{ExecutionModel, ScalarKind};
 
 /// The words in the name of a fragment shader's input, and what it is given. The first match wins.
 const VALUES: [(&str, &str); 9] = [
-    ("bitangent binormal", "bitangent"),
-    ("tangent", "tangent"),
-    ("normal norm nrm n", "normal"),
-    ("color colour col tint", "aColour.rgb"),
-    ("uv texcoord tex st coord coords", "vec3(aUv, 0.0)"),
-    ("light l", "vec3(2.2, 2.2, 1.4) - position"),
-    ("view eye camera", "cameraPosition - position"),
-    ("position pos world dir direction", "position"),
+    ("bitangent binormal", "$bitangent"),
+    ("tangent", "$tangent"),
+    ("normal norm nrm n", "$normal"),
+    ("color colour col tint", "$aColour.rgb"),
+    ("uv texcoord tex st coord coords", "vec3($aUv, 0.0)"),
+    ("light l", "vec3(2.2, 2.2, 1.4) - $position"),
+    ("view eye camera", "$cameraPosition - $position"),
+    ("position pos world dir direction", "$position"),
     ("alpha opacity", "vec3(1.0)"),
 ];
 
-const ATTRIBUTES: [&str; 5] = ["vec3 aPosition", "vec3 aNormal", "vec2 aUv", "vec4 aTangent", "vec4 aColour"];
-const UNIFORMS: [&str; 4] = ["mat4 modelMatrix", "mat4 viewMatrix", "mat4 projectionMatrix", "vec3 cameraPosition"];
+const ATTRIBUTES: [&str; 5] = ["vec3 $aPosition", "vec3 $aNormal", "vec2 $aUv", "vec4 $aTangent", "vec4 $aColour"];
+const UNIFORMS: [&str; 4] = ["mat4 $modelMatrix", "mat4 $viewMatrix", "mat4 $projectionMatrix", "vec3 $cameraPosition"];
 
 const PROLOGUE: &str = "
 void main() {
-    vec3 position = (modelMatrix * vec4(aPosition, 1.0)).xyz;
-    vec3 normal = normalize((modelMatrix * vec4(aNormal, 0.0)).xyz);
-    vec3 tangent = normalize((modelMatrix * vec4(aTangent.xyz, 0.0)).xyz);
-    vec3 bitangent = cross(normal, tangent) * aTangent.w;
-    gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.0);
+    vec3 $position = ($modelMatrix * vec4($aPosition, 1.0)).xyz;
+    vec3 $normal = normalize(($modelMatrix * vec4($aNormal, 0.0)).xyz);
+    vec3 $tangent = normalize(($modelMatrix * vec4($aTangent.xyz, 0.0)).xyz);
+    vec3 $bitangent = cross($normal, $tangent) * $aTangent.w;
+    gl_Position = $projectionMatrix * $viewMatrix * vec4($position, 1.0);
 ";
 
+/// In its text, `$` marks a name of its own choosing.
 struct Writer<'a> {
     reflection: &'a Reflection,
     text: String,
@@ -66,7 +69,32 @@ pub fn companion(program: &Program) -> Result<File, String> {
         _ => return Err(format!("{name} is neither a vertex nor a fragment shader, so it cannot be put on a mesh")),
     };
     let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or("shader");
-    Ok(File::new(Role::Shader, format!("{stem}.{suffix}"), writer.text))
+    Ok(File::new(Role::Shader, format!("{stem}.{suffix}"), with_free_names(&writer.text, &reflection)))
+}
+
+/// A marked name that the other shader has would hide an output, or clash with a uniform. So it gets a number.
+fn with_free_names(text: &str, other: &Reflection) -> String {
+    let mut taken = HashSet::new();
+    for variable in &other.variables {
+        // A uniform that both declare alike is one uniform.
+        let declared = format!("{} ${}", other.type_name(variable.ty), variable.name);
+        if variable.class != Class::Uniform || !UNIFORMS.contains(&declared.as_str()) {
+            taken.insert(variable.name.as_str());
+        }
+        if let Type::Struct { name, members, .. } = other.ty(variable.ty) {
+            taken.insert(name);
+            taken.extend(members.iter().filter(|_| variable.name.is_empty()).map(|member| member.name.as_str()));
+        }
+    }
+    let mut pieces = text.split('$');
+    let mut named = pieces.next().unwrap_or_default().to_string();
+    for piece in pieces {
+        let (name, rest) = piece.split_at(piece.find(|letter: char| !letter.is_alphanumeric()).unwrap_or(piece.len()));
+        let mut candidates = once(name.to_string()).chain((0..).map(|number| format!("{name}{number}")));
+        named.extend(candidates.find(|candidate| !taken.contains(candidate.as_str())));
+        named += rest;
+    }
+    named
 }
 
 /// Each of the two that write a shader gives its suffix.
@@ -76,7 +104,7 @@ impl Writer<'_> {
             let storage = if self.is_old { "attribute" } else { "in" };
             _ = writeln!(self.text, "{}{storage} {attribute};", self.layout(Some(location)));
         }
-        self.text += if self.is_vulkan { "\nlayout(set = 1, binding = 0) uniform Camera {\n" } else { "\n" };
+        self.text += if self.is_vulkan { "\nlayout(set = 1, binding = 0) uniform $Camera {\n" } else { "\n" };
         for uniform in UNIFORMS {
             _ = writeln!(self.text, "{} {uniform};", if self.is_vulkan { "   " } else { "uniform" });
         }
@@ -116,7 +144,7 @@ impl Writer<'_> {
             None => "0.85, 0.55, 0.35".into(),
         };
         shown.inspect(|(output, _)| self.declare(output, "in"));
-        let target = if self.is_old { "gl_FragColor" } else { "shownColour" };
+        let target = if self.is_old { "gl_FragColor" } else { "$shownColour" };
         if !self.is_old {
             _ = writeln!(self.text, "{}out vec4 {target};", self.layout(Some(0)));
         }
@@ -161,13 +189,14 @@ fn value_of(port: &Port) -> String {
     let (scalar_name, prefix) = port.scalar.names();
     let ty = if port.components == 1 { scalar_name } else { format!("{prefix}vec{}", port.components) };
     let words = Words::new(port.name.rsplit('.').next().unwrap_or_default());
-    let named = VALUES.iter().find(|row| words.include(row.0)).map_or("vec3(aUv, 0.0)", |row| row.1);
+    let named = VALUES.iter().find(|row| words.include(row.0)).map_or("vec3($aUv, 0.0)", |row| row.1);
     // The only matrix that is commonly handed on is that of the tangent space.
-    let value = port.column.map_or(named, |column| ["tangent", "bitangent", "normal", "position"][column as usize % 4]);
+    let value =
+        port.column.map_or(named, |column| ["$tangent", "$bitangent", "$normal", "$position"][column as usize % 4]);
     match (port.scalar.kind, port.components) {
         (ScalarKind::Float, 4) => format!("{ty}({value}, 1.0)"),
         (ScalarKind::Float, _) if ty == "vec3" => value.into(),
-        (ScalarKind::Float, _) if ty == "vec2" && value.contains("aUv") => "aUv".into(),
+        (ScalarKind::Float, _) if ty == "vec2" && value.contains("aUv") => "$aUv".into(),
         (ScalarKind::Float, _) => format!("{ty}({value})"),
         _ => format!("{ty}(0)"),
     }
