@@ -1,5 +1,6 @@
 import { test as fresh } from "@playwright/test";
 import { vulkan } from "../page/shaders.ts";
+import { removeGpu } from "../support/no-gpu.ts";
 import { CONTEXT, expect, Playground, test } from "../support/playground.ts";
 
 test("doubles are drawn by the interpreter, and labelled so", async ({ play }) => {
@@ -25,15 +26,7 @@ test("a slow picture comes in bands, and an edit ends it", async ({ play, page }
 
 fresh("a browser with no GPU interface draws everything on the CPU", async ({ browser }) => {
   const context = await browser.newContext(CONTEXT);
-  await context.addInitScript(() => {
-    delete Navigator.prototype.gpu;
-    for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
-      const { getContext } = prototype;
-      prototype.getContext = function (kind, options) {
-        return kind === "2d" ? getContext.call(this, kind, options) : null;
-      };
-    }
-  });
+  await context.addInitScript(removeGpu);
   const play = new Playground(await context.newPage());
   await play.page.goto("./");
   await play.load(vulkan("colour = texture(white, vec2(0)) * vec4(0.2, 0.4, 0.6, 1);", "uniform sampler2D white;"), {

@@ -83,7 +83,7 @@ test("the panes stand side by side, and a splitter resizes them", async ({ play,
 test("another stage shows its listing, and says why there is no picture", async ({ play, page }) => {
   await play.load("#version 450\nvoid main() { gl_Position = vec4(0); }");
   expect(await play.listingText()).toContain("EntryPoint Vertex");
-  await expect(page.locator(".stage")).toContainText("Only fragment shaders have a picture.");
+  await expect(page.locator(".stage")).toContainText("A vertex shader is drawn with a fragment shader.");
 });
 
 test("markup in a source stays text", async ({ play, page }) => {

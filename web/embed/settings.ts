@@ -8,6 +8,8 @@ export const ATTRIBUTES = [
   ...LIVE,
   "src",
   "link",
+  "vertex",
+  "mesh",
   "panes",
   "dialect",
   "stage",

@@ -111,3 +111,10 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
         .ok_or(format!("`{text}` is not a size such as 640x360, of at most {MAX_SIZE} a side"))
 }
+
+impl View {
+    /// Whether a pixel, a vertex or an invocation is inspected.
+    pub fn is_inspecting(&self) -> bool {
+        self.pixel.is_some() || self.vertex.is_some() || self.invocation.is_some()
+    }
+}

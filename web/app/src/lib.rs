@@ -13,6 +13,7 @@ mod inputs;
 mod inspector;
 mod kernel;
 mod listing;
+mod mesh;
 mod model;
 mod picture;
 mod project;

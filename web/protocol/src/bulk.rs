@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 /// A SPIR-V module.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Words(Rc<Vec<u32>>);
 
 impl From<&[u32]> for Words {

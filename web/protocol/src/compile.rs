@@ -3,7 +3,7 @@
 use crate::{Listing, Place, Run, Words};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use triptych_scene::{Bytes, Parameter, Program, Resolved};
+use triptych_scene::{Bytes, Parameter, Program, Resolved, VertexStage};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Compile {
@@ -26,6 +26,8 @@ pub struct Compiled {
     pub problems: Vec<Problem>,
     /// `None` unless there is one that may run.
     pub module: Option<Rc<Module>>,
+    /// For a pair, the same of its vertex shader. Both have the problems of both.
+    pub vertex: Option<Rc<Compiled>>,
     /// For a listing or a binary that could be read.
     pub validation: Option<Validation>,
 }
@@ -59,7 +61,7 @@ pub struct Problem {
     pub define: Option<u32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Module {
     pub words: Words,
     pub listing: Listing,
@@ -80,6 +82,20 @@ pub struct Module {
     pub reads_hover: bool,
     /// The paths of the textures that it uses.
     pub textures: Vec<String>,
+    pub running: Running,
+    /// For a fragment shader on a mesh, what feeds it. What is said above of inputs is then true of the two together.
+    pub vertex: Option<VertexStage>,
+    pub reads_camera: bool,
+}
+
+/// Whether a module's stage can be run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Running {
+    #[default]
+    Alone,
+    /// It is a vertex shader.
+    InPair,
+    Never,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

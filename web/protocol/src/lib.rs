@@ -11,6 +11,7 @@ mod inputs;
 mod inspect;
 mod kernel;
 mod listing;
+mod mesh;
 mod optimise;
 mod picture;
 mod shadertoy;
@@ -24,20 +25,22 @@ pub use inputs::*;
 pub use inspect::*;
 pub use kernel::*;
 pub use listing::*;
+pub use mesh::*;
 pub use optimise::*;
 pub use picture::*;
 pub use shadertoy::*;
 pub use text::*;
 pub use triptych_backend::Refusal;
 pub use triptych_inputs::kernel::{MAX_BYTES as MAX_KERNEL_BYTES, SUBGROUP_SIZES};
-pub use triptych_inputs::{Control, Controls, Misfit, TextureControl, check_number};
+pub use triptych_inputs::{Control, Controls, Group, Misfit, TextureControl, check_number};
 pub use triptych_interp::{Access, Executed, Finding, FindingKind, Hazard, Lookup, Scope, Snapshot, Trace, Value};
+pub use triptych_interp::{Covering, VertexRow, VertexTable};
 pub use triptych_spirv::{Scalar, ScalarKind, is_binary};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::marker::PhantomData;
 use std::rc::Rc;
-use triptych_scene::{Bytes, Texels};
+use triptych_scene::{Bytes, File, Geometry, Texels};
 
 pub trait Question: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
@@ -107,6 +110,12 @@ questions! {
     Derived: DecodeImage -> Result<Texels, Undecoded>;
     Derived: Import -> Result<Imported, String>;
     Derived: MakeStandIn -> Texels;
+    Derived: ReadMesh -> Result<Geometry, String>;
+    Derived: PackMesh -> Result<Bytes, String>;
+    Derived: DescribeMesh -> Result<MeshSetup, String>;
+    Help: WriteCompanion -> Result<File, String>;
+    Inspector: ListVertices -> Result<VertexPage, String>;
+    Interpreter: WhyNothingLands -> Option<String>;
     Derived: Compare -> Comparison;
     Derived: Optimise -> Result<Rc<Optimised>, String>;
     Inspector: Inspect -> Result<Trace, String>;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use triptych_frame::{Course, Pass, Reached};
-use triptych_scene::{Buffer, Number, Storage, Texels, Texture, View};
+use triptych_scene::{Buffer, Number, Storage, Texels, Texture, VertexStage, View};
 
 /// The size of the small picture of a channel.
 pub const THUMBNAIL_SIZE: [u32; 2] = [96, 60];
@@ -20,6 +20,7 @@ pub struct Lower {
     pub specialisation: BTreeMap<String, Vec<Number>>,
     /// The textures that show passes, which the shader itself filters and wraps.
     pub textures: BTreeMap<String, Texture>,
+    pub vertex: Option<VertexStage>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +29,7 @@ pub struct Lowered {
     #[serde(with = "serde_bytes")]
     pub program: Vec<u8>,
     pub wgsl: Rc<String>,
+    pub vertex_wgsl: Option<Rc<String>>,
     pub outputs: Vec<Output>,
 }
 

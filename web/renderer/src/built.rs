@@ -6,7 +6,8 @@ use std::time::Duration;
 use js_sys::Function;
 use triptych_frame::{Course, Fault, History, Layout, Pass, Reached, Spot, Start};
 use triptych_lower::Program;
-use triptych_render::{Error, Picture};
+use triptych_parts::on_first_use;
+use triptych_render::{Error, Gpu, Picture};
 use triptych_scene::{Bytes, Moment, PassKind, Texels, View};
 use wasm_bindgen::JsValue;
 use web_time::Instant;
@@ -59,11 +60,19 @@ fn decoded(pass: &Pass<Bytes>) -> Option<Pass<Program>> {
 
 // WebGL 2 has no compute shaders.
 #[cfg(feature = "webgpu")]
-triptych_parts::on_first_use! {
+on_first_use! {
     in kernels;
 
     async fn enable_kernels<'a>(picture: &'a mut Picture) -> () {
         picture.enable_kernels();
+    }
+}
+
+on_first_use! {
+    in meshes;
+
+    async fn enable_meshes<'a>(gpu: &'a Gpu) -> () {
+        gpu.enable_meshes();
     }
 }
 
@@ -100,6 +109,9 @@ impl Built {
         #[cfg(feature = "webgpu")]
         if list.iter().any(|pass| pass.program.kernel.is_some()) {
             enable_kernels(&mut self.picture).await.map_err(|why| Error::Inputs(why.to_string()))?;
+        }
+        if list.iter().any(|pass| pass.program.vertex.is_some()) {
+            enable_meshes(&self.session.gpu).await.map_err(|why| Error::Inputs(why.to_string()))?;
         }
         self.picture.set_passes(list).await.map_err(|Fault { error, .. }| error)?;
         self.passes = Some(passes);

@@ -7,14 +7,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use triptych_inputs::{Control, Controls, Frame, Group};
 use triptych_pipeline::{self as pipeline, Built, Severity};
-use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Role, Unpack};
+use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Role, Running, Unpack};
 use triptych_scene::{Inputs, Moment, Program};
 use triptych_spirv::listing::{Listing, constant_value};
-use triptych_spirv::{self as spirv, Op};
+use triptych_spirv::{self as spirv, ExecutionModel, Op};
 
-/// `None` unless the program is GLSL.
+/// `None` unless the program is one shader in GLSL.
 pub fn compile(Compile { program }: &Compile) -> Option<Compiled> {
-    pipeline::build_if_glsl(program).map(|built| present(program, built))
+    let built = program.vertex.is_none().then(|| pipeline::build_if_glsl(program))??;
+    Some(present(program, built))
 }
 
 pub fn unpack(Unpack { module }: &Unpack) -> Vec<(String, String)> {
@@ -42,7 +43,7 @@ pub fn present(program: &Program, built: Built) -> Compiled {
         pipeline::Form::Binary => Form::Binary,
     };
     let command = pipeline::command_line(program, &built);
-    Compiled { form, resolved: built.resolved, command, problems, module, validation: None }
+    Compiled { form, resolved: built.resolved, command, problems, module, vertex: None, validation: None }
 }
 
 /// Errors come first, and all that lack the same extension or version become one.
@@ -93,32 +94,45 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
         Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable, role }
     });
 
-    let controls = controls(words, built);
-    let follows = |source| controls.values.iter().any(|each| each.used && each.follows.as_deref() == Some(source));
-    let spec_constants = controls.values.iter().filter(|each| each.group == Group::SpecConstant);
-    let is_pointer = |each: &&Control| each.used && each.follows.as_deref() == Some("pointer");
-    let textures = controls.textures.iter().filter(|each| each.used);
-    Ok(Module {
+    let reflection = reflect(words);
+    let running = match reflection.as_ref().map(|reflection| reflection.entry_point.model) {
+        None | Some(ExecutionModel::Fragment | ExecutionModel::GLCompute) => Running::Alone,
+        Some(ExecutionModel::Vertex) => Running::InPair,
+        Some(_) => Running::Never,
+    };
+    let inputs = Inputs { parameters: built.parameters.clone(), ..Inputs::default() };
+    let controls = reflection.map(|reflection| triptych_inputs::controls(&reflection, &inputs, &any_frame()));
+    let mut described = Module {
         words: words.into(),
         listing: listing::convert(Listing::numbered(&module), &module),
         instructions: instructions.collect(),
         constants: constants(&module),
         parameters: built.parameters.clone(),
-        spec_constants: spec_constants.map(|each| each.path.clone()).collect(),
         zeroed_globals: built.zeroes_globals(program),
         is_kernel,
-        has_inputs: !controls.values.is_empty() || !controls.textures.is_empty(),
-        reads_time: follows("time"),
-        reads_pointer: follows("pointer"),
-        reads_hover: controls.values.iter().filter(is_pointer).any(|each| each.path != "iMouse"),
-        textures: textures.map(|each| each.path.clone()).collect(),
-    })
+        running,
+        ..Module::default()
+    };
+    describe_inputs(&mut described, &controls.unwrap_or_default());
+    Ok(described)
 }
 
-fn controls(words: &[u32], built: &Built) -> Controls {
-    let inputs = Inputs { parameters: built.parameters.clone(), ..Inputs::default() };
-    let frame = Frame { size: [1, 1], moment: Moment::default() };
-    reflect(words).map(|reflection| triptych_inputs::controls(&reflection, &inputs, &frame)).unwrap_or_default()
+/// Which inputs there are, and what they follow, is the same in every frame.
+pub fn any_frame() -> Frame {
+    Frame { size: [1, 1], moment: Moment::default() }
+}
+
+pub fn describe_inputs(module: &mut Module, controls: &Controls) {
+    let follows = |source| controls.values.iter().any(|each| each.used && each.follows.as_deref() == Some(source));
+    let spec_constants = controls.values.iter().filter(|each| each.group == Group::SpecConstant);
+    let is_pointer = |each: &&Control| each.used && each.follows.as_deref() == Some("pointer");
+    module.spec_constants = spec_constants.map(|each| each.path.clone()).collect();
+    module.has_inputs = !controls.values.is_empty() || !controls.textures.is_empty();
+    module.reads_time = follows("time");
+    module.reads_pointer = follows("pointer");
+    module.reads_hover = controls.values.iter().filter(is_pointer).any(|each| each.path != "iMouse");
+    module.reads_camera = follows("camera");
+    module.textures = controls.textures.iter().filter(|each| each.used).map(|each| each.path.clone()).collect();
 }
 
 /// glslang prints a constant's words, which are its value only for a small integer.

@@ -6,7 +6,7 @@ use triptych_scene::File;
 
 pub fn list(ListIncludes(programs): &ListIncludes) -> Includes {
     let mut includes = Includes::default();
-    for program in programs {
+    for program in programs.iter().flat_map(|program| program.vertex.as_deref().into_iter().chain([program])) {
         visit_includes(program, &mut |include, found| match found {
             Some(name) => {
                 let index = program.indexed_files().find(|(_, file)| file.name == name).map(|(index, _)| index);

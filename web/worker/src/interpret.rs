@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use triptych_interp::{Error, Frame, Shader};
-use triptych_protocol::{Finishes, Inspect, Run, Seek, Snapshot, Trace};
+use triptych_protocol::{Finishes, Inspect, ListVertices, Run, Seek, Snapshot, Trace, VertexPage, WhyNothingLands};
 
 // Questions come in runs on one shader. These only save time, and a worker that has lost them still answers.
 thread_local! {
@@ -27,9 +27,17 @@ fn prepare(run: &Run) -> Result<(Rc<Shader>, Frame), Error> {
     Ok((shader, Frame { size: run.size, moment: run.view.moment }))
 }
 
+/// Of the run's vertex if it has one, and otherwise of the pixel.
+fn trace(shader: &Shader, frame: &Frame, question: &Inspect) -> (Trace, Snapshot) {
+    match shader.vertex_shader().zip(question.run.view.vertex) {
+        Some((shader, vertex)) => shader.trace(frame, vertex),
+        None => shader.trace(frame, question.pixel),
+    }
+}
+
 pub fn inspect(question: &Inspect) -> Result<Trace, String> {
     let (shader, frame) = prepare(&question.run).map_err(|error| error.message)?;
-    let (trace, end) = shader.trace(&frame, question.pixel);
+    let (trace, end) = trace(&shader, &frame, question);
     END.set(Some((question.clone(), end)));
     Ok(trace)
 }
@@ -38,12 +46,30 @@ pub fn inspect(question: &Inspect) -> Result<Trace, String> {
 pub fn seek(Seek { inspect, step }: &Seek) -> Snapshot {
     let Ok((shader, frame)) = prepare(&inspect.run) else { return Snapshot::default() };
     match (step, END.take().filter(|(traced, _)| traced == inspect)) {
-        (Some(step), _) => shader.snapshot(&frame, inspect.pixel, *step),
+        (Some(step), _) => match shader.vertex_shader().zip(inspect.run.view.vertex) {
+            Some((shader, vertex)) => shader.snapshot(&frame, vertex, *step),
+            None => shader.snapshot(&frame, inspect.pixel, *step),
+        },
         (None, Some((_, end))) => end,
-        (None, None) => shader.trace(&frame, inspect.pixel).1,
+        (None, None) => trace(&shader, &frame, inspect).1,
     }
 }
 
 pub fn finishes(Finishes(Inspect { run, pixel }): &Finishes) -> bool {
     prepare(run).is_ok_and(|(shader, frame)| shader.finishes(&frame, *pixel))
+}
+
+pub fn list_vertices(ListVertices(run): &ListVertices) -> Result<VertexPage, String> {
+    let (shader, frame) = prepare(run).map_err(|error| error.message)?;
+    let shader = shader.vertex_shader().ok_or("the pass has no vertex shader")?;
+    let (vertex_count, instances) = (shader.setup.vertex_count, shader.setup.instances);
+    let [vertex, instance] = run.view.vertex.unwrap_or_default();
+    let first = vertex.min(vertex_count.saturating_sub(1)) / VertexPage::ROWS * VertexPage::ROWS;
+    let table = shader.table(&frame, first..vertex_count.min(first + VertexPage::ROWS), instance);
+    Ok(VertexPage { table, vertex_count, instances })
+}
+
+pub fn why_nothing_lands(WhyNothingLands(run): &WhyNothingLands) -> Option<String> {
+    let (shader, frame) = prepare(run).ok()?;
+    shader.why_nothing_lands(&frame)
 }

@@ -11,6 +11,7 @@ mod interpret;
 mod kernel;
 mod listing;
 mod lower;
+mod mesh;
 mod optimise;
 mod paint;
 mod parts;
@@ -39,10 +40,14 @@ pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
             Some(compiled) => Ok(encode(&compiled)?),
             None => return Ok(None),
         },
-        Request::ListInputs(question) => reply(question, reflect::controls),
+        Request::ListInputs(question) if question.decode()?.run.inputs.mesh.is_none() => {
+            reply(question, reflect::controls)
+        }
         Request::CheckInputs(question) if triptych_interp::is_kernel(&question.decode()?.words) => return Ok(None),
-        Request::CheckInputs(question) => reply(question, reflect::misfits),
-        Request::Lower(question) if question.decode()?.is_kernel => return Ok(None),
+        Request::CheckInputs(question) if question.decode()?.inputs.mesh.is_none() => reply(question, reflect::misfits),
+        Request::Lower(question) if question.decode().map(|it| it.is_kernel || it.vertex.is_some())? => {
+            return Ok(None);
+        }
         Request::Lower(question) => reply(question, lower::lower),
         _ => return Ok(None),
     };
@@ -59,6 +64,8 @@ fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Inspect(question) => reply(question, interpret::inspect),
         Request::Seek(question) => reply(question, interpret::seek),
         Request::Finishes(question) => reply(question, interpret::finishes),
+        Request::ListVertices(question) => reply(question, interpret::list_vertices),
+        Request::WhyNothingLands(question) => reply(question, interpret::why_nothing_lands),
         Request::Paint(question) => reply(question, paint::paint),
         _ => Err(JsError::new("no part of the worker answers this question")),
     }
@@ -81,6 +88,26 @@ fn answer_assist(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::ListIncludes(question) => reply(question, includes::list),
         Request::FindDefinition(question) => reply(question, assist::find_definition),
         _ => Err(JsError::new("this question is not about a place in the source")),
+    }
+}
+
+fn answer_meshes(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match read(request) {
+        Request::Compile(question) => reply(question, mesh::compile),
+        Request::ListInputs(question) => reply(question, mesh::controls),
+        Request::CheckInputs(question) => reply(question, mesh::misfits),
+        Request::Lower(question) => reply(question, mesh::lower),
+        Request::DescribeMesh(question) => reply(question, mesh::describe),
+        Request::WriteCompanion(question) => reply(question, mesh::write_companion),
+        _ => Err(JsError::new("this question is not about a pair of shaders")),
+    }
+}
+
+fn answer_models(request: &[u8]) -> Result<Vec<u8>, JsError> {
+    match read(request) {
+        Request::ReadMesh(question) => reply(question, mesh::read),
+        Request::PackMesh(question) => reply(question, mesh::pack),
+        _ => Err(JsError::new("this question is not about the file of a mesh")),
     }
 }
 

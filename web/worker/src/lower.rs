@@ -17,5 +17,6 @@ pub fn lower_with(
     let bytes = program.to_bytes();
     let outputs = program.outputs.into_iter();
     let outputs = outputs.map(|each| Output { name: each.name, is_integer: each.scalar.kind != ScalarKind::Float });
-    Ok(Rc::new(Lowered { program: bytes, wgsl: Rc::new(program.wgsl), outputs: outputs.collect() }))
+    let vertex_wgsl = program.vertex.map(|vertex| Rc::new(vertex.wgsl));
+    Ok(Rc::new(Lowered { program: bytes, wgsl: Rc::new(program.wgsl), vertex_wgsl, outputs: outputs.collect() }))
 }

@@ -15,6 +15,7 @@ pub fn first_requests(source: String) -> Option<[Vec<u8>; 3]> {
         show: None,
         specialisation: BTreeMap::new(),
         textures: BTreeMap::new(),
+        vertex: None,
     };
     let inputs = Inputs { parameters: module.parameters.clone(), ..Inputs::default() };
     let run = Run { words, zeroed_globals: module.zeroed_globals, inputs, view: View::default(), size: [1, 1] };

@@ -20,7 +20,8 @@ fn job_of(bench: &Workbench) -> Option<Job> {
     let playing = is_playing.then(|| Playing { clock: state.clock.clone(), channels: state.channels.clone() });
     let is_kernel = bench.build.is_kernel();
     let pixel = bench.pixel().filter(|_| !is_kernel);
-    let is_probed = pixel.is_some() || is_kernel && state.wants_storage && !is_playing;
+    let is_probed =
+        pixel.is_some() || state.scene.view.vertex.is_some() || is_kernel && state.wants_storage && !is_playing;
     let probe =
         is_probed.then(|| Probe { pixel, pass: bench.pass().name.clone(), set_reading: bench.set_reading.clone() });
     Some(Job { frame, playing, probe })

@@ -3,7 +3,7 @@
 use super::attributes::complaint;
 use crate::browser::worker::ask;
 use triptych_protocol::{CheckInputs, Compile, Misfit};
-use triptych_scene::{Inputs, Scene};
+use triptych_scene::{Inputs, OnMesh, Scene};
 
 /// Takes back each choice that the shader cannot take as it is, and gives a sentence for each. `base` has the choices
 /// from before the attributes were applied: those of a link may be older than its source, and are left alone.
@@ -39,5 +39,9 @@ pub async fn refuse_misfits(scene: &mut Scene, base: &Inputs) -> Vec<String> {
 
 async fn misfits_of(scene: &Scene, pass: usize) -> Option<Vec<Misfit>> {
     let module = ask(Compile { program: scene.program(pass) }).await.ok()?.module?;
-    ask(CheckInputs { words: module.words.clone(), inputs: scene.inputs(pass) }).await.ok()
+    let mesh = module
+        .vertex
+        .clone()
+        .map(|vertex| Box::new(OnMesh { vertex, draw: scene.passes[pass].draw.clone(), geometry: None }));
+    ask(CheckInputs { words: module.words.clone(), inputs: Inputs { mesh, ..scene.inputs(pass) } }).await.ok()
 }

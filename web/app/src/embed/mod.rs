@@ -9,6 +9,8 @@ mod opening;
 mod session;
 mod view;
 
+pub use opening::fetch;
+
 use js_sys::Function;
 use triptych_parts::on_first_use;
 use wasm_bindgen::prelude::*;

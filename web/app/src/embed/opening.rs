@@ -62,6 +62,10 @@ pub async fn open(
     if let Some(source) = source {
         attributes::set_source(&mut base, source);
     }
+    base.follow_sections();
+    if ["vertex", "mesh"].into_iter().any(|name| element.has_attribute(name)) {
+        crate::mesh::apply_attributes(element, &mut base).await.map_err(|why| why.to_string())??;
+    }
     let mut scene = base.clone();
     apply_attributes(element, &mut scene).await?;
     if let Some(origin) = &origin {
@@ -98,6 +102,6 @@ async fn apply_attributes(element: &Element, scene: &mut Scene) -> Result<(), St
     Ok(())
 }
 
-async fn fetch(url: &str) -> Result<File, String> {
+pub async fn fetch(url: &str) -> Result<File, String> {
     fetch_file(url).await.map_err(|error| format!("{url} could not be fetched: {}.", message_of(&error)))
 }

@@ -5,15 +5,15 @@ mod number;
 mod texture;
 
 pub use image::read_image;
-pub use texture::{ImageOpener, TextureChoice, offered_sources};
+pub use texture::{ImageOpener, TextureChoice, menu, offered_sources};
 
 use crate::browser::worker::use_answer;
 use crate::model::{Dispatch, Shared, use_bench};
 use crate::widgets::view_on_first_use;
-use crate::widgets::{Icon, count, empty, muted, section};
+use crate::widgets::{Button, Icon, count, empty, muted, section};
 use number::NumberInput;
 use texture::TextureInput;
-use triptych_protocol::{Control, Controls, ListInputs, TextureControl};
+use triptych_protocol::{Control, Controls, Group, ListInputs, TextureControl};
 use triptych_scene::{Bytes, Inputs, Texture, View};
 use yew::prelude::*;
 
@@ -24,16 +24,22 @@ pub fn InputsPanel() -> Html {
     // Defaults do not depend on the values that are set.
     let textures = Inputs { textures: bench.pass().textures.clone(), ..Inputs::default() };
     let view = View { moment: scene.view.moment, ..View::default() };
-    let mut run = bench.build.run(&textures, view, bench.size());
+    let mut run = bench.builds[bench.state.pass].run(&textures, view, bench.size());
     // Of an image they depend on the size alone.
     run.iter_mut().flat_map(|run| &mut run.inputs.texels).for_each(|texels| texels.rgba = Bytes::default());
+    let meshes = run.iter_mut().flat_map(|run| &mut run.inputs.mesh);
+    meshes.for_each(|mesh| mesh.geometry.iter_mut().for_each(|it| (it.vertices, it.triangles) = Default::default()));
     let question = use_mut_ref(|| None);
     // The list stays while an image is decoded.
     if run.is_some() || bench.module().is_none() {
         question.replace(run.map(|run| ListInputs { run }));
     }
     let controls = use_answer(question.borrow().clone());
+    let has_stage_inputs =
+        controls.get().is_some_and(|it| it.values.iter().any(|it| it.used && it.group == Group::StageInput));
     html! {
+        <>
+        if bench.pass().is_on_mesh() { {crate::mesh::settings()} }
         if bench.build.is_kernel() {
             {crate::kernel::inputs()}
             if let Some(controls) = controls.value.filter(|it| !it.values.is_empty() || !it.textures.is_empty()) {
@@ -41,12 +47,19 @@ pub fn InputsPanel() -> Html {
             }
         } else if let Some(controls) = controls.value {
             <List {controls} inputs={bench.inputs()} dispatch={&bench.dispatch} />
+            if has_stage_inputs && !bench.pass().is_on_mesh() {
+                <div class="section row wrapping">
+                    {Button::text("Put it on a mesh").on(crate::mesh::put_on_mesh(bench))}
+                    <span class="muted">{"A vertex shader then gives the stage inputs."}</span>
+                </div>
+            }
             <p class="hint">
                 {Icon::Inspect.view()}
                 {if bench.takes_clicks() { "Shift-click" } else { "Click" }}
                 {" the picture to see every value at a pixel."}
             </p>
         }
+        </>
     }
 }
 

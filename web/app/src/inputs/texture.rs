@@ -31,7 +31,12 @@ pub fn offered_sources(scene: &Scene) -> Vec<(&'static str, Vec<TextureSource>)>
 }
 
 /// A menu of named values. Options stand for their indices, since an image can have any name.
-fn menu<T: Clone + PartialEq + 'static>(label: String, named: Vec<(String, T)>, chosen: &T, set: Callback<T>) -> Html {
+pub fn menu<T: Clone + PartialEq + 'static>(
+    label: String,
+    named: Vec<(String, T)>,
+    chosen: &T,
+    set: Callback<T>,
+) -> Html {
     let value = named.iter().position(|row| row.1 == *chosen).unwrap_or(0).to_string();
     let options: Vec<_> = named.iter().enumerate().map(|(at, row)| (at.to_string(), row.0.clone())).collect();
     let onchange = move |at: String| {

@@ -23,6 +23,9 @@ fn agree(gpu: &[f64], cpu: &[f64]) -> bool {
 pub fn InspectorPanel() -> Html {
     let bench = &use_bench();
     let drawing = &use_drawing();
+    if bench.state.lists_vertex {
+        return crate::mesh::vertex_panel();
+    }
     let Some(pixel) = bench.pixel() else {
         let middle = bench.sheet().map(|side| side / 2);
         let start = Button::text("Inspect the middle pixel").on(bench.on(move |_| Action::Inspect(Some(middle))));
@@ -54,6 +57,7 @@ pub fn InspectorPanel() -> Html {
                     </div>
                 </div>
             </div>
+            if bench.pass().is_on_mesh() { {crate::mesh::covering()} }
             {details(bench, drawing)}
             {nan_hunt(bench).unwrap_or_default()}
         </>
@@ -96,11 +100,16 @@ fn fact(name: &str, values: &[f64]) -> Html {
 }
 
 fn colours(bench: &Workbench, drawing: &Drawing, trace: &Trace) -> Html {
+    if trace.is_uncovered {
+        return muted("The mesh has no fragment at this pixel.");
+    }
     let shown = bench.output().map(|output| &output.name);
     let output = trace.outputs.iter().find(|output| Some(&output.name) == shown).or(trace.outputs.first());
     let cpu = output.map(|output| &output.numbers[..]).or(trace.discarded.then_some(&[][..]));
     let probed = drawing.drawn().and_then(|drawn| drawn.probed.as_deref());
     let gpu = probed.filter(|_| bench.scene().view.drawn_id.is_none() && bench.output().is_some());
+    // What the GPU holds is then a blend, and not this fragment's own value.
+    let gpu = gpu.filter(|_| !bench.pass().is_on_mesh() || bench.pass().draw.blend == triptych_scene::Blend::Off);
     let gpu = gpu.map(|gpu| &gpu[..gpu.len().min(output.map_or(4, |output| output.numbers.len()))]);
     let differ = bench.trace.fresh && drawing.settled && gpu.zip(cpu).is_some_and(|(gpu, cpu)| !agree(gpu, cpu));
     let cause = if trace.findings.iter().any(|finding| finding.kind != FindingKind::Printed) {

@@ -50,7 +50,8 @@ pub fn use_following(bench: &Workbench, focused: &Focused, rows: &Rows, handle: 
     let reveal_row = move |line| view.reveal(Position { line, column: 0 });
 
     let (owner, opened, reveal) = (bench.clone(), rows.clone(), reveal_row.clone());
-    let occasion = (bench.build.opened, bench.state.highlights_shown, bench.pass().name.clone(), handle.clone());
+    let listed = (bench.pass().name.clone(), bench.state.lists_vertex);
+    let occasion = (bench.build.opened, bench.state.highlights_shown, listed, handle.clone());
     use_effect_with(occasion, move |_| {
         opening_row(&owner, caret, &opened).map(reveal);
     });

@@ -43,7 +43,9 @@ pub fn ListingPane(&Props { bare }: &Props) -> Html {
     use_effect_with((scene, tab), move |_| set_folded.set(false));
     use_effect_with(rows.clone(), move |_| set_came_from.set(Vec::new()));
 
-    let wgsl = bench.build.lowered().filter(|_| tab == Tab::Wgsl).map(|lowered| lowered.wgsl.clone());
+    let wgsl = bench.build.lowered().filter(|_| tab == Tab::Wgsl).map(|lowered| {
+        lowered.vertex_wgsl.as_ref().filter(|_| bench.state.lists_vertex).unwrap_or(&lowered.wgsl).clone()
+    });
     let text = rows.as_ref().map(|rows| rows.listing().text.clone()).or(wgsl);
     let key = tab as usize;
     let content = match (&rows, text.clone()) {

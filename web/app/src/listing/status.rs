@@ -22,7 +22,7 @@ fn totals(module: &Module) -> String {
 /// The id at the caret, in either pane, if it can be drawn.
 fn drawable_id(bench: &Workbench, caret: Option<Focus>) -> Option<u32> {
     let chosen = bench.mapped_module()?.instructions.get(bench.chosen_instruction(caret)? as usize)?;
-    chosen.drawable.then_some(chosen.id)
+    (chosen.drawable && !bench.state.lists_vertex && !bench.is_unrun()).then_some(chosen.id)
 }
 
 #[derive(PartialEq, Properties)]

@@ -5,8 +5,8 @@ use super::texels::{Decoded, use_texels};
 use crate::browser::worker::{Answer, Keyed, use_answers};
 use crate::channels::{Channels, use_live_texels};
 use std::rc::Rc;
-use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, Refusal, Role, Run, Validation};
-use triptych_scene::{Inputs, Pass, Scene, Texels, View};
+use triptych_protocol::{Compile, Compiled, Lower, Lowered, Module, Place, ReadMesh, Refusal, Role, Run, Validation};
+use triptych_scene::{Draw, Geometry, Inputs, OnMesh, Pass, Scene, Texels, View};
 use yew::prelude::*;
 
 #[derive(Clone, Default, PartialEq)]
@@ -23,6 +23,10 @@ pub struct Build {
     pub images: Option<Shared<Decoded>>,
     /// Its live textures at its own moment, once they are there.
     pub live: Option<Shared<Vec<Texels>>>,
+    /// For a pass on a mesh: the last module of its vertex shader, how it is drawn, and what its mesh's file holds.
+    pub vertex_module: Option<Shared<Module>>,
+    pub draw: Draw,
+    pub geometry: Answer<Result<Geometry, String>>,
 }
 
 impl Build {
@@ -33,6 +37,16 @@ impl Build {
 
     pub fn is_kernel(&self) -> bool {
         self.module.as_ref().is_some_and(|module| module.is_kernel)
+    }
+
+    /// The same pass, as the listing of its vertex shader sees it.
+    pub fn of_vertex(&self) -> Build {
+        let value = self.compiled.get().and_then(|compiled| compiled.vertex.clone()).map(Shared::from);
+        Build {
+            compiled: Answer { value, ..self.compiled.clone() },
+            module: self.vertex_module.clone(),
+            ..self.clone()
+        }
     }
 
     /// An error without a place counts against the file that `is_shader`.
@@ -49,7 +63,20 @@ impl Build {
         texels.extend_from_slice(self.live.as_ref()?);
         let shown: Vec<_> = inputs.textures.values().filter_map(|texture| texture.source.texels_id()).collect();
         texels.retain(|texels| shown.contains(&texels.id));
-        Some(Inputs { parameters: self.module.as_ref()?.parameters.clone(), texels, ..inputs })
+        let module = self.module.as_ref()?;
+        let mesh = match &module.vertex {
+            Some(vertex) => {
+                Some(Box::new(OnMesh { vertex: vertex.clone(), draw: self.draw.clone(), geometry: self.geometry()? }))
+            }
+            None => None,
+        };
+        Some(Inputs { parameters: module.parameters.clone(), texels, mesh, ..inputs })
+    }
+
+    /// `None` while the mesh's file is being read.
+    fn geometry(&self) -> Option<Option<Geometry>> {
+        let is_awaited = self.draw.file().is_some_and(|it| it.file.is_some()) && !self.geometry.fresh;
+        (!is_awaited).then(|| self.geometry.get()?.clone().ok())
     }
 
     pub fn run(&self, inputs: &Inputs, view: View, size: [u32; 2]) -> Option<Run> {
@@ -91,6 +118,7 @@ struct Kept {
     pass: String,
     opened: u32,
     module: Option<Shared<Module>>,
+    vertex_module: Option<Shared<Module>>,
     /// Whether it replaced another of the same scene.
     is_edit: bool,
 }
@@ -99,6 +127,10 @@ impl Kept {
     fn follow(&mut self, compiled: &Answer<Compiled>, opened: u32) {
         let module = compiled.get().and_then(|compiled| compiled.module.clone()).map(Shared::from);
         let is_new_scene = self.opened != opened;
+        let vertex_module = compiled.get().and_then(|compiled| compiled.vertex.as_ref()?.module.clone());
+        if compiled.fresh && (is_new_scene || vertex_module.is_some()) {
+            self.vertex_module = vertex_module.map(Shared::from);
+        }
         if compiled.fresh && (is_new_scene || module.is_some() && module != self.module) {
             self.is_edit = !is_new_scene && self.module.is_some();
             self.opened = opened;
@@ -120,7 +152,14 @@ fn lowering(module: &Module, scene: &Scene, pass: &Pass, show: Option<u32>) -> L
     let chosen = module.spec_constants.iter().filter_map(|name| Some((name.clone(), scene.values.get(name)?.clone())));
     let mut textures = pass.textures.clone();
     textures.retain(|_, texture| texture.source.pass().is_some());
-    Lower { words: module.words.clone(), is_kernel: module.is_kernel, show, specialisation: chosen.collect(), textures }
+    Lower {
+        words: module.words.clone(),
+        is_kernel: module.is_kernel,
+        show,
+        specialisation: chosen.collect(),
+        textures,
+        vertex: module.vertex.clone(),
+    }
 }
 
 /// One build for each pass. A change in `opened` says that the scene is another one, and not an edit of the last.
@@ -142,7 +181,13 @@ pub fn use_builds(scene: Option<&Scene>, show: Option<u32>, opened: u32, channel
     let mut asides = Vec::new();
     for ((scene, (index, pass)), compiled) in passes().zip(&compiled) {
         let known = before.iter().find(|known| known.pass == pass.name).cloned();
-        let mut last = known.unwrap_or_else(|| Kept { pass: pass.name.clone(), opened, module: None, is_edit: false });
+        let mut last = known.unwrap_or_else(|| Kept {
+            pass: pass.name.clone(),
+            opened,
+            module: None,
+            vertex_module: None,
+            is_edit: false,
+        });
         last.follow(compiled, opened);
         let show = show.filter(|_| index == scene.shown_pass());
         let is_read = pass.kind.output().is_some();
@@ -159,14 +204,24 @@ pub fn use_builds(scene: Option<&Scene>, show: Option<u32>, opened: u32, channel
 
     let images = use_texels(scene);
     let live = use_live_texels(scene, channels);
-    let build = |(((compiled, lowered), aside), Kept { module, opened, .. })| Build {
-        compiled,
-        module,
-        opened,
-        lowered,
-        aside,
-        images: images.clone(),
-        live: live.clone(),
-    };
-    compiled.into_iter().zip(lowered).zip(asides).zip(kept).map(build).collect()
+    let files = passes().map(|(_, (_, pass))| Keyed {
+        key: pass.name.clone(),
+        question: pass.draw.file().and_then(|mesh| mesh.file.clone()).map(ReadMesh),
+        delay_ms: 0,
+    });
+    let meshes = passes().map(|(_, (_, pass))| pass.draw.clone()).zip(use_answers(files.collect()));
+    let build =
+        |((((compiled, lowered), aside), Kept { module, vertex_module, opened, .. }), (draw, geometry))| Build {
+            vertex_module,
+            draw,
+            geometry,
+            compiled,
+            module,
+            opened,
+            lowered,
+            aside,
+            images: images.clone(),
+            live: live.clone(),
+        };
+    compiled.into_iter().zip(lowered).zip(asides).zip(kept).zip(meshes).map(build).collect()
 }

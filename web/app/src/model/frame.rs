@@ -142,6 +142,7 @@ impl Frame {
             let has_same_inputs = one.inputs.values == other.inputs.values
                 && one.inputs.textures == other.inputs.textures
                 && one.inputs.kernel == other.inputs.kernel
+                && one.inputs.mesh == other.inputs.mesh
                 && one.inputs.parameters == other.inputs.parameters;
             one.kind == PassKind::Image && other.kind == PassKind::Image && !one.inputs.kernel.keeps_state
                 || one.name == other.name && one.program.code == other.program.code && has_same_inputs

@@ -1,7 +1,7 @@
 //! What an action has taken away, and putting it back. Undoing a loss leaves all later edits as they are.
 
 use super::{Shared, State};
-use triptych_scene::{File, RemovedFile, RemovedPass, Scene, TextureSource};
+use triptych_scene::{File, Image, Mesh, RemovedFile, RemovedPass, Scene, TextureSource};
 
 /// Replacing fewer bytes than this is ordinary editing, however short the file is.
 const LEAST_LOST_TEXT: usize = 16;
@@ -17,6 +17,11 @@ pub enum Loss {
         path: String,
         source: TextureSource,
     },
+    /// The file of a pass's mesh.
+    Mesh {
+        pass: String,
+        file: Image,
+    },
     Pin(Box<Scene>),
 }
 
@@ -27,6 +32,7 @@ impl Loss {
             Loss::Pass(removed) => format!("{} was removed.", removed.pass.name),
             Loss::Text(file) => format!("The text of {} was replaced.", file.name),
             Loss::Image { path, source, .. } => format!("{path} no longer shows {}.", source.name()),
+            Loss::Mesh { file, .. } => format!("{} is no longer the mesh.", file.name),
             Loss::Pin(_) => "The pinned shader was dropped.".into(),
         }
     }
@@ -82,6 +88,12 @@ impl State {
                 self.keep_scene();
                 if let Some(pass) = self.scene.pass_named(&pass) {
                     self.scene().passes[pass].bind(path, source);
+                }
+            }
+            Loss::Mesh { pass, file } => {
+                self.keep_scene();
+                if let Some(pass) = self.scene.pass_named(&pass) {
+                    self.scene().passes[pass].draw.mesh = Some(Mesh::File(file));
                 }
             }
             Loss::Pin(pinned) => {

@@ -7,6 +7,7 @@ mod focusing;
 mod frame;
 mod loss;
 mod marks;
+mod mesh;
 mod passes;
 mod shared;
 mod state;

@@ -66,6 +66,7 @@ impl State {
         if let Some(pass) = self.scene.passes.get(index) {
             let file = pass.shader().file;
             self.listed = pass.name.clone();
+            self.lists_vertex = false;
             self.show_file(file);
         }
     }
@@ -95,7 +96,7 @@ impl State {
         if self.scene.view.drawn_id.is_some() {
             self.scene().view.drawn_id = None;
         }
-        if self.scene.view.pixel.is_some() {
+        if self.scene.view.pixel.is_some() || self.scene.view.vertex.is_some() {
             self.scene().show_pass(Some(listed));
         }
     }

@@ -59,6 +59,8 @@ pub struct State {
     pub pass: usize,
     /// Its name, by which it is found again when passes move.
     pub(super) listed: String,
+    /// Whether it is the vertex shader of that pass that is listed.
+    pub lists_vertex: bool,
     /// Whether frames are running until a buffer has a NaN.
     pub hunts_nan: bool,
     /// Counts the scenes that have been opened, which tells an edit from a replacement.
@@ -158,7 +160,8 @@ pub enum Action {
 
 impl State {
     pub fn new(mut scene: Scene) -> State {
-        let is_inspecting = scene.view.pixel.is_some() || scene.view.invocation.is_some();
+        scene.follow_sections();
+        let is_inspecting = scene.view.is_inspecting();
         scene.view.paused |= is_inspecting;
         let panel = match (is_inspecting, &scene.pinned) {
             (true, _) => Panel::Inspector,
@@ -174,6 +177,7 @@ impl State {
         if pixel.is_some() || drawn_id.is_some() {
             state.list_shown_pass();
         }
+        state.list_inspected_stage();
         state
     }
 
@@ -313,11 +317,13 @@ impl State {
         if pixel.is_some() {
             self.pause();
             self.list_shown_pass();
+            self.open_fragment_shader();
             self.panel = Panel::Inspector;
             self.show_values();
         }
         self.view().pixel = pixel;
         self.view().invocation = None;
+        self.view().vertex = None;
         self.view().step = None;
     }
 
@@ -360,13 +366,21 @@ impl State {
     /// Takes an action, and then keeps the rules that tie the parts of the state together.
     pub(super) fn apply(&mut self, action: Action) {
         let (opened, listed, had_state) = (self.opened, self.listed.clone(), has_state(&self.scene));
+        let listed_vertex = self.lists_vertex;
         self.perform(action);
+        if !self.scene.follows_sections() {
+            self.scene().follow_sections();
+        }
         self.list_open_pass();
+        self.list_open_stage();
         self.show_listed_pass();
         if self.opened != opened {
             return;
         }
-        if self.listed != listed {
+        if self.lists_vertex != listed_vertex {
+            self.view().step = None;
+        }
+        if self.listed != listed || self.lists_vertex != listed_vertex {
             if self.scene.view.invocation.is_some() {
                 self.view().invocation = None;
             }
@@ -410,7 +424,9 @@ impl State {
                 let pass = self.edited_pass();
                 pass.options.dialect = None;
                 pass.options.target = None;
-                pass.set_stage(None);
+                if !pass.is_on_mesh() {
+                    pass.set_stage(None);
+                }
             }
             Action::Highlight { line, extend } => self.highlight(line, extend),
             Action::ShowHighlights(highlights) => {
@@ -448,7 +464,10 @@ impl State {
                 self.scene().show_pass(Some(listed));
                 self.view().drawn_id = id;
             }
-            Action::SetPointer(pointer) => self.view().moment.pointer = pointer,
+            Action::SetPointer(pointer) => {
+                let orbit = self.scene.view.moment.pointer.orbit;
+                self.view().moment.pointer = Pointer { orbit, ..pointer };
+            }
             Action::PressSeen => self.view().moment.pointer.pressed = false,
             Action::SetPaused(true) => self.pause(),
             Action::SetPaused(false) => {

@@ -9,7 +9,7 @@ use crate::channels::{use_playing, use_stand_ins};
 use crate::contexts::use_provided;
 use std::rc::Rc;
 use triptych_frame::{Layout, has_state};
-use triptych_protocol::{Form, Module, Optimise, Optimised, Output, Place, Role, Seek, Snapshot, Trace};
+use triptych_protocol::{Form, Module, Optimise, Optimised, Output, Place, Role, Run, Running, Seek, Snapshot, Trace};
 use triptych_scene::{Dialect, File, Inputs, Live, MAX_SIZE, Pass, PassKind, Pointer, Program, Scene, View};
 use yew::prelude::*;
 
@@ -26,7 +26,7 @@ pub struct Bench {
     /// One for each pass.
     pub builds: Vec<Build>,
     pub pinned_builds: Vec<Build>,
-    /// That of the listed pass.
+    /// That of the listed shader.
     pub build: Build,
     /// That of the pinned scene's pass of the same name, or else of its final one.
     pub pinned: Build,
@@ -38,6 +38,8 @@ pub struct Bench {
     pub reading: Option<Shared<Reading>>,
     /// Takes the trace and the values of a kernel's invocation, which the code for kernels asks for.
     pub set_invocation: UseStateSetter<(Answer<Result<Trace, String>>, Answer<Snapshot>)>,
+    /// What the inspector runs.
+    pub inspected: Option<Run>,
     pub trace: Answer<Result<Trace, String>>,
     pub snapshot: Answer<Snapshot>,
     /// Of the listed pass, while its tab is open.
@@ -70,18 +72,23 @@ where
         None => Some(Vec::new()),
     };
     let set_reading = (is_kernel || buffers.is_none()).then(|| reading.setter());
-    let inspect = pixel_of(&state).filter(|_| !is_kernel).and_then(|pixel| {
+    let pixel = if state.lists_vertex { scene.view.vertex.map(|_| [0; 2]) } else { pixel_of(&state) };
+    let mut inspect = pixel.filter(|_| !is_kernel).and_then(|pixel| {
         let view = View { moment: scene.view.moment, ..View::default() };
         let inputs = Inputs { buffers: buffers?, ..scene.inputs(state.pass) };
         Some(inspection(pass.kind, builds[state.pass].run(&inputs, view, size_of(&state))?, pixel))
     });
+    inspect.iter_mut().for_each(|inspect| inspect.run.view.vertex = scene.view.vertex);
+    let inspected = inspect.as_ref().map(|inspect| inspect.run.clone());
     let trace = use_answer(inspect.clone());
-    let resting_step = resting_step(&builds[state.pass], &trace);
+    let resting_step = resting_step(&builds[state.pass], &trace).filter(|_| !state.lists_vertex);
     let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step.or(resting_step) }));
 
     let invocation = use_state_eq(Default::default);
     let (trace, snapshot) = if is_kernel { Clone::clone(&*invocation) } else { (trace, snapshot) };
-    let to_optimise = builds[state.pass].module.as_ref().filter(|_| Tab::of(scene) == Tab::Optimised);
+    let build = &builds[state.pass];
+    let listed = if state.lists_vertex { &build.vertex_module } else { &build.module };
+    let to_optimise = listed.as_ref().filter(|_| Tab::of(scene) == Tab::Optimised);
     let optimised = use_answer(to_optimise.map(|module| Optimise {
         words: module.words.clone(),
         places: module.instructions.iter().map(|instruction| instruction.origin).collect(),
@@ -93,9 +100,11 @@ where
     let bench = use_memo(parts, move |parts| {
         let (_, builds, pinned_builds, trace, snapshot, optimised, set_reading, reading) = parts.clone();
         let twin = state.scene.pinned.as_ref().map(|it| it.pass_named(&state.listed).unwrap_or(it.final_pass()));
+        let listed = |build: &Build| if state.lists_vertex { build.of_vertex() } else { build.clone() };
         Bench {
-            build: builds[state.pass].clone(),
-            pinned: twin.map(|twin| pinned_builds[twin].clone()).unwrap_or_default(),
+            build: listed(&builds[state.pass]),
+            pinned: twin.map(|twin| listed(&pinned_builds[twin])).unwrap_or_default(),
+            inspected,
             builds,
             pinned_builds,
             frame,
@@ -153,8 +162,14 @@ impl Bench {
         &self.scene().passes[self.state.pass]
     }
 
+    /// That of the listed shader alone. A pair's dialect follows from both shaders, so it is stated.
     pub fn program(&self) -> Program {
-        self.scene().program(self.state.pass)
+        let mut program = self.scene().program(self.state.pass);
+        if let Some(vertex) = program.vertex.take() {
+            program = if self.state.lists_vertex { *vertex } else { program };
+            program.options.dialect = self.build.compiled.get().and_then(|it| it.resolved).map(|it| it.dialect);
+        }
+        program
     }
 
     pub fn inputs(&self) -> Inputs {
@@ -215,6 +230,16 @@ impl Bench {
 
     pub fn has_modules(&self) -> bool {
         self.drawn_builds().all(|build| build.module.is_some())
+    }
+
+    /// Whether the shown pass's stage is one that is only listed, or a vertex shader that has no fragment shader.
+    pub fn is_unrun(&self) -> bool {
+        self.shown().module.as_ref().is_some_and(|module| module.running != Running::Alone)
+    }
+
+    /// Whether a drag on the picture turns the camera.
+    pub fn orbits(&self) -> bool {
+        self.pixel().is_none() && any_drawn(self.scene(), &self.builds, |module| module.reads_camera)
     }
 
     pub fn reads_pointer(&self) -> bool {
@@ -297,7 +322,7 @@ impl Bench {
     }
 
     pub fn is_inspecting(&self) -> bool {
-        self.scene().view.pixel.is_some() || self.scene().view.invocation.is_some()
+        self.scene().view.is_inspecting()
     }
 
     /// The output that is drawn.

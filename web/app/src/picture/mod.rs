@@ -11,6 +11,7 @@ mod stage;
 mod transport;
 
 pub use magnifier::Magnifier;
+pub use stage::{pixel_at, position};
 
 use crate::draw::use_drawing;
 use crate::inputs::InputsPanel;
@@ -33,19 +34,21 @@ pub struct Props {
 #[component]
 pub fn PicturePane(&Props { bare }: &Props) -> Html {
     let bench = &use_bench();
-    let panel = bench.state.panel;
+    let is_unrun = bench.is_unrun();
+    // What is not run can still be compared, by its listing.
+    let panel = if is_unrun { Panel::Compare } else { bench.state.panel };
     let strip = PANELS.map(|(each, name)| (name.into(), each == panel, bench.on(move |_| Action::ShowPanel(each))));
     html! {
         <section class={classes!("pane", "picture-pane", bare.then_some("bare"))} aria-label="Picture">
             if !bare { <Header /> }
             <stage::Stage />
-            if !bare || bench.is_animated() { <transport::Transport /> }
+            if !is_unrun && (!bare || bench.is_animated()) { <transport::Transport /> }
             if bench.has_sound() { {sound_bar()} }
             if bench.scene().passes.len() > 1 && (!bare || bench.scene().view.pass.is_some()) { {pass_bar()} }
             {credit::credit(&bench.scene().credit)}
             <notices::Notices {bare} />
             if !bare {
-                <div class="bar">{tabs("Panels", strip.into())}</div>
+                <div class="bar">{tabs("Panels", strip.into_iter().filter(|(_, is_open, _)| *is_open || !is_unrun).collect())}</div>
                 <div class="fill scroll" tabindex="0" role="tabpanel" aria-label={PANELS[panel as usize].1}>
                     {match panel {
                         Panel::Inputs => html!(<InputsPanel />),
@@ -81,9 +84,11 @@ fn Header() -> Html {
             <h2 class="title">{"Picture"}</h2>
             <span class="row" title={drawn.map(|drawn| drawn.adapter.clone())}>{backend}</span>
             {spacer()}
-            {Button::worded(Icon::Inspect, "Inspect").hint("See the value of each instruction at one pixel")
-                .pressed(inspecting).enabled(bench.has_modules()).on(inspect)}
-            <settings::Settings />
+            if !bench.is_unrun() {
+                {Button::worded(Icon::Inspect, "Inspect").hint("See the value of each instruction at one pixel")
+                    .pressed(inspecting).enabled(bench.has_modules()).on(inspect)}
+                <settings::Settings />
+            }
             if gloo::utils::document().fullscreen_enabled() {
                 {Button::icon(Icon::Enlarge, "Full screen").on(enlarge)}
             }

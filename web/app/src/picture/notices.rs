@@ -18,9 +18,12 @@ pub fn refused_line(bench: &Workbench, drawing: &Drawing) -> Option<Html> {
 }
 
 fn single_colour(bench: &Workbench, drawn: &Drawn, bare: bool) -> Option<Html> {
+    let is_on_mesh = bench.scene().passes[bench.scene().shown_pass()].is_on_mesh();
+    let is_empty = drawn.all_discarded || drawn.single_colour.is_some_and(|[r, g, b, _]| [r, g, b] == [0; 3]);
     let finding = match drawn.single_colour {
         _ if bench.shown().is_kernel() => return None,
         _ if bench.shown().lowered().is_some_and(|lowered| lowered.outputs.is_empty()) => return None,
+        _ if is_on_mesh && is_empty => return Some(crate::mesh::emptiness(bare)),
         _ if drawn.all_discarded => "Every pixel is discarded. ".to_owned(),
         colour => format!("The picture is a single colour, {}. ", hex(&colour?.map(|byte| f64::from(byte) / 255.0))),
     };
@@ -46,11 +49,17 @@ fn placeholders(bench: &Workbench) -> Option<Html> {
 /// The images that the scene names and does not show.
 fn missing_images(bench: &Workbench, bare: bool) -> impl Iterator<Item = Html> {
     let advice = if bare { "" } else { " Open it under Inputs, or ask the sender for the scene file." };
+    let is_mesh =
+        move |name| bench.scene().passes.iter().any(|pass| pass.draw.file().is_some_and(|it| it.name == name));
     let left_out = bench.scene().left_out().into_iter().map(move |name| {
-        format!("The image {name} was too large to be kept with this scene, so a placeholder stands in.{advice}")
+        let (kind, stand_in) = if is_mesh(name) { ("mesh", "sphere") } else { ("image", "placeholder") };
+        format!("The {kind} {name} was too large to be kept with this scene, so a {stand_in} stands in.{advice}")
     });
     let failures = bench.build.images.iter().flat_map(|images| &images.failures);
     let messages = left_out.chain(failures.map(|failure| format!("{failure} A placeholder stands in.")));
+    let unread =
+        bench.builds.iter().filter_map(|build| Some((&build.draw.file()?.name, build.geometry.get()?.as_ref().err()?)));
+    let messages = messages.chain(unread.map(|(name, why)| format!("{name} {why}. A sphere stands in.")));
     messages.map(|message| notice(Icon::Warning, html!(message), None))
 }
 

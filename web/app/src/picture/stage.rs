@@ -5,7 +5,8 @@ use crate::browser::glue::{Subscription, watch_element};
 use crate::draw::{Drawing, Drawn, Outcome, sentence, use_drawing};
 use crate::model::{Action, Workbench, use_bench};
 use crate::widgets::view_on_first_use;
-use crate::widgets::{Icon, badge, empty, loading};
+use crate::widgets::{Button, Icon, badge, empty, loading};
+use triptych_protocol::Running;
 use triptych_scene::Pointer;
 use wasm_bindgen::closure::Closure;
 use web_sys::Element;
@@ -29,7 +30,7 @@ fn status(bench: &Workbench, drawing: &Drawing) -> &'static str {
 }
 
 /// Where the pointer is, in the picture's pixels. The canvas keeps its shape within its box.
-fn position(bench: &Workbench, event: &MouseEvent) -> Option<[f64; 2]> {
+pub fn position(bench: &Workbench, event: &MouseEvent) -> Option<[f64; 2]> {
     let frame = bench.canvas.cast::<Element>()?.get_bounding_client_rect();
     let [width, height] = bench.sheet().map(f64::from);
     let scale = (frame.width() / width).min(frame.height() / height);
@@ -39,7 +40,7 @@ fn position(bench: &Workbench, event: &MouseEvent) -> Option<[f64; 2]> {
     Some([x / scale + width / 2.0, y / scale + height / 2.0])
 }
 
-fn pixel_at(bench: &Workbench, [x, y]: [f64; 2]) -> Option<[u32; 2]> {
+pub fn pixel_at(bench: &Workbench, [x, y]: [f64; 2]) -> Option<[u32; 2]> {
     let [width, height] = bench.sheet().map(f64::from);
     ((0.0..width).contains(&x) && (0.0..height).contains(&y)).then_some([x as u32, y as u32])
 }
@@ -71,6 +72,10 @@ fn pointer_action(bench: &Workbench, event: &PointerEvent, start: [i32; 2]) -> O
     let went_down = kind == "pointerdown" && held && pixel.is_some();
     if went_down {
         bench.canvas.cast::<Element>()?.set_pointer_capture(event.pointer_id()).ok();
+    }
+    // The camera's own listeners tell a click from a drag.
+    if bench.orbits() && !bench.takes_clicks() && !event.shift_key() {
+        return None;
     }
     if !is_interactive(bench) || event.shift_key() {
         let dragged = held && bench.canvas.cast::<Element>()?.has_pointer_capture(event.pointer_id());
@@ -164,7 +169,7 @@ pub fn Stage() -> Html {
         "stage",
         stale.then_some("stale"),
         bench.scene().view.alpha.then_some("alpha"),
-        is_interactive(bench).then_some("interactive"),
+        (is_interactive(bench) || bench.orbits()).then_some("interactive"),
     );
     let lens = hovered.filter(|_| bench.pixel().is_some() && drawing.drawn().is_some());
     html! {
@@ -177,6 +182,7 @@ pub fn Stage() -> Html {
             if let Some(pixel) = bench.pixel() { {marker(pixel, bench.sheet())} }
             if let Some(pixel) = lens { {magnifier(pixel, pixel[0] > bench.sheet()[0] / 2)} }
             if bench.build.is_kernel() { {crate::kernel::overlay()} }
+            if bench.orbits() { {crate::mesh::orbiting()} }
             {cover(bench, drawing)}
         </div>
     }
@@ -193,6 +199,20 @@ fn marker(pixel: [u32; 2], [width, height]: [u32; 2]) -> Html {
     }
 }
 
+fn unrun(bench: &Workbench) -> Html {
+    let is_vertex = bench.shown().module.as_ref().is_some_and(|module| module.running == Running::InPair);
+    let add = Button::text("Add a fragment shader").on(crate::mesh::put_on_mesh(bench));
+    let message = html! {
+        if is_vertex {
+            {"A vertex shader is drawn with a fragment shader. Open the two files together, or start from a plain one."}
+            <span class="action">{add}</span>
+        } else {
+            {"This stage is listed, but not run. Only vertex, fragment and compute shaders run."}
+        }
+    };
+    empty(Icon::Picture, message)
+}
+
 /// What lies over the canvas.
 fn cover(bench: &Workbench, drawing: &Drawing) -> Html {
     let broken = bench.is_picture_stale();
@@ -200,6 +220,7 @@ fn cover(bench: &Workbench, drawing: &Drawing) -> Html {
         _ if broken && !bench.has_modules() => {
             empty(Icon::Picture, html!("The picture appears once the source has no errors."))
         }
+        _ if bench.is_unrun() => unrun(bench),
         None => loading("Preparing the picture"),
         Some(Outcome::Failed(refusal)) => {
             empty(Icon::Picture, html!(<>{sentence(&refusal.message)}{super::notices::refused_line(bench, drawing)}</>))

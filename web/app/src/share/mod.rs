@@ -62,9 +62,8 @@ impl Forms {
                 markdown: markup::markdown_link(&light, &url).into(),
                 report: markup::bug_report(&light, Some(&url), &circumstances(bench, drawing)).into(),
                 // Among passes, an input that one lacks may be another's.
-                check: bench.module().filter(|_| light.passes.len() == 1).map(|module| CheckInputs {
-                    words: module.words.clone(),
-                    inputs: light.inputs(light.shown_pass()),
+                check: bench.module().filter(|_| light.passes.len() == 1 && !bench.pass().is_on_mesh()).map(|module| {
+                    CheckInputs { words: module.words.clone(), inputs: light.inputs(light.shown_pass()) }
                 }),
                 embedded,
                 iframe: markup::iframe(&site, fragment).into(),

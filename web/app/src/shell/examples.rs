@@ -6,7 +6,9 @@ use crate::channels::use_stand_ins;
 use crate::draw::{Job, use_canvas};
 use crate::model::{Dispatch, Frame, use_builds};
 use crate::widgets::{Button, badge, spacer};
-use triptych_scene::{Data, Fill, Kernel, Live, Moment, PassKind, Scene, Texture, TextureSource};
+use triptych_scene::{
+    Data, File, Fill, Kernel, Live, Mesh, Moment, PassKind, Role, Scene, Solid, Texture, TextureSource,
+};
 use yew::prelude::*;
 
 /// It has no stage's suffix, so that whatever is pasted over an example is inferred afresh.
@@ -59,6 +61,8 @@ const EXAMPLES: &[Example] = examples! {
     "paths/image" "shadertoy" "Path tracer" "A buffer that adds up light, frame after frame." paths;
     "game/image" "shadertoy" "Bricks" "A game for the arrow keys, whose state is a few texels." game;
     "tune/image" "shadertoy" "Music box" "A Sound pass, and a picture of the same score." tune;
+    "lit" "opengl" "A lit mesh" "A vertex and a fragment shader, with a camera to drag." lit;
+    "waves" "vulkan" "Waves" "A vertex shader that lifts a finely divided plane." waves;
     "cells" "webgl" "Stained glass" "WebGL 1, with the uniforms of The Book of Shaders.";
     "integers" "webgl" "Unsigned integers" "Shifts, masks and constant folding in ESSL 300.";
     "parameters" "opengl" "Function parameters" "How in, out and inout are passed, and a discard.";
@@ -70,6 +74,20 @@ const EXAMPLES: &[Example] = examples! {
     "blank" "vulkan" "Find the race" "A kernel that adds up numbers, and lacks a barrier." race;
     "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
 };
+
+fn on_mesh(scene: &mut Scene, vertex: &str, solid: Solid) {
+    scene.files[0].name = "shader.frag".into();
+    scene.view.file = scene.add_companion(0, File::new(Role::Shader, "shader.vert", vertex));
+    scene.passes[0].draw.mesh = Some(Mesh::Solid(solid));
+}
+
+fn lit(scene: &mut Scene) {
+    on_mesh(scene, text!("lit.vert"), Solid::Torus);
+}
+
+fn waves(scene: &mut Scene) {
+    on_mesh(scene, text!("waves.vert"), Solid::Plane);
+}
 
 fn tunnel(scene: &mut Scene) {
     scene.passes[0].bind("iChannel0", TextureSource::Clouds);

@@ -4,13 +4,14 @@ use super::import;
 use crate::browser::download;
 use crate::browser::glue::dropped_files;
 use crate::browser::worker::ask;
+use crate::mesh::{is_beside_mesh, is_mesh};
 use crate::model::{Action, State, Workbench};
 use crate::project;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::futures::{read_as_bytes, read_as_text};
 use triptych_parts::on_first_use;
 use triptych_protocol::{Unpack, is_binary};
-use triptych_scene::{COMMON, COMMON_FILE, Role, Scene, Stage};
+use triptych_scene::{COMMON, COMMON_FILE, Program, Role, Scene, Stage};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
@@ -69,8 +70,19 @@ pub fn has_entry(text: &str) -> bool {
 }
 
 /// The first source with an entry point is the shader, unless it is the channel of another. The others are Common, or are there to be included.
-/// Common alone joins the scene that is shown.
+/// A vertex shader beside it makes a pair. Common alone joins the scene that is shown.
 fn opening(mut scenes: Vec<Scene>) -> Result<Action, String> {
+    let is_vertex = |scene: &Scene| scene.release.is_empty() && scene.main_file().is_vertex_shader();
+    let is_fragment = |scene: &Scene| {
+        let file = scene.main_file();
+        let is_whole = file.module.is_some() || has_entry(&file.text);
+        is_whole && !is_vertex(scene) && Stage::of_file_name(&file.name).is_none_or(|stage| stage == Stage::Fragment)
+    };
+    let vertex = scenes.iter().position(is_vertex).filter(|_| scenes.iter().any(is_fragment));
+    let vertex = vertex.map(|at| scenes.remove(at).main_file().clone());
+    if vertex.is_some() {
+        scenes.sort_by_key(|scene| !is_fragment(scene));
+    }
     let is_source = |scene: &Scene| scene.main_file().module.is_none() && scene.files.len() == 1;
     if scenes.len() > 1 && !scenes.iter().all(is_source) {
         return Err("only source files can be opened together".into());
@@ -95,6 +107,9 @@ fn opening(mut scenes: Vec<Scene>) -> Result<Action, String> {
     };
     let main = scenes.iter().map(Scene::main_file).position(|file| has_entry(&file.text) && !is_channel(file));
     let mut shader = scenes.remove(main.unwrap_or(0));
+    if let Some(vertex) = vertex {
+        shader.add_companion(0, vertex);
+    }
     common.map(|text| shader.set_common(text));
     for other in scenes {
         shader.files.extend(other.files.into_iter().map(|file| triptych_scene::File { role: Role::Include, ..file }));
@@ -102,7 +117,19 @@ fn opening(mut scenes: Vec<Scene>) -> Result<Action, String> {
     Ok(Action::Open(Box::new(shader)))
 }
 
-async fn read_all(files: Vec<File>, warnings: &mut Vec<String>) -> Result<Action, String> {
+/// A mesh goes to the shaders that come with it, or else to the listed pass.
+async fn read_all(files: Vec<File>, listed: Program, warnings: &mut Vec<String>) -> Result<Action, String> {
+    if !files.iter().any(is_mesh) {
+        return read_shaders(files, warnings).await;
+    }
+    let (mesh, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_mesh(file) || is_beside_mesh(file));
+    // The images and materials that come with a mesh are of no use to a shader that does not name them.
+    let files = Vec::from_iter(files.into_iter().filter(|file| !import::is_media(file)));
+    let opening = if files.is_empty() { None } else { Some(read_shaders(files, warnings).await?) };
+    crate::mesh::open(mesh, opening, listed).await.map_err(|why| format!("Nothing was opened: {why}"))?
+}
+
+async fn read_shaders(files: Vec<File>, warnings: &mut Vec<String>) -> Result<Action, String> {
     let has_source = !files.iter().all(import::is_media);
     let (media, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| has_source && import::is_media(file));
     let mut scenes = Vec::new();
@@ -126,7 +153,9 @@ on_first_use! {
     in more;
 
     async fn open_files<'a>(files: Vec<File>, present: &'a State, warnings: &'a mut Vec<String>) -> Result<Action, String> {
-        project::open(files, &present.scene, warnings, read_all).await
+        let listed = present.scene.program(present.pass);
+        let read = async move |files: Vec<File>, warnings: &mut Vec<String>| read_all(files, listed.clone(), warnings).await;
+        project::open(files, &present.scene, warnings, read).await
     }
 }
 

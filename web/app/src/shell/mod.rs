@@ -64,7 +64,7 @@ pub fn Playground(Props { kept }: &Props) -> Html {
                     <h1><span class="logo" />{"Triptych"}</h1>
                     {Button::worded(Icon::Examples, "Examples").on(set_on(&sheet, Some(Sheet::Examples)))}
                     <DraftsButton {kept} />
-                    {Button::worded(Icon::Open, "Open").hint("Open a shader, a .spv file, a listing, a scene or Shadertoy's JSON").on(commands.open.reform(drop))}
+                    {Button::worded(Icon::Open, "Open").hint("Open a shader or a pair of them, a mesh, a .spv file, a listing, a scene or Shadertoy's JSON").on(commands.open.reform(drop))}
                     {Button::worded(Icon::Save, "Save").hint("Save the file that the editor shows").on(commands.save.reform(drop))}
                     {files_input(&picker, None, open_file.clone())}
                     {spacer()}

@@ -44,7 +44,7 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
     let editable = editable && module.is_none();
     html! {
         <section class={classes!("pane", "source-pane", bench.build.is_broken().then_some("broken"))} aria-label="Source">
-            if !bare || bench.scene().files.len() > 1 {
+            if !bare || bench.scene().files.len() > 1 || bench.pass().is_on_mesh() {
                 <div class="bar">
                     <tabs::SourceTabs fixed={bare || module.is_some()} />
                     {spacer()}

@@ -51,12 +51,15 @@ fn choice<T: Copy + PartialEq + ToString + std::str::FromStr + 'static>(
 #[component]
 pub fn Reminder() -> Html {
     let bench = &use_bench();
-    let program = bench.build.is_broken().then(|| bench.program());
+    let program = bench.build.is_broken().then(|| bench.scene().program(bench.state.pass));
     let question = program.and_then(|fixed| {
         let mut program = fixed.clone();
         program.options.dialect = None;
         program.options.target = None;
-        program.shader.stage = None;
+        match &mut program.vertex {
+            Some(vertex) => vertex.options = program.options.clone(),
+            None => program.shader.stage = None,
+        }
         (program != fixed).then_some(Compile { program })
     });
     let inferred = use_answers(vec![Keyed { key: String::new(), question, delay_ms: TYPING_PAUSE_MS }]).remove(0);
@@ -98,7 +101,9 @@ pub fn OptionsBar(Props { open }: &Props) -> Html {
     html! {
         <div class="bar foot">
             {choice("Dialect", Dialect::ALL, |dialect| dialect.to_string(), dialect, set_dialect)}
-            {choice("Stage", Stage::ALL, |stage| stage.name().into(), stage, bench.on(Action::SetStage))}
+            if !bench.pass().is_on_mesh() {
+                {choice("Stage", Stage::ALL, |stage| stage.name().into(), stage, bench.on(Action::SetStage))}
+            }
             {choice("Target", targets, name_target, target, set_target)}
             {spacer()}
             {Button::icon(Icon::Terminal, "Defines and command line").pressed(has_more).on(set_on(open, true))}

@@ -53,7 +53,11 @@ pub fn list(bench: &Workbench, show_defines: Option<Callback<MouseEvent>>) -> Ht
 
 /// Names the passes whose errors are not in the list, because the listed pass has none.
 pub fn elsewhere(bench: &Workbench) -> Html {
-    let broken = bench.builds.iter().enumerate().filter(|(_, build)| build.is_broken() && !bench.build.is_broken());
+    let broken = bench
+        .builds
+        .iter()
+        .enumerate()
+        .filter(|(index, build)| *index != bench.state.pass && build.is_broken() && !bench.build.is_broken());
     let link = |(index, _): (usize, _)| {
         let open = bench.on(move |_| Action::Pass(PassAction::Open(index)));
         html!(<>{" "}{Button::link(bench.scene().passes[index].name.clone()).on(open)}</>)

@@ -26,12 +26,22 @@ enum Sheet {
 /// The only pass goes by the name of its file, so that someone who pastes a shader meets no passes.
 fn pass_tabs(bench: &Workbench) -> impl Iterator<Item = (Html, bool, Callback<MouseEvent>)> {
     let scene = bench.scene();
-    scene.passes.iter().enumerate().map(move |(index, pass)| {
-        let file = pass.shader().file;
-        let name = if scene.passes.len() > 1 { &pass.name } else { &scene.files[file as usize].name };
-        let is_open = index == bench.state.pass && file == scene.view.file;
-        let has_errors = bench.builds[index].has_errors_in(file, true);
-        (label(bench, name, has_errors), is_open, bench.on(move |_| Action::Pass(PassAction::Open(index))))
+    let stages = scene.passes.iter().enumerate().flat_map(|(index, pass)| {
+        let vertex = pass.vertex_shader().map(|vertex| (index, vertex.file, true));
+        vertex.into_iter().chain([(index, pass.shader().file, false)])
+    });
+    stages.map(move |(index, file, is_vertex)| {
+        let pass = &scene.passes[index];
+        let mut name = if scene.passes.len() > 1 { &pass.name } else { &scene.files[file as usize].name }.clone();
+        if pass.vertex_shader().is_some_and(|vertex| scene.passes.len() > 1 || vertex.file == pass.shader().file) {
+            name += if is_vertex { " (vertex)" } else { " (fragment)" };
+        }
+        let is_open = index == bench.state.pass && file == scene.view.file && is_vertex == bench.state.lists_vertex;
+        let open = bench.on(move |_| match is_vertex {
+            true => Action::Change(Box::new(move |state| state.open_vertex_shader(index))),
+            false => Action::Pass(PassAction::Open(index)),
+        });
+        (label(bench, &name, bench.builds[index].has_errors_in(file, true)), is_open, open)
     })
 }
 
