@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(&mesh, torus())?;
     let command = |words: &[&str]| {
         let mut command = Command::new(triptych);
-        command.args(words).args([vertex, fragment, "--mesh", &mesh, "--size", "800x600"]);
+        command.args(words).args([vertex, fragment]).args(["--mesh", &mesh, "--size", "800x600"]);
         command
     };
     let least = |words: &[&str]| {
