@@ -49,5 +49,7 @@ export interface Picture {
    * `Option<Vec<f64>>`, which is `None` for a discarded pixel.
    */
   readPixel(x: number, y: number): Promise<Uint8Array>;
+  /** Draws the last frame again, a pass at a time. `T` is a `Vec<triptych_backend::PassTime>`. */
+  passTimes(): Promise<Uint8Array>;
   free(): void;
 }

@@ -3,12 +3,14 @@
 //! The picture must be the defined one. So the GPU's frame is kept only if the GPU ran every pixel to its end, or if
 //! the CPU could not do so either.
 
+mod agreement;
 mod refusal;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use agreement::agree;
 pub use refusal::{Refusal, Remedy, sentence};
 
 /// How long a driver may take to build a shader before the CPU is given the picture.
@@ -24,6 +26,15 @@ pub struct Findings {
     pub all_discarded: bool,
     /// One of the pixels whose loops were cut short, counted from the top left.
     pub cut: Option<[u32; 2]>,
+}
+
+/// How long the GPU took to draw a pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PassTime {
+    pub pass: String,
+    pub milliseconds: f64,
+    /// Otherwise it is from the clock, and includes the wait for the GPU's report.
+    pub is_from_timestamps: bool,
 }
 
 /// The page or the command, with a shader and a frame to draw.

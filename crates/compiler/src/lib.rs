@@ -9,6 +9,8 @@ mod compile;
 mod emit;
 mod flags;
 mod infer;
+#[doc(hidden)]
+pub mod outline;
 mod preprocess;
 mod read;
 #[doc(hidden)]

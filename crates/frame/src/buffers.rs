@@ -72,6 +72,11 @@ impl<T> Buffers<T> {
         }
     }
 
+    /// Those of the passes, in their order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.passes.iter().map(|outputs| outputs.name.as_str())
+    }
+
     pub fn index_of(&self, name: &str) -> Option<usize> {
         self.passes.iter().position(|outputs| outputs.name == name)
     }

@@ -15,6 +15,7 @@ mod paint;
 mod pixel;
 mod player;
 mod probe;
+pub mod profile;
 mod shape;
 mod sharing;
 mod sweep;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use triptych_compiler::{DebugInfo, Dialect, Failure, Options, Severity, Source, Stage, Target};
+use triptych_scene::Scene;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -85,6 +86,17 @@ impl Case {
 
     pub fn with_text(&self, text: String) -> Case {
         Case { text, more: self.more.clone(), ..*self }
+    }
+
+    /// The shader as the reducer takes it.
+    pub fn scene(&self) -> Scene {
+        let mut scene = Scene::new("0", &self.text);
+        let pass = &mut scene.passes[0];
+        pass.set_stage(self.stage.suffix().parse().ok());
+        pass.options.dialect = self.dialect.name().parse().ok();
+        pass.options.target = Some(triptych_scene::Target { vulkan: self.target.vulkan, spirv: self.target.spirv });
+        pass.options.relaxed = self.relaxed;
+        scene
     }
 
     pub fn our_answer(&self) -> Answer {

@@ -1,14 +1,15 @@
 //! Compares the two compilers' answers, and shrinks a shader on which they differ.
 
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{Command, Stdio};
 
 use similar::TextDiff;
+use triptych_reduce::{Observed, Reducer};
 use triptych_spirv::listing;
 
 use crate::case::{Answer, Case};
 use crate::glslang::Glslang;
-use crate::mutate::pieces;
 
 pub enum Outcome {
     SameModule,
@@ -98,49 +99,15 @@ pub fn explain(case: &Case, glslang: &mut Glslang) -> String {
     }
 }
 
-/// Drops lines, and then tokens, for as long as the same difference stays.
+/// Reduces a shader for as long as the same difference stays.
 pub fn shrink(case: &Case, difference: &Difference, glslang: &mut Glslang) -> Case {
-    let mut differs = |text: String| matches!(compare(&case.with_text(text), true, glslang), Outcome::Differs(found) if found == *difference);
-    let mut text = case.text.clone();
-    loop {
-        let lines = drop_runs(text.split_inclusive('\n').collect(), &mut differs);
-        let shorter = drop_runs(pieces(&lines), &mut differs);
-        if shorter.len() == text.len() {
-            return case.with_text(text);
-        }
-        text = shorter;
-    }
-}
-
-/// Tries, at each part, to drop the runs that start there and leave the brackets balanced, the longest first.
-fn drop_runs(mut parts: Vec<&str>, differs: &mut dyn FnMut(String) -> bool) -> String {
-    const RUNS: usize = 4;
-    let balance =
-        |part: &str| part.matches(['(', '[', '{']).count() as isize - part.matches([')', ']', '}']).count() as isize;
-    let mut try_without = |parts: &mut Vec<&str>, dropped: &dyn Fn(usize) -> bool| {
-        let kept: Vec<_> = (0..parts.len()).filter(|&index| !dropped(index)).map(|index| parts[index]).collect();
-        let works = differs(kept.concat());
-        if works {
-            *parts = kept;
-        }
-        works
-    };
-    // Going backwards drops the uses of a name before its declaration.
-    for start in (0..parts.len()).rev() {
-        let mut depth = 0;
-        let depths = (start..parts.len()).map(|index| {
-            depth += balance(parts[index]);
-            (index, depth)
-        });
-        let ends = depths.take_while(|step| step.1 >= 0).filter(|step| step.1 == 0).take(RUNS);
-        let ends: Vec<usize> = ends.map(|step| step.0).collect();
-        if !ends.iter().rev().any(|&end| try_without(&mut parts, &|index| (start..=end).contains(&index))) {
-            // Unwraps `f(x)` or `if (c) { … }`.
-            _ = ends.iter().take(2).filter(|&&end| end > start + 1).any(|&end| {
-                let open = (start..end).find(|&index| balance(parts[index]) > 0).unwrap_or(start);
-                try_without(&mut parts, &|index| (start..=open).contains(&index) || index == end)
-            });
+    let mut reducer = Reducer::new(case.scene(), Observed::default());
+    // The reducer reads the shader with our front end, and the difference may be that this panics.
+    while let Ok(Some(candidate)) = catch_unwind(AssertUnwindSafe(|| reducer.candidate())) {
+        let smaller = case.with_text(candidate.main_file().text.clone());
+        if matches!(compare(&smaller, true, glslang), Outcome::Differs(found) if found == *difference) {
+            reducer.keep(candidate, Observed::default());
         }
     }
-    parts.concat()
+    case.with_text(reducer.best().main_file().text.clone())
 }

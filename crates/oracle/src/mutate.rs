@@ -23,7 +23,7 @@ const FAMILIES: &[&str] = &[
 ];
 
 /// Splits text into tokens, each with the space after it. A comment counts as space.
-pub fn pieces(text: &str) -> Vec<&str> {
+fn pieces(text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {

@@ -6,6 +6,7 @@ mod embedded;
 mod glsl;
 mod opened;
 mod options;
+pub mod outline;
 pub mod pair;
 mod validation;
 

@@ -9,6 +9,7 @@ use crate::resolve::Resolver;
 use crate::shader::BuildOnMesh;
 use crate::surface::Steps;
 use crate::textures::Textures;
+use crate::timer::{self, Timer};
 
 /// One triangle that covers the target.
 const COVER: &str = "@vertex fn main(@builtin(vertex_index) n: u32) -> @builtin(position) vec4f {
@@ -34,6 +35,7 @@ pub struct Gpu {
     pub adapter: wgpu::AdapterInfo,
     pub(crate) abilities: wgpu::DownlevelFlags,
     pub(crate) limits: wgpu::Limits,
+    pub(crate) timer: Timer,
     pub(crate) textures: Textures,
     /// It is set by [`Gpu::enable_meshes`].
     pub(crate) build_on_mesh: OnceCell<BuildOnMesh>,
@@ -60,7 +62,8 @@ impl Gpu {
             wgpu::Backend::BrowserWebGpu => browser_limits(adapter.limits()),
             _ => adapter.limits(),
         };
-        let required_features = adapter.features() & wgpu::Features::FLOAT32_FILTERABLE;
+        let required_features =
+            adapter.features() & (wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::TIMESTAMP_QUERY);
         let descriptor =
             wgpu::DeviceDescriptor { required_features, required_limits: limits.clone(), ..Default::default() };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|_| Error::NoAdapter)?;
@@ -70,6 +73,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
         Ok(Gpu {
             cover: module(&device, COVER),
+            timer: Timer::default(),
             abilities: adapter.get_downlevel_capabilities().flags,
             adapter: adapter.get_info(),
             textures: Textures::default(),
@@ -202,8 +206,13 @@ impl Gpu {
         };
         let color_attachments = &Vec::from_iter(targets.iter().map(attach));
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass =
-            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        let timestamps = self.timer.next_pair();
+        let timestamp_writes = timer::writes(&timestamps);
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments,
+            timestamp_writes,
+            ..Default::default()
+        });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
         pass.set_scissor_rect(area.corner[0], area.corner[1], area.size[0], area.size[1]);

@@ -21,6 +21,7 @@ mod stage;
 mod surface;
 mod target;
 mod textures;
+mod timer;
 
 pub use error::Error;
 pub use gpu::Gpu;

@@ -161,7 +161,7 @@ impl Shading {
             if rows.start == 0 {
                 self.shader.begin_frame(&self.gpu, &self.bound, frame, header);
             }
-            self.shader.run(&self.gpu, &self.bound, surfaces, shaded, rows);
+            self.gpu.timer.shading(|| self.shader.run(&self.gpu, &self.bound, surfaces, shaded, rows));
         };
         shaded.survey(&self.gpu, *look, shade).await
     }

@@ -14,6 +14,8 @@ mod listing;
 mod mesh;
 mod optimise;
 mod picture;
+mod profile;
+mod reduce;
 mod shadertoy;
 mod text;
 
@@ -28,6 +30,8 @@ pub use listing::*;
 pub use mesh::*;
 pub use optimise::*;
 pub use picture::*;
+pub use profile::*;
+pub use reduce::*;
 pub use shadertoy::*;
 pub use text::*;
 pub use triptych_backend::Refusal;
@@ -127,6 +131,8 @@ questions! {
     Interpreter: TraceInvocation -> Result<Trace, String>;
     Interpreter: SeekInvocation -> Snapshot;
     Interpreter: FindStep -> Option<([u32; 3], Option<u32>)>;
+    Interpreter: Count -> Result<Counted, String>;
+    Interpreter: Reduce -> Result<Reduced, String>;
     Interpreter: Finishes -> bool;
     Interpreter: Paint -> Result<Painted, Refusal>;
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use js_sys::{Function, Promise, Uint8Array};
 use serde::Serialize;
-use triptych_backend::{Findings, Refusal};
+use triptych_backend::{Findings, PassTime, Refusal};
 use triptych_frame::{Pass, Reached};
 use triptych_render::Error;
 use triptych_scene::{Buffer, Bytes, Storage};
@@ -41,6 +41,7 @@ enum Step {
     Buffer(String),
     BuffersReadBy(String),
     Thumbnail(String, [u32; 2]),
+    Time,
 }
 
 #[derive(Default)]
@@ -51,6 +52,14 @@ struct Report {
     buffers: Vec<Buffer>,
     storage: Option<[Vec<Storage>; 2]>,
     thumbnail: Vec<u8>,
+    times: Vec<PassTime>,
+}
+
+triptych_parts::on_first_use! {
+    in tools;
+    async fn time_passes<'a>(picture: &'a mut triptych_render::Picture) -> Result<Vec<PassTime>, Error> {
+        picture.time_passes().await
+    }
 }
 
 pub(crate) fn mismatch() -> Error {
@@ -144,6 +153,12 @@ impl Picture {
         answer(async move { read.await.map(|report| (report.buffers, report.storage)) })
     }
 
+    #[wasm_bindgen(js_name = passTimes)]
+    pub fn pass_times(&self) -> Promise {
+        let timed = self.0.clone().queue(Step::Time);
+        answer(async move { Ok(timed.await?.times) })
+    }
+
     pub fn thumbnail(&self, pass: String, width: u32, height: u32) -> Promise {
         let read = self.0.clone().queue(Step::Thumbnail(pass, [width, height]));
         answer(async move { Ok(read.await?.thumbnail) })
@@ -229,6 +244,7 @@ impl State {
                 built.restore(&frame).await?;
                 report.buffers.extend(built.picture.buffer(pass).await?);
             }
+            Step::Time => report.times = time_passes(&mut built.picture).await.unwrap_or(Ok(Vec::new()))?,
             Step::BuffersReadBy(pass) => {
                 built.restore(&frame).await?;
                 report.buffers = built.picture.buffers_read_by(pass).await?;

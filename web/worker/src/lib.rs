@@ -16,6 +16,8 @@ mod optimise;
 mod paint;
 mod parts;
 mod places;
+mod profile;
+mod reduce;
 mod reflect;
 mod rehearsal;
 mod shadertoy;
@@ -71,11 +73,13 @@ fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
     }
 }
 
-fn answer_modules(request: &[u8]) -> Result<Vec<u8>, JsError> {
+fn answer_tools(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match read(request) {
         Request::Compile(question) => reply(question, validate::open),
         Request::Optimise(question) => reply(question, optimise::optimise),
-        _ => Err(JsError::new("this question is not about an opened or an optimised module")),
+        Request::Count(question) => reply(question, profile::count),
+        Request::Reduce(question) => reply(question, reduce::reduce),
+        _ => Err(JsError::new("this question is not for one of the tools")),
     }
 }
 

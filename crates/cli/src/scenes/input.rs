@@ -4,7 +4,7 @@ use super::choices::{Choices, texels};
 use super::import;
 use super::kernel::{self, KernelArgs};
 use super::mesh::{self, MeshArgs};
-use super::opened::{Compiled, Opened};
+use super::opened::{Compiled, DEFAULT_SIZE, Opened};
 use crate::text::decode;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -109,7 +109,7 @@ impl SceneArgs {
             passes.push(Compiled { pass, source_map: built.source_map, vertex_source_map });
         }
         let shown = needed.iter().position(|index| *index == shown_pass).unwrap_or_default();
-        let size = scene.view.size.or_else(|| kernel::natural_size(&passes[shown].pass)).unwrap_or([512, 512]);
+        let size = scene.view.size.or_else(|| kernel::natural_size(&passes[shown].pass)).unwrap_or(DEFAULT_SIZE);
         let opened = Opened { size, scene, passes, shown, files };
         self.kernel.check(&opened)?;
         kernel::check_data(&opened)?;

@@ -48,7 +48,7 @@ pub struct Inspect {
     scene: SceneArgs,
 }
 
-fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
+pub fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
     let parse = |(x, y): (&str, &str)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]);
     text.split_once(',').and_then(parse).ok_or("expected a pixel such as 10,20")
 }
@@ -205,18 +205,6 @@ fn outputs_json(outputs: &[Output]) -> Json {
         .collect()
 }
 
-pub(super) fn kind_name(kind: FindingKind) -> &'static str {
-    match kind {
-        FindingKind::NotFinite => "not finite",
-        FindingKind::Undefined => "undefined",
-        FindingKind::Printed => "printed",
-        FindingKind::Race => "race",
-        FindingKind::Barrier => "barrier",
-        FindingKind::Unwritten => "unwritten",
-        FindingKind::OutOfBounds => "out of bounds",
-    }
-}
-
 impl Report<'_> {
     fn json(&self) -> Json {
         let value = |executed: &triptych_interp::Executed| {
@@ -244,7 +232,7 @@ impl Report<'_> {
                 "value": value.map(|channel| number(Scalar::F32, channel.to_bits().into())),
             })
         };
-        let finding = |&Finding { kind, instruction, ref message, .. }: &Finding| json!({ "kind": kind_name(kind), "message": message, "id": id(instruction), "place": place(instruction) });
+        let finding = |&Finding { kind, instruction, ref message, .. }: &Finding| json!({ "kind": kind.name(), "message": message, "id": id(instruction), "place": place(instruction) });
         let primitive = |Covering { primitive, instance, vertices, is_front, depth, .. }: &Covering| {
             let (vertices, weights): (Vec<u32>, Vec<f32>) = vertices.iter().copied().unzip();
             json!({ "index": primitive, "instance": instance, "vertices": vertices, "weights": weights, "front": is_front, "depth": depth })
@@ -336,7 +324,7 @@ impl Report<'_> {
     fn remarks(&self) -> String {
         let mut text = String::new();
         for Finding { kind, instruction, message, .. } in &self.trace.findings {
-            let message = format!("{}: {message}", kind_name(*kind));
+            let message = format!("{}: {message}", kind.name());
             _ = writeln!(text, "{}", self.locate(*instruction, &message));
         }
         text += &self.lookups();

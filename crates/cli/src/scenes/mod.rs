@@ -12,6 +12,8 @@ mod mesh;
 mod opened;
 mod optimise;
 mod output;
+mod profile;
+mod reduce;
 mod render;
 mod validate;
 
@@ -25,6 +27,8 @@ enum Command {
     Render(render::Render),
     Inspect(inspect::Inspect),
     Run(kernel::Run),
+    Profile(profile::Profile),
+    Reduce(reduce::Reduce),
     Link(link::Link),
     Validate(validate::Validate),
     Optimise(optimise::Optimise),
@@ -41,6 +45,8 @@ pub fn main() -> ExitCode {
         Command::Render(render) => render.run(),
         Command::Inspect(inspect) => inspect.run(),
         Command::Run(run) => run.run(),
+        Command::Profile(profile) => profile.run(),
+        Command::Reduce(reduce) => reduce.run(),
         Command::Link(link) => link.run(),
         Command::Validate(validate) => return validate.run().unwrap_or_else(fail),
         Command::Optimise(optimise) => optimise.run(),

@@ -6,6 +6,9 @@ use triptych_interp::{Error, Frame, Shader, Spirv};
 use triptych_pipeline::{Location, describe_location};
 use triptych_scene::{Buffer, Moment, Scene};
 
+/// The size of a scene that states none.
+pub const DEFAULT_SIZE: [u32; 2] = [512, 512];
+
 pub struct Opened {
     pub scene: Scene,
     /// Those that the shown pass needs, in their order.

@@ -166,7 +166,7 @@ static IS_WORD_BYTE: [bool; 256] = {
 
 /// The kind and length of the token that `bytes`, which is not empty, starts with.
 #[inline(never)]
-pub(crate) fn scan(bytes: &[u8]) -> (TokenKind, usize) {
+pub fn scan(bytes: &[u8]) -> (TokenKind, usize) {
     scan_inline(bytes)
 }
 

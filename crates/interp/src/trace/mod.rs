@@ -78,6 +78,20 @@ pub enum FindingKind {
     OutOfBounds,
 }
 
+impl FindingKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            FindingKind::NotFinite => "not finite",
+            FindingKind::Undefined => "undefined",
+            FindingKind::Printed => "printed",
+            FindingKind::Race => "race",
+            FindingKind::Barrier => "barrier",
+            FindingKind::Unwritten => "unwritten",
+            FindingKind::OutOfBounds => "out of bounds",
+        }
+    }
+}
+
 /// The state just after a step.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -6,6 +6,7 @@ mod kernels;
 mod memory;
 mod modules;
 mod pictures;
+mod profile;
 mod sizes;
 mod stepping;
 mod values;

@@ -84,7 +84,9 @@ impl Pipeline {
             let own = [(binding::JOB, &self.job), (binding::BUFFERS, &buffers.0), (binding::STATUS, &self.status.0)];
             let own = gpu.bind(&self.layout, own.map(|(at, buffer)| (at, buffer.as_entire_binding())));
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let mut pass = encoder.begin_compute_pass(&Default::default());
+            let timestamps = gpu.timer.shading(|| gpu.timer.next_pair());
+            let timestamp_writes = crate::timer::compute_writes(&timestamps);
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, inputs, &[]);
             pass.set_bind_group(1, &own, &[]);

@@ -108,7 +108,7 @@ impl BoundMesh for BoundPair {
     fn run(&self, gpu: &Gpu, groups: [wgpu::BindGroup; 2], into: &Shaded, area: Area) {
         let targets = self.targets(gpu, into.extent());
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = self.begin(&mut encoder, &targets, into, area.corner == [0; 2]);
+        let mut pass = self.begin(gpu, &mut encoder, &targets, into, area.corner == [0; 2]);
         let [width, height] = into.source.size;
         pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
         pass.set_scissor_rect(area.corner[0], area.corner[1], area.size[0], area.size[1]);
@@ -145,6 +145,7 @@ impl BoundPair {
     /// The first band of a frame clears the targets. A pixel that nothing covers counts as discarded.
     fn begin<'a>(
         &self,
+        gpu: &Gpu,
         encoder: &'a mut wgpu::CommandEncoder,
         targets: &Targets,
         into: &Shaded,
@@ -163,7 +164,9 @@ impl BoundPair {
             Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
         };
         let farthest = if self.pipelines.state.depth == Depth::Greater { 0.0 } else { 1.0 };
+        let timestamps = gpu.timer.next_pair();
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            timestamp_writes: crate::timer::writes(&timestamps),
             color_attachments: &[attach(views[0], 0), attach(views[1], status)],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &targets.depth.view,

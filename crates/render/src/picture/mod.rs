@@ -3,6 +3,7 @@
 mod kernels;
 mod read;
 mod run;
+mod time;
 
 use std::rc::Rc;
 

@@ -87,7 +87,7 @@ impl Picture {
         (0..self.stages.len()).filter(|index| runs(&self.stages[*index])).collect()
     }
 
-    async fn start_stage(&mut self, index: usize) -> Result<()> {
+    pub(super) async fn start_stage(&mut self, index: usize) -> Result<()> {
         let stage = &mut self.stages[index];
         let blanks = self.buffers.blanks(stage.inputs(), self.layout);
         stage.set_blanks(&self.gpu, blanks).await?;

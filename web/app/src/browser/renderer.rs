@@ -3,7 +3,7 @@
 use super::{glue, message_of};
 use js_sys::{Promise, Uint8Array};
 use serde::de::DeserializeOwned;
-use triptych_backend::{Findings, Refusal};
+use triptych_backend::{Findings, PassTime, Refusal};
 use triptych_frame::{Course, Pass, Reached};
 use triptych_protocol::{PassReading, decode, encode};
 use triptych_scene::{Buffer, Bytes, Texels, View};
@@ -37,6 +37,8 @@ extern "C" {
     fn start_buffers_read_by(this: &Picture, pass: &str) -> Promise;
     #[wasm_bindgen(method, js_name = thumbnail)]
     fn start_thumbnail(this: &Picture, pass: &str, width: u32, height: u32) -> Promise;
+    #[wasm_bindgen(method, js_name = passTimes)]
+    fn start_pass_times(this: &Picture) -> Promise;
     #[wasm_bindgen(method)]
     pub fn free(this: &Picture);
 }
@@ -85,6 +87,10 @@ impl Picture {
 
     pub async fn thumbnail(&self, pass: &str, [width, height]: [u32; 2]) -> Result<Vec<u8>, Refusal> {
         answer(self.start_thumbnail(pass, width, height)).await
+    }
+
+    pub async fn pass_times(&self) -> Result<Vec<PassTime>, Refusal> {
+        answer(self.start_pass_times()).await
     }
 
     /// Gives the findings of the last frame.

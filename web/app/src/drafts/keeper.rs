@@ -120,6 +120,13 @@ impl Keeper {
         }
     }
 
+    /// Makes the present scene a draft, although it may not have been edited.
+    pub fn keep(&mut self) {
+        self.present.is_draft = true;
+        self.unsaved = true;
+        self.save();
+    }
+
     pub fn save(&mut self) {
         if self.unsaved {
             self.record(false);

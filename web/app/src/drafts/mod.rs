@@ -108,7 +108,10 @@ fn use_saving(kept: &Shared<Kept>, bench: &Workbench, set_bad_link: UseStateSett
             None => kept.keeper.borrow_mut().shown(state.scene.clone()),
             Some(last) if last != state.opened => {
                 kept.save(&latest);
+                let keep = || state.is_result.then(|| kept.keeper.borrow_mut().keep());
+                keep();
                 kept.keeper.borrow_mut().opened(state.scene.clone());
+                keep();
                 set_bad_link.set(None);
             }
             Some(_) if kept.keeper.borrow_mut().changed(state) => kept.save(&latest),

@@ -2,7 +2,7 @@
 
 use super::{Drawing, Job, Playing, Probe, use_canvas};
 use crate::contexts::use_provided;
-use crate::model::{Workbench, use_bench};
+use crate::model::{Panel, Workbench, use_bench};
 use yew::html::ChildrenProps;
 use yew::prelude::*;
 
@@ -19,7 +19,9 @@ fn job_of(bench: &Workbench) -> Option<Job> {
     let is_playing = (bench.is_animated() || state.hunts_nan) && !state.scene.view.paused;
     let playing = is_playing.then(|| Playing { clock: state.clock.clone(), channels: state.channels.clone() });
     let is_kernel = bench.build.is_kernel();
-    let pixel = bench.pixel().filter(|_| !is_kernel);
+    // A profile needs what the pass has read, as the inspector does.
+    let is_profiled = state.panel == Panel::Profile && !is_playing && bench.set_reading.is_some();
+    let pixel = bench.pixel().or(is_profiled.then_some([0, 0])).filter(|_| !is_kernel);
     let is_probed =
         pixel.is_some() || state.scene.view.vertex.is_some() || is_kernel && state.wants_storage && !is_playing;
     let probe =

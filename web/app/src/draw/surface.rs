@@ -3,6 +3,7 @@
 use super::gpu::GpuShare;
 use crate::model::Frame;
 use std::cell::{Cell, RefCell};
+use triptych_backend::PassTime;
 use triptych_frame::Course;
 use triptych_protocol::THUMBNAIL_SIZE;
 use triptych_scene::Buffer;
@@ -49,6 +50,11 @@ impl Surface {
 
     pub(super) fn course(&self, frame: &Frame) -> Course {
         Course { revision: self.revision.get(), ..frame.course }
+    }
+
+    /// Draws the last frame again to time it. `None` unless the GPU draws it.
+    pub async fn pass_times(&self) -> Option<Vec<PassTime>> {
+        self.gpu.picture()?.pass_times().await.ok().filter(|times| !times.is_empty())
     }
 
     /// What a pass gave in the last frame, as 8-bit RGBA of [`THUMBNAIL_SIZE`].

@@ -5,7 +5,7 @@ mod panel;
 mod scopes;
 mod stepping;
 
-pub use panel::{InspectorPanel, details};
+pub use panel::{InspectorPanel, details, gpu_differs};
 pub use stepping::Move;
 
 use crate::model::{Action, Focus, Workbench};

@@ -4,20 +4,12 @@ use crate::draw::{Drawing, sentence, use_drawing};
 use crate::model::{Action, Workbench, use_bench};
 use crate::picture::Magnifier;
 use crate::widgets::{Button, Icon, NumberField, empty, muted, prose, section, swatch};
+use triptych_backend::agree;
 use triptych_protocol::{Finding, FindingKind, Scope, Trace};
 use triptych_scene::{Dialect, PassKind};
 use yew::prelude::*;
 
-/// What two right results may differ by, absolutely or relative to their size: two steps of an 8-bit colour.
-const TOLERANCE: f64 = 2.0 / 255.0;
 const MOST_FINDINGS: usize = 50;
-
-fn agree(gpu: &[f64], cpu: &[f64]) -> bool {
-    let close = |(a, b): (&f64, &f64)| {
-        a == b || (a.is_nan() && b.is_nan()) || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()).max(1.0)
-    };
-    gpu.is_empty() == cpu.is_empty() && gpu.iter().zip(cpu).all(close)
-}
 
 #[component]
 pub fn InspectorPanel() -> Html {
@@ -99,10 +91,8 @@ fn fact(name: &str, values: &[f64]) -> Html {
     html!(<><dt>{name}</dt><dd>if values.is_empty() { {"discarded"} } else { {swatch(values)}{numbers(values)} }</dd></>)
 }
 
-fn colours(bench: &Workbench, drawing: &Drawing, trace: &Trace) -> Html {
-    if trace.is_uncovered {
-        return muted("The mesh has no fragment at this pixel.");
-    }
+/// The shown output at the pixel, as the GPU has it and as the CPU has it.
+fn outputs<'a>(bench: &Workbench, drawing: &'a Drawing, trace: &'a Trace) -> [Option<&'a [f64]>; 2] {
     let shown = bench.output().map(|output| &output.name);
     let output = trace.outputs.iter().find(|output| Some(&output.name) == shown).or(trace.outputs.first());
     let cpu = output.map(|output| &output.numbers[..]).or(trace.discarded.then_some(&[][..]));
@@ -110,8 +100,21 @@ fn colours(bench: &Workbench, drawing: &Drawing, trace: &Trace) -> Html {
     let gpu = probed.filter(|_| bench.scene().view.drawn_id.is_none() && bench.output().is_some());
     // What the GPU holds is then a blend, and not this fragment's own value.
     let gpu = gpu.filter(|_| !bench.pass().is_on_mesh() || bench.pass().draw.blend == triptych_scene::Blend::Off);
-    let gpu = gpu.map(|gpu| &gpu[..gpu.len().min(output.map_or(4, |output| output.numbers.len()))]);
-    let differ = bench.trace.fresh && drawing.settled && gpu.zip(cpu).is_some_and(|(gpu, cpu)| !agree(gpu, cpu));
+    [gpu.map(|gpu| &gpu[..gpu.len().min(output.map_or(4, |output| output.numbers.len()))]), cpu]
+}
+
+/// Whether the GPU and the CPU are known to differ at the inspected pixel.
+pub fn gpu_differs(bench: &Workbench, drawing: &Drawing) -> bool {
+    let trace = bench.trace().filter(|trace| !trace.is_uncovered && bench.trace.fresh && drawing.settled);
+    matches!(trace.map(|trace| outputs(bench, drawing, trace)), Some([Some(gpu), Some(cpu)]) if !agree(gpu, cpu))
+}
+
+fn colours(bench: &Workbench, drawing: &Drawing, trace: &Trace) -> Html {
+    if trace.is_uncovered {
+        return muted("The mesh has no fragment at this pixel.");
+    }
+    let [gpu, cpu] = outputs(bench, drawing, trace);
+    let differ = gpu_differs(bench, drawing);
     let cause = if trace.findings.iter().any(|finding| finding.kind != FindingKind::Printed) {
         "This pixel meets an undefined or non-finite value, and a GPU may then give anything."
     } else {
@@ -165,19 +168,10 @@ fn variables(bench: &Workbench, scope: &Scope) -> Html {
 
 #[cfg(test)]
 mod tests {
-    use super::{agree, numbers};
+    use super::numbers;
 
     #[test]
     fn small_numbers_keep_their_digits() {
         assert_eq!(numbers(&[0.0, 0.000_123_45, -2e-9, 0.21875]), "0, 1.23e-4, -2.00e-9, 0.219");
-    }
-
-    #[test]
-    fn results_agree_within_rounding() {
-        assert!(agree(&[0.5, 1000.0, f64::NAN, f64::INFINITY], &[0.503, 1002.0, f64::NAN, f64::INFINITY]));
-        assert!(!agree(&[0.5], &[0.52]));
-        assert!(!agree(&[0.0], &[f64::NAN]));
-        assert!(!agree(&[1.0], &[f64::INFINITY]));
-        assert!(!agree(&[], &[0.0]));
     }
 }

@@ -23,6 +23,6 @@ pub use loss::Loss;
 pub use marks::follow_edit;
 pub use passes::PassAction;
 pub use shared::Shared;
-pub use state::{Action, Dispatch, Panel, State, Tab};
+pub use state::{Action, Dispatch, LineShare, Panel, State, Tab};
 pub use texels::decode;
 pub use workbench::{Workbench, use_bench, use_workbench};

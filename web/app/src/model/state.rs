@@ -50,6 +50,16 @@ pub enum Panel {
     Inputs,
     Inspector,
     Compare,
+    Profile,
+}
+
+/// What the gutter says of a source line while a profile is shown.
+#[derive(Clone)]
+pub struct LineShare {
+    pub file: u32,
+    pub line: u32,
+    pub class: &'static str,
+    pub text: String,
 }
 
 #[derive(Clone, Default)]
@@ -84,6 +94,9 @@ pub struct State {
     pub panel: Panel,
     /// Whether the listed kernel's buffers are to be read back.
     pub wants_storage: bool,
+    pub shares: Rc<Vec<LineShare>>,
+    /// Whether this scene was made of the one before, so that both are kept as drafts.
+    pub is_result: bool,
     /// What can be undone, the latest last.
     pub losses: Vec<Shared<Loss>>,
     /// The scene as it was just before an action last took something from it. That is kept as a draft of its own.
@@ -92,6 +105,8 @@ pub struct State {
 
 pub enum Action {
     Open(Box<Scene>),
+    /// Opens a scene that was made of the present one.
+    OpenResult(Box<Scene>),
 
     Edit(String),
     ShowFile(u32),
@@ -121,6 +136,7 @@ pub enum Action {
     Jump(Place),
     ShowTab(Tab),
     ShowPanel(Panel),
+    ShowShares(Vec<LineShare>),
 
     SetValue(String, Option<Vec<Number>>),
     SetTexture(String, Texture),
@@ -402,6 +418,10 @@ impl State {
                 *self =
                     State { opened: self.opened + 1, fitted: self.fitted, visible: self.visible, ..State::new(*scene) };
             }
+            Action::OpenResult(scene) => {
+                self.perform(Action::Open(scene));
+                self.is_result = true;
+            }
             Action::Edit(text) => self.edit(text),
             Action::ShowFile(file) => self.show_file(file),
             Action::AddFile(name) => {
@@ -443,6 +463,7 @@ impl State {
             }
             Action::ShowTab(tab) => self.view().tab = tab.stored(),
             Action::ShowPanel(panel) => self.panel = panel,
+            Action::ShowShares(shares) => self.shares = Rc::new(shares),
 
             Action::SetValue(path, Some(value)) => drop(self.scene().values.insert(path, value)),
             Action::SetValue(path, None) => drop(self.scene().values.remove(&path)),

@@ -21,8 +21,12 @@ use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Icon, badge, spacer, tabs};
 use yew::prelude::*;
 
-const PANELS: [(Panel, &str); 3] =
-    [(Panel::Inputs, "Inputs"), (Panel::Inspector, "Inspector"), (Panel::Compare, "Compare")];
+const PANELS: [(Panel, &str); 4] = [
+    (Panel::Inputs, "Inputs"),
+    (Panel::Inspector, "Inspector"),
+    (Panel::Compare, "Compare"),
+    (Panel::Profile, "Profile"),
+];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -55,6 +59,7 @@ pub fn PicturePane(&Props { bare }: &Props) -> Html {
                         Panel::Inspector if bench.build.is_kernel() => crate::kernel::inspector(),
                         Panel::Inspector => inspector_panel(),
                         Panel::Compare => compare_panel(),
+                        Panel::Profile => profile_panel(),
                     }}
                 </div>
             }
@@ -120,4 +125,9 @@ view_on_first_use! {
     fn pass_bar() -> Html {
         html!(<passes::PassBar />)
     }
+}
+
+view_on_first_use! {
+    in tools;
+    fn profile_panel() -> Html { html!(<crate::profile::ProfilePanel />) }
 }

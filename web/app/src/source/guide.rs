@@ -72,7 +72,12 @@ fn first_line(range: Range) -> Range {
 impl Guide for SourceGuide {
     fn paint(&self, lines: RangeInclusive<u32>) -> Vec<Paint> {
         let bench = &self.bench;
-        let mut paints = Vec::new();
+        let shares = bench.state.shares.iter().filter(|share| share.file == self.file && lines.contains(&share.line));
+        let mut paints = Vec::from_iter(shares.map(|share| Paint::Note {
+            line: share.line,
+            class: share.class,
+            text: share.text.clone(),
+        }));
         self.paint_values(&lines, &mut paints);
         for line in lines.clone() {
             if bench.is_highlighted(Place { file: self.file, range: Range::in_line(line, 0, 0) }) {

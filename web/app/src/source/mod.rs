@@ -12,9 +12,9 @@ mod tabs;
 
 use crate::code::{CodeHandle, CodeView, Guide, Language};
 use crate::draw::use_drawing;
-use crate::model::{Action, Focus, Focused, Loss, Shared, Workbench, use_bench, use_focus};
+use crate::model::{Action, Focus, Focused, Loss, Panel, Shared, Workbench, use_bench, use_focus};
 use crate::undo;
-use crate::widgets::{Button, Icon, count, empty, set_on, spacer};
+use crate::widgets::{Button, Icon, count, empty, set_on, spacer, view_on_first_use};
 use gloo::timers::callback::Timeout;
 use std::rc::Rc;
 use triptych_protocol::Position;
@@ -38,16 +38,21 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
     let bench = &use_bench();
     let handle = (*use_memo((), |()| CodeHandle::default())).clone();
     let shows_options = use_state(|| false);
+    let reducing = use_state(|| false);
+    let profiled = (bench.state.panel == Panel::Profile).then_some("profiled");
     let shader = &bench.scene().files[bench.pass().shader().file as usize];
     let module = &shader.module;
     let bare_module = bench.file().module.as_ref().filter(|_| bench.file().text.is_empty());
     let editable = editable && module.is_none();
     html! {
-        <section class={classes!("pane", "source-pane", bench.build.is_broken().then_some("broken"))} aria-label="Source">
+        <section class={classes!("pane", "source-pane", bench.build.is_broken().then_some("broken"), profiled)} aria-label="Source">
             if !bare || bench.scene().files.len() > 1 || bench.pass().is_on_mesh() {
                 <div class="bar">
                     <tabs::SourceTabs fixed={bare || module.is_some()} />
                     {spacer()}
+                    if !bare {
+                        {Button::icon(Icon::Reduce, "Reduce").hint("Reduce: shrink the shader to a small repro").on(set_on(&reducing, true))}
+                    }
                     if bare_module.is_none() {
                         {Button::icon(Icon::Search, "Search the source").on(handle.command("search"))}
                     }
@@ -72,8 +77,14 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
             } else if !shader.text.is_empty() && !bare {
                 {embedded(bench)}
             }
+            if *reducing { {reduce_dialog(set_on(&reducing, false))} }
         </section>
     }
+}
+
+view_on_first_use! {
+    in tools;
+    fn reduce_dialog(onclose: Callback<()>) -> Html { html!(<crate::reduce::ReduceDialog {onclose} />) }
 }
 
 #[derive(PartialEq, Properties)]

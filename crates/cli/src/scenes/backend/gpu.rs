@@ -5,7 +5,7 @@ use super::{Runner, Stop};
 use crate::scenes::choices::live_frames;
 use crate::scenes::opened::{Opened, Pixel};
 use std::time::Duration;
-use triptych_backend::{ENDLESS_LOOP, Findings, Host, Refusal, try_gpu};
+use triptych_backend::{ENDLESS_LOOP, Findings, Host, PassTime, Refusal, try_gpu};
 use triptych_frame::{Fault, Layout, Pass, needs_aside};
 use triptych_interp::{Spirv, is_kernel};
 use triptych_lower::{Options, Program, lower_specialized};
@@ -63,7 +63,7 @@ fn in_no_pass(refusal: Refusal) -> Stop {
 }
 
 /// `view` is given for the pass that it shows.
-fn lower(pass: &Pass<Spirv>, view: Option<&View>) -> Result<Pass<Program>, Stop> {
+pub(super) fn lower(pass: &Pass<Spirv>, view: Option<&View>) -> Result<Pass<Program>, Stop> {
     let lower = |show| {
         let program = match &pass.inputs.mesh {
             Some(mesh) => {
@@ -131,6 +131,13 @@ impl Runner for OnGpu<'_> {
     fn storage(&mut self, pass: &str) -> Result<Option<[Vec<Storage>; 2]>, Stop> {
         match self.ask(&Order::Storage(pass.into())).map_err(in_no_pass)? {
             Reply::Storage(storage) => Ok(storage),
+            reply => Err(Stop::Refused(reply.into_fault())),
+        }
+    }
+
+    fn pass_times(&mut self) -> Result<Vec<PassTime>, Stop> {
+        match self.ask(&Order::Times).map_err(in_no_pass)? {
+            Reply::Times(times) => Ok(times),
             reply => Err(Stop::Refused(reply.into_fault())),
         }
     }

@@ -2,14 +2,16 @@
 
 mod cpu;
 mod gpu;
+mod prober;
 mod process;
 
+pub use prober::Prober;
 pub use process::{GPU_PROCESS, serve};
 
 use super::opened::Opened;
 use cpu::OnCpu;
 use gpu::OnGpu;
-use triptych_backend::{Refusal, Remedy};
+use triptych_backend::{PassTime, Refusal, Remedy};
 use triptych_frame::{Fault, Pass};
 use triptych_interp::Spirv;
 use triptych_scene::{Buffer, Storage, View};
@@ -56,6 +58,11 @@ pub trait Runner {
 
     /// What a kernel started from, and what it left.
     fn storage(&mut self, pass: &str) -> Result<Option<[Vec<Storage>; 2]>, Stop>;
+
+    /// Draws the last frame again, and gives the time of each pass. Only a GPU's times say anything.
+    fn pass_times(&mut self) -> Result<Vec<PassTime>, Stop> {
+        Ok(Vec::new())
+    }
 
     /// The warnings and notes about what it has drawn.
     fn remarks(&self) -> Vec<String>;

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
-use triptych_backend::{Findings, Refusal};
+use triptych_backend::{Findings, PassTime, Refusal};
 use triptych_frame::{Fault, Pass, Spot};
 use triptych_lower::Program;
 use triptych_render::{Error, Gpu, Picture};
@@ -32,6 +32,9 @@ pub enum Order {
         live: Vec<Texels>,
     },
     Pixels,
+    /// The shown output at a pixel.
+    Value([u32; 2]),
+    Times,
     Buffer(String),
     BuffersReadBy(String),
     Storage(String),
@@ -43,6 +46,8 @@ pub enum Reply {
     /// With where a loop was cut.
     Drawn(Findings, Option<Spot>),
     Pixels(Bytes),
+    Value(Option<Vec<f64>>),
+    Times(Vec<PassTime>),
     Buffers(Vec<Buffer>),
     Storage(Option<[Vec<Storage>; 2]>),
     Refused(Fault<Refusal>),
@@ -178,6 +183,8 @@ async fn obey(picture: &mut Picture, order: Order) -> Result<Reply, Fault<Error>
             picture.draw(size, &view).await.map(|findings| Reply::Drawn(findings, picture.cut()))
         }
         Order::Pixels => picture.pixels().await.map(|pixels| Reply::Pixels(pixels.into_flattened().into())),
+        Order::Value(pixel) => picture.value(pixel).await.map(Reply::Value),
+        Order::Times => picture.time_passes().await.map(Reply::Times),
         Order::Buffer(pass) => picture.buffer(&pass).await.map(|buffer| Reply::Buffers(Vec::from_iter(buffer))),
         Order::BuffersReadBy(pass) => picture.buffers_read_by(&pass).await.map(Reply::Buffers),
         Order::Storage(pass) => picture.storage(&pass).await.map(Reply::Storage),

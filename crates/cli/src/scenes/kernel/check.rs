@@ -116,7 +116,7 @@ impl<'a> Checked<'a> {
         self.kernel.hazards().iter().map(move |Hazard { kind, message, accesses, times }| {
             let access = |access: &Access| json!({ "invocation": access.invocation, "writes": access.is_write, "place": place(access) });
             json!({
-                "kind": crate::scenes::inspect::kind_name(*kind),
+                "kind": kind.name(),
                 "message": message,
                 "place": accesses.last().and_then(place),
                 "accesses": Json::from_iter(accesses.iter().map(access)),

@@ -1,6 +1,6 @@
 //! What `render` writes, as the name of OUT chooses.
 
-mod file;
+pub mod file;
 mod numbered;
 
 use super::opened::Opened;
@@ -38,7 +38,7 @@ pub fn is_sound(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"))
 }
 
-fn cannot_write(path: &Path, why: impl Display) -> String {
+pub fn cannot_write(path: &Path, why: impl Display) -> String {
     format!("cannot write {}: {why}", path.display())
 }
 
