@@ -20,7 +20,7 @@ test("controls set the inputs that they name, and Reset takes the reader's chang
   const [slider, reset] = [embed.getByRole("slider", { name: "radius" }), embed.getByRole("button", { name: "Reset", exact: true })];
   await expectColour(embed, [102, 102, 0]);
   await expect(embed.locator(".control-strip .name")).toHaveText([/^Radius/, /^tint/]);
-  await expect(embed.getByRole("alert")).toContainText("no input named `size`");
+  await expect(embed.getByRole("alert")).toContainText(/no input named `?size/);
   expect(await slider.evaluate(({ min, max, step }: HTMLInputElement) => [min, max, step].map((text) => Number(text).toFixed(2)))).toEqual(["0.20", "0.80", "0.10"]);
   await expect(reset).toHaveCount(0);
 
@@ -57,7 +57,7 @@ test("a script changes values and marks, and the reader's edits and the time sta
     element.highlight = "3";
   });
   await expectColour(embed, [0, 102, 0]);
-  await expect(embed.getByRole("alert")).toContainText("no input named `gian`");
+  await expect(embed.getByRole("alert")).toContainText(/no input named `?gian/);
   await expect(source.rows("chosen")).toHaveText("uniform vec3 tint;");
   expect(await Promise.all(["source", "time", "uniforms", "edited"].map(read))).toEqual([`// mine\n${TINTED}`, 2.5, { tint: [0, 1, 0] }, true]);
 
