@@ -51,7 +51,7 @@ test("buffers are tables of the chosen data, whose cells lead to their writers a
   await expect(play.listing.rows("current")).toContainText("Store");
   await expect(variable(play, "value")).toHaveText("3");
   await play.button("First step").click();
-  await expect(variable(play, "value")).not.toHaveText("3");
+  await expect(variable(play, "value")).toHaveCount(0);
 });
 
 test("a written image is the picture, keeps its state, and leads from a pixel to its writer", async ({ play, page }) => {
