@@ -59,11 +59,11 @@ fn compile_file(path: &Path, flags: &str) -> Result<Specimen> {
 pub fn compile(name: &str, text: &str, stage: Stage, flags: &str) -> Result<Specimen> {
     let mut options = Options::default();
     let mut target = Target::vulkan(0);
-    options.dialect = Some(Dialect::Vulkan);
     options.auto_map_locations = true;
     options.auto_map_bindings = true;
     for flag in flags.split_whitespace() {
         match flag.as_bytes() {
+            b"-V" => options.dialect = Some(Dialect::Vulkan),
             b"-G" => options.dialect = Some(Dialect::OpenGl),
             b"-R" => options.relaxed = true,
             [start @ .., minor] if start == b"vulkan1." => target = Target::vulkan(minor - b'0'),

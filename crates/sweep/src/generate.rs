@@ -82,7 +82,7 @@ struct Generator {
 }
 
 pub fn specimen(seed: u64) -> Result<Specimen> {
-    let flags = ["--target-env vulkan1.0", "--target-env vulkan1.3"][(seed % 2) as usize];
+    let flags = ["-V --target-env vulkan1.0", "-V --target-env vulkan1.3"][(seed % 2) as usize];
     corpus::compile(&format!("seed {seed}"), &shader(seed), Stage::Fragment, flags)
 }
 

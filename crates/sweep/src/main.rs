@@ -5,6 +5,7 @@ mod corpus;
 mod differences;
 mod generate;
 mod mutate;
+mod observe;
 mod results;
 mod spirv_val;
 mod verdicts;

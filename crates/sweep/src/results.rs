@@ -1,16 +1,10 @@
 //! Optimising must leave a module valid, and must not change what it computes.
 
-use triptych_interp::{FindingKind, Frame, Shader, Trace};
-use triptych_scene::{Inputs, Moment};
-
 use crate::Result;
 use crate::corpus::Specimen;
 use crate::differences::{Differences, Showing};
+use crate::observe::observe;
 use crate::spirv_val::{SpirvVal, Verdict};
-
-const SIZE: [u32; 2] = [32, 32];
-/// Two corners, and each place in a quad.
-const PIXELS: [[u32; 2]; 4] = [[0, 0], [31, 31], [5, 22], [18, 9]];
 
 /// A module that its own environment refuses is held to the rules of SPIR-V alone, and left out if it breaks those.
 pub fn sweep(title: &str, specimens: &[Specimen], peer: &mut SpirvVal, showing: &Showing) -> Result<bool> {
@@ -53,40 +47,18 @@ pub fn sweep(title: &str, specimens: &[Specimen], peer: &mut SpirvVal, showing: 
     Ok(count == 0)
 }
 
-fn shader(specimen: &Specimen) -> std::result::Result<Shader, String> {
-    let mut shader = Shader::new(&specimen.words, &Inputs::default()).map_err(|error| error.message)?;
-    // Some shaders loop for ever.
-    shader.step_budget = 50_000;
-    shader.zeroed_globals = true;
-    Ok(shader)
-}
-
-/// Says whether the interpreter could run the module, and found a pixel that ends and meets nothing undefined.
+/// Says whether the interpreter could run the module, and saw anything that is defined.
 fn compare(before: &Specimen, after: &Specimen) -> std::result::Result<bool, String> {
-    let Ok(original) = shader(before) else { return Ok(false) };
-    let optimised = shader(after)?;
-    let frame = Frame { size: SIZE, moment: Moment::default() };
-    let mut was_run = false;
-    for pixel in PIXELS {
-        let (expected, _) = original.trace(&frame, pixel);
-        if expected.cut_short.is_some()
-            || expected.findings.iter().any(|finding| finding.kind == FindingKind::Undefined)
-        {
-            continue;
+    let Ok(expected) = observe(&before.words) else { return Ok(false) };
+    let actual = observe(&after.words).map_err(|error| error.to_string())?;
+    let mut was_seen = false;
+    // A buffer that is no longer used is not there afterwards.
+    for (place, actual) in actual {
+        let Some(expected) = expected.get(&place).filter(|expected| expected.is_defined) else { continue };
+        if expected.seen != actual.seen {
+            return Err(format!("at {place}: {} became {}", expected.seen, actual.seen));
         }
-        let (expected, actual) = (observed(&expected), observed(&optimised.trace(&frame, pixel).0));
-        if expected != actual {
-            return Err(format!("at {pixel:?}: {expected} became {actual}"));
-        }
-        was_run = true;
+        was_seen = true;
     }
-    Ok(was_run)
-}
-
-/// As text, in which every NaN is the same and the two zeros are not.
-fn observed(trace: &Trace) -> String {
-    let outputs = Vec::from_iter(trace.outputs.iter().map(|output| &output.numbers));
-    let printed =
-        Vec::from_iter(trace.findings.iter().filter(|it| it.kind == FindingKind::Printed).map(|it| &it.message));
-    format!("{outputs:?}, printing {printed:?}, discarded: {}", trace.discarded)
+    Ok(was_seen)
 }
