@@ -66,7 +66,9 @@ fn is_defined(trace: &Trace) -> bool {
 }
 
 fn of_trace(trace: &Trace) -> Observation {
-    let outputs = Vec::from_iter(trace.outputs.iter().map(|output| &output.numbers));
+    // A vertex's trace leaves out an output that the code does not name. Such an output holds zeros.
+    let written = trace.outputs.iter().filter(|output| output.numbers.iter().any(|number| number.to_bits() != 0));
+    let outputs = Vec::from_iter(written.map(|output| (&output.name, &output.numbers)));
     let printed =
         Vec::from_iter(trace.findings.iter().filter(|it| it.kind == FindingKind::Printed).map(|it| &it.message));
     Observation {
