@@ -69,6 +69,8 @@ pub fn SourcePane(&Props { editable, bare }: &Props) -> Html {
             if !bare { {problems::misplaced(bench)} }
             if !bare { {undo::offer(bench, Loss::is_of_source)} }
             if !bare { <options::Reminder /> }
+            // A component that shows nothing finds its place by the next node, so that node must be one that stays.
+            {""}
             if !bare { {channels::strip(bench)} }
             if bench.is_listing() && !bare {
                 <div class="bar foot"><span class="clipped">{"Read as a listing, and assembled"}</span></div>
