@@ -36,6 +36,9 @@ impl Emitter<'_> {
         if is_number && !is_non_uniform && place.is_whole_variable() {
             return self.load_pointer(place.base, place, relaxed);
         }
+        if place.heap.is_some() {
+            self.enter_buffer(place, expr.ty);
+        }
         let ty = self.place_type(place);
         self.absorb_component(place);
         let mut value = if !place.is_value {

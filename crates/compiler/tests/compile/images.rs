@@ -25,7 +25,7 @@ fn a_footprint_goes_into_its_struct() {
         uniform sampler3D volume;
         out uvec3 anchor;
         void main() {
-            gl_TextureFootprint3DNV footprint;
+            gl_TextureFootprint3DNV footprint = gl_TextureFootprint3DNV(uvec3(0), uvec3(0), uvec2(0), 0, 0);
             if (textureFootprintClampNV(volume, vec3(1), 2.0, 3, true, footprint, 0.5)) anchor = footprint.anchor;
         }";
     agrees(Fragment, &requiring("NV_shader_texture_footprint", text));

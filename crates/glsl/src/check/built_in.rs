@@ -226,7 +226,7 @@ impl Checker<'_> {
                 }
             });
         let ty = Ty::Struct(self.program.types.add_struct(Some(name), members.into(), span));
-        self.built_ins.insert(name, Symbol::Type(ty));
+        self.scopes.insert(name, Symbol::Type(ty), span);
         ty
     }
 

@@ -90,8 +90,7 @@ impl Checker<'_> {
     }
 
     fn named_type(&mut self, name: Ident) -> Ty {
-        let built_in = || self.built_ins.get(&name.name).copied().filter(|symbol| matches!(symbol, Symbol::Type(_)));
-        match self.scopes.get(name.name).map(|entry| entry.symbol).or_else(built_in) {
+        match self.scopes.get(name.name).map(|entry| entry.symbol) {
             Some(Symbol::Type(ty)) => return ty,
             Some(Symbol::Variable(variable)) if self.program.variables[variable].ty == Ty::Error => {}
             Some(_) => _ = self.error(name.span(), format!("'{}' is not a type", self.text(name.name))),
