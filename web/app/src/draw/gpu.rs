@@ -1,7 +1,7 @@
 use super::play::{Painter, Play};
 use super::{Drawn, Outcome, canvas};
 use crate::browser::renderer::{self, Picture};
-use crate::browser::worker::ask;
+use crate::browser::worker::later;
 use crate::model::{Frame, Ready, inspection};
 use futures::future::{Either, select};
 use gloo::timers::future::sleep;
@@ -141,7 +141,7 @@ impl GpuPainter<'_> {
         let Code { words, zeroed_globals } = pass.program.code.clone();
         let view = View { moment: self.reached.moment, ..View::default() };
         let run = Run { words, zeroed_globals, inputs, view, size: frame.size };
-        ask(Finishes(inspection(pass.kind, run, pixel))).await.ok()
+        later::finishes(Finishes(inspection(pass.kind, run, pixel))).await.ok()
     }
 }
 

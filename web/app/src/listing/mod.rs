@@ -5,7 +5,7 @@ mod following;
 mod guide;
 mod status;
 
-use crate::browser::worker::use_answer;
+use crate::browser::worker::{later, use_answer, use_answer_by};
 use crate::code::{CodeHandle, CodeView, Guide, Language, Silent};
 use crate::inspector;
 use crate::model::{Action, Tab, Workbench, use_bench, use_focus};
@@ -139,9 +139,10 @@ fn absence(bench: &Workbench, tab: Tab) -> Html {
 #[hook]
 fn use_rows(bench: &Workbench, tab: Tab) -> Option<Rows> {
     let words = |wanted| bench.module().filter(|_| tab == wanted).map(|module| module.words.clone());
-    let assembly = use_answer(words(Tab::Assembly).map(|words| Disassemble { words }));
+    let assembly = use_answer_by(later::disassemble, words(Tab::Assembly).map(|words| Disassemble { words }));
     let before = bench.pinned.module.as_ref().map(|module| module.words.clone());
-    let comparison = use_answer(before.zip(words(Tab::Diff)).map(|(before, after)| Compare { before, after }));
+    let comparison =
+        use_answer_by(later::compare, before.zip(words(Tab::Diff)).map(|(before, after)| Compare { before, after }));
     match tab {
         Tab::Listing => match bench.build.validation().and_then(|validation| validation.refused.clone()) {
             Some(refused) => Some(Rows::Invalid(refused.into())),

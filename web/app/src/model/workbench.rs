@@ -4,7 +4,7 @@ use super::build::fix_options;
 use super::frame::{any_drawn, drawn_builds};
 use super::state::State;
 use super::{Action, Build, Dispatch, Focus, Frame, Link, Reading, Shared, Tab, inspection, use_builds};
-use crate::browser::worker::{Answer, use_answer};
+use crate::browser::worker::{Answer, later, use_answer_by};
 use crate::channels::{use_playing, use_stand_ins};
 use crate::contexts::use_provided;
 use std::rc::Rc;
@@ -80,19 +80,23 @@ where
     });
     inspect.iter_mut().for_each(|inspect| inspect.run.view.vertex = scene.view.vertex);
     let inspected = inspect.as_ref().map(|inspect| inspect.run.clone());
-    let trace = use_answer(inspect.clone());
+    let trace = use_answer_by(later::inspect, inspect.clone());
     let resting_step = resting_step(&builds[state.pass], &trace).filter(|_| !state.lists_vertex);
-    let snapshot = use_answer(inspect.map(|inspect| Seek { inspect, step: scene.view.step.or(resting_step) }));
+    let snapshot =
+        use_answer_by(later::seek, inspect.map(|inspect| Seek { inspect, step: scene.view.step.or(resting_step) }));
 
     let invocation = use_state_eq(Default::default);
     let (trace, snapshot) = if is_kernel { Clone::clone(&*invocation) } else { (trace, snapshot) };
     let build = &builds[state.pass];
     let listed = if state.lists_vertex { &build.vertex_module } else { &build.module };
     let to_optimise = listed.as_ref().filter(|_| Tab::of(scene) == Tab::Optimised);
-    let optimised = use_answer(to_optimise.map(|module| Optimise {
-        words: module.words.clone(),
-        places: module.instructions.iter().map(|instruction| instruction.origin).collect(),
-    }));
+    let optimised = use_answer_by(
+        later::optimise,
+        to_optimise.map(|module| Optimise {
+            words: module.words.clone(),
+            places: module.instructions.iter().map(|instruction| instruction.origin).collect(),
+        }),
+    );
 
     let canvas = use_node_ref();
     // The same workbench is given again until one of its parts has changed.

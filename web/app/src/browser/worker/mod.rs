@@ -2,6 +2,7 @@
 
 mod keyed;
 mod lane;
+pub mod later;
 mod schedule;
 
 pub use keyed::{Keyed, use_answers};
@@ -9,6 +10,7 @@ pub use lane::on_death;
 
 use super::Task;
 use crate::model::Shared;
+use futures::future::LocalBoxFuture;
 use triptych_protocol::{Question, decode, encode};
 use yew::prelude::*;
 
@@ -17,6 +19,8 @@ pub async fn ask<Q: Question>(question: Q) -> Result<Q::Answer, String> {
     let request = question.to_request().and_then(|request| encode(&request)).map_err(|error| error.to_string())?;
     decode(&lane::exchange(request, Q::RANK).await?).map_err(|error| error.to_string())
 }
+
+pub type Asking<Q> = LocalBoxFuture<'static, Result<<Q as Question>::Answer, String>>;
 
 /// The latest answer, which stays until the next arrives so that nothing flickers.
 pub struct Answer<T> {
@@ -54,6 +58,15 @@ impl<T> Answer<T> {
 
 #[hook]
 pub fn use_answer<Q>(question: Option<Q>) -> Answer<Q::Answer>
+where
+    Q: Question,
+{
+    use_answer_by(|question| Box::pin(ask(question)), question)
+}
+
+/// As [`use_answer`], with one of the functions of [`later`].
+#[hook]
+pub fn use_answer_by<Q>(ask: fn(Q) -> Asking<Q>, question: Option<Q>) -> Answer<Q::Answer>
 where
     Q: Question,
 {
