@@ -1,8 +1,10 @@
 //! Which files a scene's shaders include.
 
 use crate::browser::worker::{Keyed, ask, use_answers};
-use crate::model::Workbench;
+use crate::model::use_bench;
+use crate::widgets::view_on_first_use;
 use futures::future::join_all;
+use triptych_parts::on_first_use;
 use triptych_protocol::{Includes, ListIncludes, MissingInclude};
 use triptych_scene::{File, Role, Scene};
 use yew::prelude::*;
@@ -37,8 +39,8 @@ pub fn may_include(scene: &Scene) -> bool {
     scene.files.iter().any(|file| file.text.contains("include"))
 }
 
-fn question(scene: &Scene) -> Option<ListIncludes> {
-    scene.files.iter().any(|file| file.role == Role::Include).then(|| ListIncludes::of(scene))
+pub fn has_includes(scene: &Scene) -> bool {
+    scene.files.iter().any(|file| file.role == Role::Include)
 }
 
 fn unused(scene: &Scene, includes: &Includes) -> Vec<u32> {
@@ -49,16 +51,42 @@ fn unused(scene: &Scene, includes: &Includes) -> Vec<u32> {
 
 /// The indices of the files that no shader reads.
 pub async fn unused_files(scene: &Scene) -> Vec<u32> {
-    let Some(question) = question(scene) else { return Vec::new() };
-    ask(question).await.map(|includes| unused(scene, &includes)).unwrap_or_default()
+    if has_includes(scene) { ask_for_unused(scene).await.unwrap_or_default() } else { Vec::new() }
 }
 
-/// As [`unused_files`], for the scene as it was at the last pause in the typing.
-#[hook]
-pub fn use_unused_files(bench: &Workbench) -> Vec<u32> {
+on_first_use! {
+    in more;
+
+    async fn ask_for_unused<'a>(scene: &'a Scene) -> Vec<u32> {
+        ask(ListIncludes::of(scene)).await.map(|includes| unused(scene, &includes)).unwrap_or_default()
+    }
+}
+
+view_on_first_use! {
+    in more;
+
+    /// Shows nothing, and reports the [`unused_files`] at each pause in the typing.
+    pub fn watch_unused_files(report: UseStateSetter<Vec<u32>>) -> Html {
+        html!(<Watch {report} />)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    report: UseStateSetter<Vec<u32>>,
+}
+
+#[component]
+fn Watch(Props { report }: &Props) -> Html {
+    let bench = use_bench();
     let scene = bench.scene();
     // Indices are those of one list of files.
     let key = format!("{} {}", bench.state.opened, scene.files.len());
-    let answer = use_answers(vec![Keyed { key, question: question(scene), delay_ms: TYPING_PAUSE_MS }]).remove(0);
-    answer.get().map(|includes| unused(scene, includes)).unwrap_or_default()
+    let question = Some(ListIncludes::of(scene));
+    let answer = use_answers(vec![Keyed { key, question, delay_ms: TYPING_PAUSE_MS }]).remove(0);
+    let report = report.clone();
+    use_effect_with(answer.get().map(|includes| unused(scene, includes)).unwrap_or_default(), move |unused| {
+        report.set(unused.clone());
+    });
+    Html::default()
 }

@@ -21,13 +21,13 @@ pub fn forget() {
 
 /// How well a file's path suits the name that is wanted, if one of them ends in the other. So a library may lie in a
 /// folder of any name, and files that were picked one by one get their folders back.
-fn fit(path: &str, wanted: &str) -> Option<(bool, usize)> {
+fn fit(path: &str, wanted: &str) -> Option<(usize, bool)> {
     let parts = |name: &'_ str| -> Vec<String> {
         name.rsplit(['/', '\\']).take_while(|part| !matches!(*part, "" | "." | "..")).map(String::from).collect()
     };
     let (own, other) = (parts(path), parts(wanted));
     let shared = own.iter().zip(&other).take_while(|(own, other)| own == other).count();
-    (shared > 0 && shared == own.len().min(other.len())).then_some((path == wanted, shared))
+    (shared > 0 && shared == own.len().min(other.len())).then_some((shared, path == wanted))
 }
 
 /// The index of the best path, and the name that its file gets.
@@ -78,6 +78,7 @@ mod tests {
     #[test]
     fn an_include_finds_the_file_whose_path_ends_as_it_does() {
         assert_eq!(found("b.h a/b.h", "a/main", "b.h").unwrap(), "a/b.h as a/b.h");
+        assert_eq!(found("b.h a/b.h", "lib/a/main", "b.h").unwrap(), "a/b.h as lib/a/b.h");
         assert_eq!(found("b.h c/b.h", "a/main", "b.h").unwrap(), "b.h as b.h");
         assert_eq!(
             found("sdf/add.h math/add.h", "main", "../lib/math/add.h").unwrap(),

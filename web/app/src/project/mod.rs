@@ -9,7 +9,7 @@ mod missing;
 mod opening;
 
 pub use computer::FromComputer;
-pub use includes::{TYPING_PAUSE_MS, gather, unused_files, use_unused_files};
+pub use includes::{TYPING_PAUSE_MS, gather, has_includes, unused_files, watch_unused_files};
 pub use list::FileList;
 pub use missing::missing_includes;
 pub use opening::open;

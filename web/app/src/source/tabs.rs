@@ -2,7 +2,7 @@
 
 use super::{add::AddDialog, files::FileDialog, passes::PassDialog};
 use crate::model::{Action, PassAction, Workbench, use_bench};
-use crate::project::{FileList, use_unused_files};
+use crate::project::{FileList, has_includes, watch_unused_files};
 use crate::widgets::view_on_first_use;
 use crate::widgets::{Button, Icon, set_on, tabs};
 use triptych_scene::{PassKind, Role};
@@ -50,7 +50,7 @@ fn file_tabs(bench: &Workbench, unused: &[u32]) -> impl Iterator<Item = (Html, b
     (0..).zip(&scene.files).filter(|(_, file)| file.role != Role::Shader).map(move |(index, file)| {
         let has_errors = bench.builds.iter().any(|build| build.has_errors_in(index, false));
         let mut label = label(bench, &file.name, has_errors);
-        if unused.contains(&index) {
+        if file.role == Role::Include && unused.contains(&index) {
             label = html!(<span class="unused" title="Nothing includes this file">{label}</span>);
         }
         (label, index == scene.view.file, bench.on(move |_| Action::ShowFile(index)))
@@ -82,11 +82,10 @@ pub fn SourceTabs(Props { fixed }: &Props) -> Html {
     let bench = &use_bench();
     let sheet = use_state(|| None::<Sheet>);
     let onclose = set_on(&sheet, None);
-    let unused = use_unused_files(bench);
+    let unused = use_state_eq(Vec::new);
     let strip = use_node_ref();
     let (scene, node) = (bench.scene(), strip.clone());
     use_effect_with((bench.state.opened, scene.view.file, scene.files.len()), move |_| reveal_chosen_tab(&node));
-    let has_includes = scene.files.iter().any(|file| file.role == Role::Include);
     let settings = match bench.file().role {
         Role::Shader if scene.passes.len() == 1 && scene.files.len() > 1 => Some(("Rename this file", Sheet::File)),
         Role::Shader if bench.pass().kind == PassKind::Image => None,
@@ -99,13 +98,16 @@ pub fn SourceTabs(Props { fixed }: &Props) -> Html {
                 {tabs("Files", pass_tabs(bench).chain(file_tabs(bench, &unused)).collect())}
             </div>
             if !fixed {
-                if has_includes { {Button::icon(Icon::List, "All files").on(set_on(&sheet, Some(Sheet::List)))} }
+                if has_includes(scene) {
+                    {Button::icon(Icon::List, "All files").on(set_on(&sheet, Some(Sheet::List)))}
+                    {watch_unused_files(unused.setter())}
+                }
                 {Button::icon(Icon::Plus, "Add a file or a pass").on(set_on(&sheet, Some(Sheet::Add)))}
                 if let Some((label, opened)) = settings {
                     {Button::icon(Icon::Edit, label).on(set_on(&sheet, Some(opened)))}
                 }
             }
-            if let Some(sheet) = *sheet { {dialog(sheet, unused.clone(), onclose)} }
+            if let Some(sheet) = *sheet { {dialog(sheet, (*unused).clone(), onclose)} }
         </>
     }
 }
