@@ -14,6 +14,7 @@ const PROMISED = {
   aggregates: [["MemberName", "CompositeConstruct"], ["ArrayStride 16", "Offset 12"]],
   parameters: [["split(f1;f1;f1;f1;", "FunctionCall"]],
   images: [["TypeSampledImage", "ImageSampleExplicitLod", "ImageFetch"], [/ImageFetch .* Sample/]],
+  kernel: [["LocalSize 8 1 1", "Variable Workgroup", "ControlBarrier"]],
   optimising: [["FunctionCall", "Sqrt"], [/Constant 1086324736/, "Fract"]],
 };
 
@@ -32,7 +33,8 @@ test("after a visit to its first page, the guide's examples are live with the se
     for (const [at, rows] of promises.entries()) {
       const embed = embeds.nth(at);
       await embed.scrollIntoViewIfNeeded();
-      await expect(embed.locator("canvas[data-status]")).toHaveAttribute("data-status", "drawn");
+      if (chapter === "kernel") await expect(embed.locator(".cells tbody td")).toHaveText(["28"]);
+      else await expect(embed.locator("canvas[data-status]")).toHaveAttribute("data-status", "drawn");
       for (const row of rows) await expect(await new Code(embed.locator(".listing-pane .code")).row(row)).toBeVisible();
     }
   }
