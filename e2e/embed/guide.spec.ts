@@ -14,6 +14,7 @@ const PROMISED = {
   aggregates: [["MemberName", "CompositeConstruct"], ["ArrayStride 16", "Offset 12"]],
   parameters: [["split(f1;f1;f1;f1;", "FunctionCall"]],
   images: [["TypeSampledImage", "ImageSampleExplicitLod", "ImageFetch"], [/ImageFetch .* Sample/]],
+  pair: [["Location 0", "Normalize"]],
   kernel: [["LocalSize 8 1 1", "Variable Workgroup", "ControlBarrier"]],
   optimising: [["FunctionCall", "Sqrt"], [/Constant 1086324736/, "Fract"]],
 };
