@@ -34,7 +34,8 @@ fn reading_a_listing_gives_back_the_words() {
     });
     let differences: Vec<_> = differences.collect();
     println!("{} of {} listings give back their words", all_cases().len() - differences.len(), all_cases().len());
-    assert_known(&differences, &[]);
+    let nameless = ("spirv-cross/shaders-no-opt-vert-vertex-layer.vert", "glslang lists its capability as 'Bad'");
+    assert_known(&differences, &[nameless]);
 }
 
 #[test]

@@ -33,6 +33,7 @@ pub(super) enum Info {
     Line = 103,
     EntryPoint = 107,
     TypeMatrix = 108,
+    TypeVectorId = 109,
     TypeCooperativeMatrix = 110,
 }
 

@@ -68,6 +68,10 @@ impl Builder {
                 let operands = [self.description(component), self.uint(size)].map(Known);
                 self.describe_as(ty, Info::TypeVector, &operands);
             }
+            (Op::TypeVectorIdEXT, &[component, size]) => {
+                let operands = [self.description(component), size].map(Known);
+                self.describe_as(ty, Info::TypeVectorId, &operands);
+            }
             (Op::TypeMatrix, &[column, count]) => {
                 let column = Known(self.description(column));
                 self.describe_as(ty, Info::TypeMatrix, &[column, Number(count), True]);
@@ -100,6 +104,10 @@ impl Builder {
     }
 
     fn describe_scalar(&mut self, ty: Id, name: &str, bits: u32, encoding: u32, float_encoding: Option<u32>) {
+        // glslang declares the encoding before the name.
+        if let Some(encoding) = float_encoding {
+            self.uint(encoding);
+        }
         let name = Known(self.string(name));
         let operands = [name, Number(bits), Number(encoding), Number(0), Number(float_encoding.unwrap_or(0))];
         self.describe_as(ty, Info::TypeBasic, &operands[..4 + usize::from(float_encoding.is_some())]);

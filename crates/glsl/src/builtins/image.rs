@@ -118,7 +118,7 @@ impl ImageForm {
                 .is_none_or(|dim| dim == image.dim && !image.arrayed && image.shadow == self.has(Options::SHADOW))
             && !(shifted && cube)
             && (self.pattern.is_none() || image.dim == Dim::D2 && !image.shadow && image.scalar.bits() == 32)
-            && (!self.has(Options::HALVES) || image.scalar == Scalar::F32 && !image.multisampled)
+            && (!self.has(Options::HALVES) || image.scalar.is_float())
             && (!self.has(Options::LOD) || image.has_mip_levels())
             && !(self.has(Options::SPARSE) && (buffer || image.dim == Dim::D1))
             && !(self.has(Options::SPARSE) && self.has(Options::LOD) && Self::is_wide_shadow(image))

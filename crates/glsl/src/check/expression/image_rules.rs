@@ -176,7 +176,8 @@ impl Checker<'_> {
                 self.error(at, message);
             }
         }
-        self.error_if(image.scalar == Scalar::F16, span, "there are no atomic functions on an image of halves");
+        let lacks_vector = image.scalar == Scalar::F16 && !form.has(Options::HALVES);
+        self.error_if(lacks_vector, span, "an atomic function on an image of halves takes a vector");
         if image.scalar.is_float() && atomic != Atomic::Exchange && !form.has(Options::HALVES) {
             self.require_atomic_type(atomic, image.scalar, span);
         }
