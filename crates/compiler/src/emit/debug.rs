@@ -1,7 +1,7 @@
 //! What `-gV` says of the source's functions, scopes, variables and named types.
 
 use spirv::{Op, StorageClass};
-use triptych_glsl::hir::{FunctionId, StmtId, StmtKind, Variable};
+use triptych_glsl::hir::{ExprKind, FunctionId, StmtId, StmtKind, Variable, VariableId};
 use triptych_glsl::types::{ArraySize, Image, ImageClass, Member, Scalar, Storage, Struct, StructId, Ty};
 
 use super::Emitter;
@@ -61,6 +61,18 @@ impl<'a> Emitter<'a> {
                 &[["gl_VertexIndex", "gl_VertexID"], ["gl_InstanceIndex", "gl_InstanceID"]]
             }
             _ => &[],
+        }
+    }
+
+    /// A local that is stored as `Private`, such as a ray query, is in the entry point's list only if code names it.
+    #[cold]
+    pub(super) fn declare_described(&mut self, variable: VariableId) {
+        let (program, listed) = (self.program, self.interface.len());
+        self.variable(variable);
+        let is_named =
+            || program.exprs.values().any(|expr| matches!(expr.kind, ExprKind::Variable(named) if named == variable));
+        if self.interface.len() > listed && program.variables[variable].storage() == Storage::Local && !is_named() {
+            self.interface.pop();
         }
     }
 

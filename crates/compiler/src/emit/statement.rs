@@ -26,7 +26,7 @@ impl Emitter<'_> {
             &StmtKind::Declare(variable) if self.is_dropped(program.variables[variable].ty) => {}
             &StmtKind::Declare(variable) => {
                 self.mark_line(first);
-                self.variable(variable);
+                self.declare_described(variable);
             }
             StmtKind::If { condition, then, otherwise, control } => self.at(keyword, |this| {
                 let condition = this.value(*condition);

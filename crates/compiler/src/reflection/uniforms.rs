@@ -98,6 +98,8 @@ impl Reflector<'_> {
         part.name = if variable.name.is_some() { block_name.into() } else { String::new() };
         part.ty = types.base(variable.ty);
         part.offset = Some(0);
+        // An array of blocks that has no size has no entry, and its members name the first block.
+        whole.block = 0;
 
         let last = types.member_offsets(part.ty, packing, layout.matrix).last();
         let size = last.map_or(0, |(offset, extent)| offset.saturating_add(extent.size));
@@ -105,7 +107,7 @@ impl Reflector<'_> {
         let section =
             if is_buffer && self.choices.separate_buffers { Section::BufferBlocks } else { Section::UniformBlocks };
         let mut names = vec![block_name.to_owned()];
-        for length in types.dimensions(variable.ty).map(|size| types.known_size(size).unwrap_or(1)) {
+        for length in types.dimensions(variable.ty).map(|size| types.known_size(size).unwrap_or(0)) {
             let elements = names.iter().flat_map(|name| (0..length).map(move |index| format!("{name}[{index}]")));
             names = elements.take(MOST_ELEMENTS as usize).collect();
         }
@@ -139,8 +141,9 @@ impl Reflector<'_> {
     fn stride(&self, whole: Whole, part: &Part) -> u32 {
         let types = &self.program.types;
         // glslang counts a sampler or an image as four bytes.
-        if types.base(part.ty).is_opaque() && self.is_leaf(part.ty) {
-            return 4;
+        if types.base(part.ty).is_opaque() {
+            let inner = types.dimensions(part.ty).skip(1).filter_map(|size| types.known_size(size));
+            return inner.fold(4, u32::saturating_mul);
         }
         types.extent(part.ty, whole.packing, part.matrix).stride
     }
@@ -180,7 +183,11 @@ impl Reflector<'_> {
 
     /// Takes the steps of an expression. A variable index stands for every element.
     fn follow(&mut self, whole: Whole, mut part: Part, steps: &[ExprId]) {
-        let Some((&step, rest)) = steps.split_first() else { return self.spread(whole, part) };
+        let Some((&step, rest)) = steps.split_first() else {
+            // Where members are told apart, the use of a whole struct does not count for its members.
+            let is_counted = whole.block < 0 || !self.choices.all_block_variables || self.is_leaf(part.ty);
+            return self.spread(Whole { is_active: is_counted, ..whole }, part);
+        };
         let index = match self.program.exprs[step].kind {
             ExprKind::Member(_, index) => return self.follow(whole, self.member(whole, &part, index as usize), rest),
             ExprKind::Index(_, index) => self.program.constant_integer(index).map(|index| index as u32),
@@ -213,7 +220,7 @@ impl Reflector<'_> {
         }
         for index in 0..self.program.types.members(part.ty).len() {
             let mut member = self.member(whole, &part, index);
-            if member.top_level_stride == 0 && member.ty.is_array() {
+            if whole.block >= 0 && member.top_level_stride == 0 && member.ty.is_array() {
                 member.top_level_stride = self.stride(whole, &member);
             }
             self.spread(whole, member);

@@ -33,6 +33,7 @@ fn scopes_and_local_variables() {
             empty();
             { }
             { int unused; }
+            { ; o = 0.0; }
             { { o = start; } }
             { float a, b[1] = float[](v); }
             { struct Local { int a; }; o = 1.0; }
@@ -73,7 +74,7 @@ fn types_and_globals() {
         shared float sums[N + 1];
         void main() {
             Flags copy = flags;
-            rayQueryEXT query;
+            rayQueryEXT query, unused;
             rayQueryProceedEXT(query);
             Node second = first.next;
             sums[gl_LocalInvocationID.x] = texture(sampler2DArray(layers, plain), vec3(0)).x + gl_WorkGroupSize.x;
