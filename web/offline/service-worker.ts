@@ -16,7 +16,7 @@ const ENTRANCES = ["./", "embed-view.js"];
 const ON_FIRST_USE = ["devices", "speaker", "recorder"];
 
 /** The parts of the wasm that someone with one shader may need. The others, too, are kept once they are asked for. */
-const EVERYDAY_PARTS = ["more", "stored", "embed", "rare", "assist", "analysis"];
+const EVERYDAY_PARTS = ["more", "stored", "embed", "rare", "assist", "analysis", "tools"];
 
 /** A split file is named `STEM.PART.wasm`, or has several parts in its name if they share it. */
 function isRarePart(path: string): boolean {

@@ -46,33 +46,33 @@ macro_rules! examples {
             title: $title,
             dialect: $dialect,
             about: $about,
-            text: text!($file, ".frag"),
+            text: text!($file),
             complete: |_scene| { $($complete(_scene))? },
         },)*]
     };
 }
 
 const EXAMPLES: &[Example] = examples! {
-    "silk" "shadertoy" "Silk" "Functions, a loop and a palette: a first look at the three panes.";
-    "raymarch" "shadertoy" "Ray marching" "A loop with two exits, and a camera that follows iMouse.";
-    "nan" "shadertoy" "Hunt the NaN" "One side of the halo is broken. Find the instruction at fault.";
-    "tunnel" "shadertoy" "Tunnel" "A texture in iChannel0, with its filter and wrap." tunnel;
-    "reaction/image" "shadertoy" "Coral" "Reaction and diffusion, in two buffers that feed each other." reaction;
-    "paths/image" "shadertoy" "Path tracer" "A buffer that adds up light, frame after frame." paths;
-    "game/image" "shadertoy" "Bricks" "A game for the arrow keys, whose state is a few texels." game;
-    "tune/image" "shadertoy" "Music box" "A Sound pass, and a picture of the same score." tune;
-    "lit" "opengl" "A lit mesh" "A vertex and a fragment shader, with a camera to drag." lit;
-    "waves" "vulkan" "Waves" "A vertex shader that lifts a finely divided plane." waves;
-    "cells" "webgl" "Stained glass" "WebGL 1, with the uniforms of The Book of Shaders.";
-    "integers" "webgl" "Unsigned integers" "Shifts, masks and constant folding in ESSL 300.";
-    "parameters" "opengl" "Function parameters" "How in, out and inout are passed, and a discard.";
-    "contours" "opengl" "Derivatives" "fwidth, and uniforms that become sliders and colour pickers.";
-    "samples" "vulkan" "Per-sample shading" "gl_SampleID, and branches with their merge blocks.";
-    "structs" "vulkan" "Structs and arrays" "Local aggregates, reached through AccessChain.";
-    "images" "vulkan" "Images" "A separate sampler, texel fetches and AMD's fragment mask.";
-    "particles/image" "shadertoy" "Particles" "Two kernels that keep their state, and feed the image." particles;
-    "blank" "vulkan" "Find the race" "A kernel that adds up numbers, and lacks a barrier." race;
-    "constants" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
+    "silk.frag" "shadertoy" "Silk" "Functions, a loop and a palette: a first look at the three panes.";
+    "raymarch.frag" "shadertoy" "Ray marching" "A loop with two exits, and a camera that follows iMouse.";
+    "nan.frag" "shadertoy" "Hunt the NaN" "One side of the halo is broken. Find the instruction at fault.";
+    "tunnel.frag" "shadertoy" "Tunnel" "A texture in iChannel0, with its filter and wrap." tunnel;
+    "reaction/image.frag" "shadertoy" "Coral" "Reaction and diffusion, in two buffers that feed each other." reaction;
+    "paths/image.frag" "shadertoy" "Path tracer" "A buffer that adds up light, frame after frame." paths;
+    "game/image.frag" "shadertoy" "Bricks" "A game for the arrow keys, whose state is a few texels." game;
+    "tune/image.frag" "shadertoy" "Music box" "A Sound pass, and a picture of the same score." tune;
+    "lit.frag" "opengl" "A lit mesh" "A vertex and a fragment shader, with a camera to drag." lit;
+    "waves.frag" "vulkan" "Waves" "A vertex shader that lifts a finely divided plane." waves;
+    "cells.frag" "webgl" "Stained glass" "WebGL 1, with the uniforms of The Book of Shaders.";
+    "integers.frag" "webgl" "Unsigned integers" "Shifts, masks and constant folding in ESSL 300.";
+    "parameters.frag" "opengl" "Function parameters" "How in, out and inout are passed, and a discard.";
+    "contours.frag" "opengl" "Derivatives" "fwidth, and uniforms that become sliders and colour pickers.";
+    "samples.frag" "vulkan" "Per-sample shading" "gl_SampleID, and branches with their merge blocks.";
+    "structs.frag" "vulkan" "Structs and arrays" "Local aggregates, reached through AccessChain.";
+    "images.frag" "vulkan" "Images" "A separate sampler, texel fetches and AMD's fragment mask.";
+    "particles/image.frag" "shadertoy" "Particles" "Two kernels that keep their state, and feed the image." particles;
+    "race.comp" "vulkan" "Find the race" "A kernel that adds up numbers, and lacks a barrier." race;
+    "constants.frag" "vulkan" "Specialisation" "Specialisation and push constants, in a Julia set.";
 };
 
 fn on_mesh(scene: &mut Scene, vertex: &str, solid: Solid) {
@@ -138,7 +138,6 @@ fn particles(scene: &mut Scene) {
 }
 
 fn race(scene: &mut Scene) {
-    scene.files[0].text = text!("race.comp").into();
     scene.passes[0].kernel.groups = Some([4, 1, 1]);
 }
 

@@ -176,8 +176,10 @@ pub fn opener(bench: &Workbench, complain: Callback<Option<String>>) -> Callback
 }
 
 pub fn saver(bench: &Workbench) -> Callback<()> {
-    let scene = bench.state.scene.clone();
+    let latest = bench.latest.clone();
     Callback::from(move |()| {
+        // The last keys may not have been rendered yet.
+        let scene = latest.clone().scene.clone();
         let file = scene.files.get(scene.view.file as usize).unwrap_or(scene.main_file());
         let name = if file.role == Role::Common { COMMON_FILE } else { &file.name };
         download(name.rsplit('/').next().unwrap_or(name), file.module.as_deref().unwrap_or(file.text.as_bytes()));

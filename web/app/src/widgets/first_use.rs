@@ -51,7 +51,8 @@ impl View {
     }
 
     pub fn show(&'static self, arguments: Rc<dyn Any>) -> Html {
-        html!(<FirstUse view={self} arguments={Shared::from(arguments)} />)
+        // A component that shows nothing finds its place by the next node, so that node must be one that stays.
+        html!(<><FirstUse view={self} arguments={Shared::from(arguments)} />{""}</>)
     }
 }
 
