@@ -101,7 +101,7 @@ impl Types {
                 size -= round_up(used, VEC4_ALIGNMENT) - used;
             }
             let mut offset = round_up(member.qualifiers.layout.get(Slot::Offset).unwrap_or(end), alignment);
-            let straddles = offset % VEC4_ALIGNMENT != 0 && offset % VEC4_ALIGNMENT + size > VEC4_ALIGNMENT;
+            let straddles = !offset.is_multiple_of(VEC4_ALIGNMENT) && offset % VEC4_ALIGNMENT + size > VEC4_ALIGNMENT;
             if member.ty.is_vector() && packing != Packing::Scalar && straddles {
                 offset = round_up(offset, VEC4_ALIGNMENT);
             }

@@ -119,8 +119,8 @@ impl Coverage {
     }
 
     pub fn fill(&self, registers: &mut [Row], tile: &Tile) {
-        for lane in 0..LANES {
-            let Some(fragment) = self.fragment(lane, centre(tile.pixel(lane))) else { continue };
+        let fragments = (0..LANES).filter_map(|lane| Some((lane, self.fragment(lane, centre(tile.pixel(lane)))?)));
+        for (lane, fragment) in fragments {
             for &(register, scalar, source) in &self.wiring.0 {
                 registers[register as usize][lane] = fragment.bits(scalar, source);
             }

@@ -121,8 +121,9 @@ impl VertexShader {
         for (binding, first) in self.setup.bindings.iter().zip(&self.attributes) {
             let Some(first) = *first else { continue };
             let values = lanes.map(|[vertex, instance]| self.setup.attribute(binding, vertex, instance));
-            for component in 0..binding.port.components.min(4) as usize {
-                machine.registers[first as usize + component] = from_fn(|lane| values[lane][component]);
+            let rows = &mut machine.registers[first as usize..][..binding.port.components.min(4) as usize];
+            for (component, row) in rows.iter_mut().enumerate() {
+                *row = from_fn(|lane| values[lane][component]);
             }
         }
         for (which, registers) in self.numbers.iter().enumerate() {

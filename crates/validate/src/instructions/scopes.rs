@@ -77,7 +77,7 @@ fn check_execution_scope(subject: &Subject<'_>, instruction: &Instruction, id: I
     let is_allowed = match scope {
         Scope::Subgroup => true,
         Scope::Workgroup => !(is_group && subject.is_vulkan()),
-        _ => !is_group && !(subject.is_vulkan() && instruction.op.class() == OpClass::Barrier),
+        _ => !(is_group || subject.is_vulkan() && instruction.op.class() == OpClass::Barrier),
     };
     ensure!(instruction, is_allowed, "this {} cannot run in the scope {scope:?}", instruction.op.name());
     Ok(())

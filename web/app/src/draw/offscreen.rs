@@ -29,8 +29,10 @@ impl Offscreen {
         let (sender, outcome) = oneshot::channel();
         let sender = Cell::new(Some(sender));
         let report = |outcome: Outcome| {
-            if outcome.is_final() {
-                sender.take().map(|sender| sender.send(outcome));
+            if outcome.is_final()
+                && let Some(sender) = sender.take()
+            {
+                sender.send(outcome).ok();
             }
         };
         let job = &Job::still(frame);

@@ -18,6 +18,9 @@ const UNFITTED_SIZE: [u32; 2] = [640, 400];
 
 pub type Workbench = Shared<Bench>;
 
+/// A run, and the state at its chosen step.
+type Traced = (Answer<Result<Trace, String>>, Answer<Snapshot>);
+
 pub struct Bench {
     pub state: State,
     /// Gives the state as the latest action left it, which the next render has yet to see.
@@ -37,7 +40,7 @@ pub struct Bench {
     /// What it gave, for the present frame.
     pub reading: Option<Shared<Reading>>,
     /// Takes the trace and the values of a kernel's invocation, which the code for kernels asks for.
-    pub set_invocation: UseStateSetter<(Answer<Result<Trace, String>>, Answer<Snapshot>)>,
+    pub set_invocation: UseStateSetter<Traced>,
     /// What the inspector runs.
     pub inspected: Option<Run>,
     pub trace: Answer<Result<Trace, String>>,

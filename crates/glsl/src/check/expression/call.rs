@@ -193,7 +193,7 @@ impl Checker<'_> {
         self.require_named(row.availability, name, span);
         self.check_built_in_call(row, arguments, span);
         if let Some(values) = self.fold_builtin(id, ty, arguments) {
-            return self.constant(&values, ty, span);
+            return self.folded_call(&values, ty, arguments, span);
         }
         let list = self.program.expr_lists.add(arguments);
         let call = self.add(ExprKind::Builtin(id, list), ty, span, span.last());

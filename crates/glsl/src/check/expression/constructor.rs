@@ -179,7 +179,7 @@ impl Checker<'_> {
         if let Some(scalars) = self.all_scalars(&converted) {
             let source =
                 self.program.ty(converted[0]).numeric().filter(|source| source.is_matrix() && target.is_matrix());
-            return Ok(self.constant(&fold::construct(target, &scalars, source), ty, span));
+            return Ok(self.folded_call(&fold::construct(target, &scalars, source), ty, arguments, span));
         }
         let expr = self.add_construct(ty, &converted, span);
         if converted.len() > 1 {

@@ -195,6 +195,15 @@ impl Checker<'_> {
         self.add(ExprKind::Constant(list), ty, span, span.last())
     }
 
+    /// What a call of one argument folds to stands where that argument does, as the call itself would.
+    fn folded_call(&mut self, values: &[Value], ty: Ty, arguments: &[ExprId], span: Span) -> ExprId {
+        let constant = self.constant(values, ty, span);
+        if let [only] = *arguments {
+            self.program.exprs[constant].anchor = self.program.exprs[only].anchor;
+        }
+        constant
+    }
+
     /// How a folded value of this type is rounded. The parts of an array or struct have been rounded before.
     fn rounding(&self, ty: Ty) -> Rounding {
         let is_single = !self.follows(Rule::FloatsFoldAsDoubles) && ty.component() == Some(Scalar::F32);
