@@ -34,7 +34,7 @@ test("after a visit to its first page, the guide's examples are live with the se
     for (const [at, rows] of promises.entries()) {
       const embed = embeds.nth(at);
       await embed.scrollIntoViewIfNeeded();
-      if (chapter === "kernel") await expect(embed.locator(".cells tbody td")).toHaveText(["28"]);
+      if (chapter === "kernel") await expect(embed.locator(".cells tbody td")).toHaveText(["28.0"]);
       else await expect(embed.locator("canvas[data-status]")).toHaveAttribute("data-status", "drawn");
       for (const row of rows) await expect(await new Code(embed.locator(".listing-pane .code")).row(row)).toBeVisible();
     }

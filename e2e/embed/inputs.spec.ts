@@ -10,7 +10,7 @@ test("a value that the shader cannot take is refused with the cause, and the res
   const attributes = `uniforms="red=0.2; gain=0,5; steps=0.7; gian=2" textures="photo=noise"`;
   const embed = (await article(`<triptych-shader ${attributes}><pre>${SOURCE}</pre></triptych-shader>`)).locator("triptych-shader");
   await expectColour(embed, [51, 102, 153]);
-  for (const cause of ["`gain` takes 1 number, not 2", "0.7 is not a whole number", "no input named `gian`", "no texture named `photo`"]) {
+  for (const cause of ["gain takes 1 number, not 2", "0.7 is not a whole number", "no input named gian", "no texture named photo"]) {
     await expect(embed.getByRole("alert")).toContainText(cause);
   }
 });

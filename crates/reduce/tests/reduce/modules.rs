@@ -60,8 +60,7 @@ fn an_invalid_binary_keeps_its_fault_and_gains_no_other() {
     let mut words = words(&vulkan(CODE));
     // The last store is made to store its own pointer.
     let module = Module::split(&words).unwrap();
-    let store =
-        module.instructions().filter(|instruction| instruction.name().ends_with("Store")).next_back().unwrap().offset;
+    let store = module.instructions().rfind(|instruction| instruction.name().ends_with("Store")).unwrap().offset;
     words[store + 2] = words[store + 1];
     let original = Scene::from_module("a.spv", bytes_from_words(&words));
     let message = build(&original).problems[0].message.split_once(": ").unwrap().1.to_owned();
