@@ -10,7 +10,7 @@ use triptych_scene::{Image, Inputs, Moment, Texels, Texture, TextureSource, View
 fn with_small_textures(words: &[u32]) -> Option<Inputs> {
     let plan = Plan::new(&Reflection::new(&Module::read(words).ok()?).ok()?, &Inputs::default()).ok()?;
     let image = Image::new("small", Vec::new());
-    let texels = vec![Texels { id: image.id.clone(), size: [3, 2], rgba: Vec::from_iter(0..24).into() }];
+    let texels = vec![Texels::new(image.id.clone(), [3, 2], Vec::from_iter(0..24))];
     let texture = Texture { source: TextureSource::Image(image), ..Texture::default() };
     let textures = plan.textures().iter().map(|slot| (slot.path.clone(), texture.clone())).collect();
     Some(Inputs { textures, texels, ..Inputs::default() })

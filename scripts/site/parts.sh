@@ -63,11 +63,11 @@ optimise() {
 }
 
 # Most of a compiler is for errors, extensions and flags that a given shader does not meet, and those have no entry
-# points to split at. So our own ordinary shaders are compiled, and each function that did not run is set aside.
+# points to split at. So the examples are compiled, and each function that did not run is set aside.
 set_rare_code_aside() {
   local folder=$1 wasm=$1/triptych-worker_bg.wasm script=$1/triptych-worker.js
   wasm-split --instrument "$wasm" --output "$folder/instrumented.wasm"
-  run_script scripts/site/rehearse.ts "$folder" web/examples/*.frag e2e/picture/{shadertoy,webgl1}/* crates/render/tests/pixels/*.frag
+  run_script scripts/site/rehearse.ts "$folder" web/examples/*.frag
   wasm-split "$wasm" --print-profile "$folder/profile" | sed -n 's/^+ //p' >"$folder/needed"
 
   # This release of wasm-split turns the functions that it finds in the table into ones that call themselves. So the

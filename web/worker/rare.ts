@@ -1,4 +1,4 @@
-// A release's worker lacks the functions that ordinary shaders do not need. Placeholders stand in for them, and the first that is
+// A release's worker lacks the functions that no example needs. Placeholders stand in for them, and the first that is
 // called fetches them all. scripts/site/parts.sh makes the split, and gives these to the worker's bindings.
 
 type Call = (...parameters: unknown[]) => unknown;

@@ -118,8 +118,8 @@ pub enum Role {
     Call,
     /// If the source has no `return` there, its origin is the head of the function.
     Return,
-    /// It heads a branch or a loop, and its origin is that whole statement.
-    Merge,
+    /// It heads a branch or a loop that ends at the label of this id. Its origin is the keyword.
+    Merge(u32),
 }
 
 /// The controls of the Inputs panel, with their defaults at the run's size and moment.

@@ -88,7 +88,7 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
         let role = match instruction.op() {
             Some(Op::FunctionCall) => Role::Call,
             Some(Op::Return) => Role::Return,
-            Some(Op::SelectionMerge | Op::LoopMerge) => Role::Merge,
+            Some(Op::SelectionMerge | Op::LoopMerge) => Role::Merge(instruction.argument(0)),
             _ => Role::Plain,
         };
         Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable, role }
