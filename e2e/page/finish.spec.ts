@@ -98,7 +98,7 @@ test("the keyboard alone reaches all three panes, and lists its shortcuts", asyn
 
   await tabTo(play.tab("SPIR-V"));
   await page.keyboard.press("ArrowRight");
-  await expect(play.tab("spirv-dis")).toHaveAttribute("aria-selected", "true");
+  await expect(play.tab("Optimised")).toHaveAttribute("aria-selected", "true");
   await tabTo(play.listing.content);
   await tabTo(play.canvas);
   await page.keyboard.press("Enter");
