@@ -42,9 +42,13 @@ test("pointing at a line renders only what shows the focus", async ({ visit }) =
 
   await play.source.point("if (level", "level");
   await expect(play.listing.rows("lit").first()).toContainText("Load");
-  await play.listing.point(/FOrdGreaterThan/, "FOrdGreaterThan");
+  // The listing scrolls to the source's instructions after a moment, which can take the row from under the pointer.
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await play.listing.point(/FOrdGreaterThan/, "FOrdGreaterThan");
+    await expect(play.listing.rows("lit")).toContainText("FOrdGreaterThan", { timeout: 2000 });
+  }).toPass();
   await expect(play.source.root.locator(".lit-text").last()).toBeVisible();
-  await expect(play.listing.rows("lit")).toContainText("FOrdGreaterThan");
   expect(await parts()).toEqual([]);
 
   // A change to the scene does render them all, which shows that they are watched.

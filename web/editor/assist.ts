@@ -71,15 +71,17 @@ function toTooltip(json: string, doc: Text, near: number): Tooltip | null {
  * its hover, unless it hears of one more move.
  */
 function repeatLastMove(): Extension {
-  const SOON_MS = 300;
-  let last: { target: Node; time: number } | undefined;
+  let last: Node | undefined;
   return EditorView.domEventHandlers({
-    mousemove({ target, timeStamp, isTrusted }): void {
-      if (isTrusted) last = { target: target as Node, time: timeStamp };
+    mousemove({ target, isTrusted }): void {
+      if (isTrusted) last = target as Node;
+    },
+    // Typing replaces elements too, and asks for no hover.
+    keydown(): void {
+      last = undefined;
     },
     mouseover(event): void {
-      const wasReplaced = last && !last.target.isConnected && event.timeStamp - last.time < SOON_MS;
-      if (wasReplaced) event.target?.dispatchEvent(new MouseEvent("mousemove", event));
+      if (last && !last.isConnected) event.target?.dispatchEvent(new MouseEvent("mousemove", event));
     },
   });
 }
