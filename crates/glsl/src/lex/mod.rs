@@ -13,61 +13,107 @@ use crate::limits;
 use crate::name::{Name, Names};
 use crate::source::Position;
 
+/// A file's tokens so far. They stop after each conditional directive, since what follows may need no tokens.
+#[derive(Default)]
 pub(crate) struct Lexed {
     /// The last is [`TokenKind::End`], and starts a line.
     pub tokens: Vec<Token>,
     /// The backslashes, outside comments, that join two lines.
     pub continuations: Vec<Position>,
     pub unclosed_comment: Option<Position>,
+    base: Position,
+    /// Whether a backslash continues a `//` comment.
+    long_comments: bool,
+    /// The offset of the next token and its flags, unless the text has ended.
+    next: Option<(usize, u8)>,
 }
 
-/// `long_comments` says whether a backslash continues a `//` comment.
-pub(crate) fn lex(text: &str, base: Position, long_comments: bool, names: &mut Names) -> Lexed {
-    let bytes = text.as_bytes();
-    let position = |at: usize| Position(base.0 + at as u32);
-    let mut lexed =
-        Lexed { tokens: Vec::with_capacity(bytes.len() / 3 + 1), continuations: Vec::new(), unclosed_comment: None };
-    let mut at = if text.starts_with('\u{feff}') { 3 } else { 0 };
-    let mut flags = Token::STARTS_LINE;
-    while let Some(&byte) = bytes.get(at) {
-        if let space @ 1.. = SPACE_FLAGS[usize::from(byte)] {
-            flags |= space;
-            at += 1;
-            continue;
-        }
-        match byte {
-            b'\\' if continuation(&bytes[at..]) > 0 => {
-                lexed.continuations.push(position(at));
-                at += continuation(&bytes[at..]);
-            }
-            b'/' if bytes.get(at + 1) == Some(&b'/') => at = line_comment_end(bytes, at, long_comments),
-            b'/' if bytes.get(at + 1) == Some(&b'*') => {
-                flags |= Token::AFTER_SPACE;
-                at = block_comment_end(bytes, at).unwrap_or_else(|| {
-                    lexed.unclosed_comment = Some(position(at));
-                    bytes.len()
-                });
-            }
-            _ => {
-                let (mut kind, mut length) = scan_inline(&bytes[at..]);
-                let mut name = Name::EMPTY;
-                if bytes.get(at + length) == Some(&b'\\') && continuation(&bytes[at + length..]) > 0 {
-                    lexed.continuations.push(position(at + length));
-                    (kind, length, name) = scan_across_lines(&text[at..], names);
-                } else if is_spelt(kind) {
-                    name = names.intern(&text[at..at + length]);
-                }
-                let short_length = length.min(u16::MAX.into()) as u16;
-                lexed.tokens.push(Token { kind, flags, length: short_length, name, position: position(at) });
-                flags = 0;
-                at += length;
-            }
-        }
+impl Lexed {
+    pub fn new(text: &str, base: Position, long_comments: bool, names: &mut Names) -> Lexed {
+        let start = if text.starts_with('\u{feff}') { 3 } else { 0 };
+        let mut lexed = Lexed {
+            tokens: Vec::with_capacity(text.len() / 3 + 1),
+            base,
+            long_comments,
+            next: Some((start, Token::STARTS_LINE)),
+            ..Lexed::default()
+        };
+        lexed.read_on(text, false, names);
+        lexed
     }
-    let end = position(bytes.len());
-    let flags = Token::STARTS_LINE;
-    lexed.tokens.push(Token { kind: TokenKind::End, flags, length: 0, name: Name::EMPTY, position: end });
-    lexed
+
+    /// If the text `is_skipped`, only its directives are sure to give tokens.
+    pub fn read_on(&mut self, text: &str, is_skipped: bool, names: &mut Names) {
+        let Some((mut at, mut flags)) = self.next.take() else { return };
+        self.tokens.pop();
+        let bytes = text.as_bytes();
+        let base = self.base;
+        let position = |at: usize| Position(base.0 + at as u32);
+        // The index of the directive's name, on a line that starts with `#`.
+        let mut directive = None;
+        while let Some(&byte) = bytes.get(at) {
+            if let space @ 1.. = SPACE_FLAGS[usize::from(byte)] {
+                flags |= space;
+                at += 1;
+                continue;
+            }
+            match byte {
+                b'\\' if continuation(&bytes[at..]) > 0 => {
+                    self.continuations.push(position(at));
+                    at += continuation(&bytes[at..]);
+                }
+                b'/' if bytes.get(at + 1) == Some(&b'/') => at = line_comment_end(bytes, at, self.long_comments),
+                b'/' if bytes.get(at + 1) == Some(&b'*') => {
+                    flags |= Token::AFTER_SPACE;
+                    at = block_comment_end(bytes, at).unwrap_or_else(|| {
+                        self.unclosed_comment = Some(position(at));
+                        bytes.len()
+                    });
+                }
+                _ => {
+                    if flags & Token::STARTS_LINE != 0 {
+                        if directive
+                            .and_then(|name| self.tokens.get(name))
+                            .is_some_and(|name| may_be_conditional(*name, names))
+                        {
+                            self.next = Some((at, flags));
+                            break;
+                        }
+                        directive = (byte == b'#').then_some(self.tokens.len() + 1);
+                    }
+                    if is_skipped && directive.is_none() && byte != b'"' {
+                        at += 1 + bytes[at + 1..].iter().take_while(|byte| !matters_when_skipped(**byte)).count();
+                        flags = 0;
+                        continue;
+                    }
+                    let (mut kind, mut length) = scan_inline(&bytes[at..]);
+                    let mut name = Name::EMPTY;
+                    if bytes.get(at + length) == Some(&b'\\') && continuation(&bytes[at + length..]) > 0 {
+                        self.continuations.push(position(at + length));
+                        (kind, length, name) = scan_across_lines(&text[at..], names);
+                    } else if is_spelt(kind) {
+                        name = names.intern(&text[at..at + length]);
+                    }
+                    let short_length = length.min(u16::MAX.into()) as u16;
+                    self.tokens.push(Token { kind, flags, length: short_length, name, position: position(at) });
+                    flags = 0;
+                    at += length;
+                }
+            }
+        }
+        let end = position(bytes.len());
+        let flags = Token::STARTS_LINE;
+        self.tokens.push(Token { kind: TokenKind::End, flags, length: 0, name: Name::EMPTY, position: end });
+    }
+}
+
+fn may_be_conditional(name: Token, names: &Names) -> bool {
+    matches!(names.text(name.name).as_bytes(), [b'i', b'f', ..] | [b'e', b'l' | b'n', ..])
+}
+
+/// Whether it can end a line, join two, or start a comment or a string.
+fn matters_when_skipped(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r' | b'\\' | b'/' | b'"')
 }
 
 pub(crate) fn has_double_underscore(word: &str) -> bool {

@@ -24,20 +24,21 @@ impl Preprocessor<'_, '_> {
     #[inline(never)]
     pub(super) fn directive(&mut self) {
         let is_first = self.file.next == 0;
-        let rest = &self.file.tokens[self.file.next + 1..];
+        let rest = &self.file.lexed.tokens[self.file.next + 1..];
         let length = rest.iter().take_while(|token| !token.has(Token::STARTS_LINE)).count();
         let mut line = std::mem::take(&mut self.line);
         line.clear();
         line.extend_from_slice(&rest[..length]);
         self.file.next += length + 1;
-        self.last_read = self.file.tokens[self.file.next - 1].end();
+        self.last_read = self.file.lexed.tokens[self.file.next - 1].end();
         if let Some((&directive, arguments)) = line.split_first() {
             self.obey(directive, arguments, is_first);
         }
         self.line = line;
+        self.lex_more();
         if self.skipping() {
             let resumes = |token: &Token| token.kind == TokenKind::Hash && token.has(Token::STARTS_LINE);
-            let rest = &self.file.tokens[self.file.next..];
+            let rest = &self.file.lexed.tokens[self.file.next..];
             self.file.next += rest.iter().position(resumes).unwrap_or(rest.len() - 1);
         }
     }

@@ -107,7 +107,7 @@ impl Preprocessor<'_, '_> {
             let next = if self.has_pending() {
                 self.pending[self.pending.len() - 1]
             } else {
-                self.file.tokens[self.file.next]
+                self.file.lexed.tokens[self.file.next]
             };
             if next.kind != TokenKind::LeftParen {
                 return false;
@@ -150,7 +150,7 @@ impl Preprocessor<'_, '_> {
         arguments.bounds.push(0);
         let mut parentheses = 0;
         let close = loop {
-            let in_file = self.file.tokens[self.file.next];
+            let in_file = self.file.lexed.tokens[self.file.next];
             if in_file.kind == Hash && !self.has_pending() && !self.allows(Offence::DirectiveInMacroArguments) {
                 self.error(
                     in_file,

@@ -14,7 +14,7 @@ use crate::config::{Config, Dialect, Switches};
 use crate::diagnostic::{Diagnostic, File, Location, Severity};
 use crate::extension::{Extension, ExtensionSet, ExtensionState};
 use crate::lex::keyword::{self, Keyword, Status};
-use crate::lex::{self, Token, TokenKind};
+use crate::lex::{self, Lexed, Token, TokenKind};
 use crate::limits;
 use crate::name::{Name, Names};
 use crate::report::{Diagnostics, Report};
@@ -74,10 +74,8 @@ pub fn print(
 #[derive(Default)]
 struct OpenFile {
     index: u32,
-    tokens: Vec<Token>,
+    lexed: Lexed,
     next: usize,
-    continuations: Vec<Position>,
-    unclosed_comment: Option<Position>,
 }
 
 /// What the preprocessor knows of a name.
@@ -196,8 +194,8 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
     fn unit(mut self, input: &Input<'_>) -> Self {
         self.open(input.name.into(), input.text.into());
         self.check_version(self.version_line);
-        let end = self.file.tokens[self.file.tokens.len() - 1];
-        self.output.list.reserve(self.file.tokens.len());
+        let end = self.file.lexed.tokens[self.file.lexed.tokens.len() - 1];
+        self.output.list.reserve(self.file.lexed.tokens.capacity());
         if let Some((name, text)) = input.common {
             self.open(name.into(), text.into());
         }
@@ -236,7 +234,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         }
         let (words, list) = (&self.words[..], &mut self.output.list);
         let before = list.len();
-        for &token in &self.file.tokens[self.file.next..] {
+        for &token in &self.file.lexed.tokens[self.file.next..] {
             let Some(kind) = plain_kind(token, words) else { break };
             list.push(Token { kind, ..token });
         }
@@ -282,7 +280,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
     #[inline]
     fn read_file(&mut self) -> Token {
         loop {
-            let token = self.file.tokens[self.file.next];
+            let token = self.file.lexed.tokens[self.file.next];
             match token.kind {
                 TokenKind::End => return token,
                 TokenKind::Hash if token.has(Token::STARTS_LINE) => self.directive(),
@@ -393,17 +391,25 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         }
         let index = self.sources.add(name, text);
         let text = &self.sources.files()[index as usize].text;
-        let lexed = lex::lex(text, self.sources.start(index), self.continues_lines(), self.names);
-        let lex::Lexed { tokens, continuations, unclosed_comment } = lexed;
-        let end = tokens[tokens.len() - 1];
-        let file = OpenFile { index, tokens, next: 0, continuations, unclosed_comment };
+        let lexed = Lexed::new(text, self.sources.start(index), self.continues_lines(), self.names);
+        let end = lexed.tokens[lexed.tokens.len() - 1];
+        let file = OpenFile { index, lexed, next: 0 };
         let previous = std::mem::replace(&mut self.file, file);
-        if !previous.tokens.is_empty() {
+        if !previous.lexed.tokens.is_empty() {
             self.suspended.push(previous);
         }
         self.learn_names();
         if too_large {
             self.abandon(end, format!("the source is larger than {} MiB", limits::SOURCE_BYTES >> 20));
+        }
+    }
+
+    /// The tokens stop after a conditional directive, and this gives the next ones.
+    fn lex_more(&mut self) {
+        if self.file.next + 1 == self.file.lexed.tokens.len() && !self.output.abandoned {
+            let is_skipped = self.skipping();
+            self.file.lexed.read_on(&self.sources.files()[self.file.index as usize].text, is_skipped, self.names);
+            self.learn_names();
         }
     }
 
@@ -418,13 +424,13 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         if self.output.abandoned {
             return false;
         }
-        let end = self.file.tokens[self.file.next];
-        if let Some(start) = self.file.unclosed_comment {
+        let end = self.file.lexed.tokens[self.file.next];
+        if let Some(start) = self.file.lexed.unclosed_comment {
             self.abandon(Token { position: start, length: 2, ..end }, "this comment is never closed".into());
             return false;
         }
         if !self.continues_lines() {
-            for position in std::mem::take(&mut self.file.continuations) {
+            for position in std::mem::take(&mut self.file.lexed.continuations) {
                 let next_token = self.output.list.partition_point(|token| token.position < position) as u32;
                 let message = "continuing a line with '\\' needs #version 420".into();
                 self.diagnostics
@@ -531,6 +537,6 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         self.output.abandoned = true;
         self.pending.clear();
         self.suspended.clear();
-        self.file.next = self.file.tokens.len() - 1;
+        self.file.next = self.file.lexed.tokens.len() - 1;
     }
 }

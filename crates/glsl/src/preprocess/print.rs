@@ -32,7 +32,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn print_token(&mut self, token: Token) {
         use TokenKind::*;
         // What a macro gives is placed at the last token of its use.
-        let last_read = self.file.tokens[self.file.next.saturating_sub(1)];
+        let last_read = self.file.lexed.tokens[self.file.next.saturating_sub(1)];
         let line = self.line_at(last_read.position);
         let place = self.locate(last_read);
         let Some(printer) = &mut self.printer else { return };
@@ -76,7 +76,7 @@ impl Preprocessor<'_, '_> {
             return;
         }
         let index = self.file.index;
-        let resumed = self.file.next.checked_sub(1).map(|last| self.locate(self.file.tokens[last]).end);
+        let resumed = self.file.next.checked_sub(1).map(|last| self.locate(self.file.lexed.tokens[last]).end);
         let line = self.sources.line(index, resumed.unwrap_or(0));
         let (next, name) = (line.number.wrapping_add(resumed.is_some().into()), format!("\"{}\"", line.file));
         self.print_line(position, below, next, Some(&name));

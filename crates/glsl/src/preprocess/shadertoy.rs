@@ -34,7 +34,8 @@ impl Preprocessor<'_, '_> {
             }
         }
         tokens.push(end);
-        (self.file.tokens, self.file.next) = (tokens, 0);
+        self.file.lexed.tokens = tokens;
+        self.file.next = 0;
         true
     }
 }

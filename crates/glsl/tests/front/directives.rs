@@ -111,3 +111,15 @@ fn only_browsers_count_the_version_as_defined() {
     let text = "#if defined(__VERSION__)\nyes\n#endif";
     assert_eq!([Dialect::Vulkan, Dialect::WebGl].map(|dialect| read(text, dialect, false).spelt()), ["", "yes"]);
 }
+
+#[test]
+fn skipped_text_still_has_its_comments_strings_and_joined_lines() {
+    let skips = |text: &str| expands(&format!("#version 450\n#if 0\n{text}\n#else\nread\n#endif\nafter"), "read after");
+    skips("a /*\n#else\n*/ b");
+    skips("a \"/*\" b");
+    skips("a // /*");
+    skips("a \\\n#else");
+    skips("a #else");
+    skips("#define A /*\n#endif\n*/");
+    expands("#if 0\na\n/* b */ #  el\\\nse // c\nread\n#endif", "read");
+}
