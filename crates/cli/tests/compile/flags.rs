@@ -51,6 +51,15 @@ fn folder(name: &str) -> Folder {
             "unfed.frag",
             "#version 450\nlayout(location = 5) in vec4 v;\nlayout(location = 0) out vec4 o;\nvoid main() { o = v; }",
         ),
+        (
+            "precise.vert",
+            "#version 450\nlayout(location = 0) in vec4 p;\nprecise gl_Position;\nvoid main() { gl_Position = p * p; gl_Position = vec4(p.x * p.y); }",
+        ),
+        (
+            "composite.comp",
+            "#version 450\nlayout(constant_id = 0) const int n = 2;\nvoid main() { int a[2] = int[](n, 1); }",
+        ),
+        ("library.frag", "#version 140\nvoid paint() { gl_FragColor = vec4(1); }\n"),
         ("library.comp", "#version 450\nfloat twice(float x) { return 2.0 * x; }\n"),
         ("lax.frag", "#version 310 es\nout vec4 o;\nvoid main() { o = vec4(gl_SampleID); }\n"),
         ("old.frag", "void main() { float f = 1.0; }\n"),
@@ -83,7 +92,10 @@ fn each_changes_the_module_as_in_glslang() {
         ("-V -R --aml --amb loose.frag", "--sdub Loose 2 3 --sacb Counters 4 --set-block-storage Block buffer"),
         ("-V a.vert", "--invert-y"),
         ("-V a.vert a.frag", "--lto --validate-io"),
+        ("-V precise.vert", "--invert-y"),
         ("-V library.comp", "--no-link"),
+        ("-V --aml library.frag", "--no-link"),
+        ("-V composite.comp", "-r"),
         ("-V --aml lax.frag", "-r"),
     ] {
         let words = |program: &str, flags: &str| {

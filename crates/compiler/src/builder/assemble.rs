@@ -100,10 +100,11 @@ impl Builder {
         }
         out.push(Op::MemoryModel, &[header.addressing as u32, header.memory as u32], &[], NOWHERE);
         let head = [header.model as u32, header.entry_point].into_iter().chain(string_words(header.name));
+        // A library has no entry point and no modes, but keeps the capabilities and the constants that they needed.
         if header.entry_point != 0 {
             out.push(Op::EntryPoint, &head.collect::<SmallVec<[u32; 8]>>(), header.interface, NOWHERE);
+            out.append(&self.execution_modes);
         }
-        out.append(&self.execution_modes);
         out.append(&self.strings);
         out.append(&self.sources);
         if !header.is_stripped {

@@ -171,10 +171,9 @@ impl Emitter<'_> {
             self.require_ray_extensions();
         }
         let entry_point = self.declare_entry_point(name);
+        self.execution_modes(entry_point);
         if self.is_on(Switches::NO_LINK) {
             self.module.require(Capability::Linkage);
-        } else {
-            self.execution_modes(entry_point);
         }
         self.declare_intrinsics(entry_point);
         self.define_functions(name);

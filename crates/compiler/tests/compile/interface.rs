@@ -124,3 +124,13 @@ fn a_reference_behind_a_reference_has_its_own_alignment() {
         void main() { Node node; node.first = node.rest[1]; }",
     );
 }
+
+#[test]
+fn a_built_in_constant_can_be_specialised() {
+    agrees(
+        Fragment,
+        "
+        layout(constant_id = 3) gl_MaxImageUnits; layout(constant_id = 4) gl_MaxDrawBuffers; out float o;
+        void main() { float a[gl_MaxImageUnits]; o = gl_MaxImageUnits + a.length(); }",
+    );
+}

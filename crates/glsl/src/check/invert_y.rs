@@ -40,6 +40,7 @@ impl Checker<'_> {
         let y = self.swizzle(whole, [1].into_iter().collect(), at);
         let negated = self.add(ExprKind::Unary(UnaryOp::Negate, y), Ty::FLOAT, span, anchor);
         self.program.exprs[negated].precision = self.program.exprs[y].precision;
+        self.program.inversions.push((negated, value));
         let steps = [(whole, value), (y, negated), (target, whole)].map(|(target, value)| {
             let step = self.add(ExprKind::Assign(None, target, value), self.program.ty(target), span, anchor);
             self.add_statement(StmtKind::Expr(step), span)

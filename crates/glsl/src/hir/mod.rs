@@ -61,6 +61,8 @@ pub struct Program {
     pub extensions: ExtensionSet,
     /// `gl_EnableOpacityMicromapEXT`, if its extension is asked for.
     pub micromap_switch: Option<VariableId>,
+    /// Each negation that `--invert-y` has added, with the position whose y it negates.
+    pub inversions: Vec<(ExprId, ExprId)>,
     pub intrinsics: Intrinsics,
 }
 

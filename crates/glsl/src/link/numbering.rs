@@ -31,8 +31,11 @@ impl Linker<'_> {
         let is_shifted = self.resources.shifts.iter().any(|shift| shift.by != 0);
         let is_mapped = !config.has(Switches::NO_LINK)
             && (config.auto_map_locations || config.auto_map_bindings || is_shifted || !set_words.is_empty());
+        if config.auto_map_locations {
+            locate_old_built_ins(config, self.program);
+        }
         if is_mapped && config.auto_map_locations {
-            locate_varyings(config, self.program);
+            locate_own_varyings(config, self.program);
             self.locate_uniforms(&resources);
         }
         if is_mapped && is_shifted {
@@ -173,8 +176,8 @@ fn takes_binding(program: &Program, resource: VariableId) -> bool {
     is_descriptor(program, resource) || program.types.base(program.variables[resource].ty).is_struct()
 }
 
-/// Each direction counts from zero in the order of declaration, whatever locations the source has taken.
-fn locate_varyings(config: &Config, program: &mut Program) {
+/// `gl_FragColor` takes a location, but leaves it free.
+fn locate_old_built_ins(config: &Config, program: &mut Program) {
     let is_old_built_in = |variable: &Variable| {
         variable.is_used
             && variable.merged_into.is_none()
@@ -189,13 +192,16 @@ fn locate_varyings(config: &Config, program: &mut Program) {
         .iter()
         .filter(|(_, variable)| variable.is_built_in && is_old_built_in(variable))
         .map(|(id, _)| id);
-    let own = program.globals.iter().copied().filter(|&global| !program.variables[global].is_built_in);
-    // `gl_FragColor` takes a location, but leaves it free.
-    for variables in [old.collect::<Vec<_>>(), own.collect()] {
-        number_varyings(config, program, &variables);
-    }
+    let old = Vec::from_iter(old);
+    number_varyings(config, program, &old);
 }
 
+fn locate_own_varyings(config: &Config, program: &mut Program) {
+    let own = Vec::from_iter(program.globals.iter().copied().filter(|&global| !program.variables[global].is_built_in));
+    number_varyings(config, program, &own);
+}
+
+/// Each direction counts from zero in the order of declaration, whatever locations the source has taken.
 fn number_varyings(config: &Config, program: &mut Program, variables: &[VariableId]) {
     let mut next = [0u32; 2];
     for &id in variables {

@@ -117,6 +117,12 @@ pub(super) fn propagate(program: &mut Program) {
     for expr in walk.marked {
         program.exprs[expr].traits |= Traits::PRECISE;
     }
+    // glslang negates y after all this, with the qualifiers that the position has by then.
+    for (negation, position) in program.inversions.clone() {
+        let is_precise =
+            program.exprs[position].traits.contains(Traits::PRECISE) || is_declared_precise(program, position);
+        program.exprs[negation].traits.set(Traits::PRECISE, is_precise);
+    }
 }
 
 struct Walk<'a> {

@@ -38,14 +38,14 @@ impl Checker<'_> {
     /// `invariant a;` and `precise a;`
     fn requalify(&mut self, name: Ident, written: &Written) {
         let (span, mut added) = (name.span(), written.qualifiers);
-        if let (MICROMAP_SWITCH, Some(id)) = (self.text(name.name), added.layout.get(Slot::ConstantId))
-            && let Some(switch) = self.program.micromap_switch
+        if let Some(id) = added.layout.get(Slot::ConstantId)
+            && let Some(constant) = self.built_in_scalar_constant(name)
         {
-            let qualifiers = &mut self.program.variables[switch].qualifiers;
+            let qualifiers = &mut self.program.variables[constant].qualifiers;
             qualifiers.flags |= Flags::SPECIALIZED;
             return qualifiers.layout.set(Slot::ConstantId, id);
         }
-        // Any other built-in constant takes an id, and stays the constant that it is.
+        // A vector cannot be specialised, so a built-in one stays the constant that it is.
         if Constant::named(self.text(name.name)).is_some() {
             added.layout.clear(Slot::ConstantId);
         }
@@ -93,6 +93,18 @@ impl Checker<'_> {
             && !self.error_if(!self.scopes.is_global(), span, "'invariant' cannot be used inside a function")
         {
             self.check_invariant(&qualifiers, span);
+        }
+    }
+
+    fn built_in_scalar_constant(&mut self, name: Ident) -> Option<VariableId> {
+        let text = self.text(name.name);
+        if let Some(switch) = self.program.micromap_switch.filter(|_| text == MICROMAP_SWITCH) {
+            return Some(switch);
+        }
+        Constant::named(text).filter(|constant| constant.values.len() == 1)?;
+        match self.look_up(name.name, name.span())? {
+            Symbol::Variable(variable) => Some(variable),
+            _ => None,
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Arguments;
 use crate::builtins::{NEVER, since};
 use crate::check::Checker;
+use crate::config::Switches;
 use crate::extension::Extension::*;
 use crate::fold::{self, Values};
 use crate::hir::{Expr, ExprId, ExprKind, Traits};
@@ -84,6 +85,11 @@ impl Checker<'_> {
         built.unwrap_or_else(|why: String| {
             self.refuse(span, span.last(), format!("cannot construct '{}': {why}", self.spell(ty)))
         })
+    }
+
+    /// With `-r`, glslang acts as if the extension had been asked for.
+    fn specializes_composites(&self, span: Span) -> bool {
+        self.has(&[EXT_spec_constant_composites], span) || self.config.has(Switches::RELAXED_ERRORS)
     }
 
     pub(super) fn add_construct(&mut self, ty: Ty, arguments: &[ExprId], span: Span) -> ExprId {
@@ -191,7 +197,7 @@ impl Checker<'_> {
             from == Scalar::Bool || from.is_float() == target.scalar.is_float()
         };
         let can_specialize = match target.is_matrix() {
-            true => arguments.len() > 1 && self.has(&[EXT_spec_constant_composites], span),
+            true => arguments.len() > 1 && self.specializes_composites(span),
             false => !target.scalar.is_float() || target.is_vector() && target.scalar == Scalar::F32,
         };
         if can_specialize && arguments.iter().all(keeps_kind) {
@@ -307,7 +313,7 @@ impl Checker<'_> {
         if ty.is_array() && converted.len() > 1 {
             self.share_precision(expr, &converted);
         }
-        if self.has(&[EXT_spec_constant_composites], span) {
+        if self.specializes_composites(span) {
             self.specialize(expr, &converted);
         }
         Ok(expr)
