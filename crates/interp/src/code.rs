@@ -30,7 +30,7 @@ pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
 }
 
 /// A pointer is the number of a register or, with this bit, of a scalar in the uniforms and buffers.
-pub const BUFFER: u64 = 1 << 32;
+pub const BUFFER: u64 = 1 << 31;
 /// With this bit, a pointer is to a channel of a texel.
 pub const TEXEL: u64 = 1 << 63;
 /// A pointer beyond the end of any buffer.
@@ -256,6 +256,12 @@ pub struct Variable {
     pub len: u32,
 }
 
+pub struct Table {
+    /// In the buffer.
+    pub address: u64,
+    pub bits: Vec<u64>,
+}
+
 #[derive(Default)]
 pub struct Function {
     pub name: String,
@@ -284,8 +290,8 @@ pub struct Code {
     pub globals: Vec<Variable>,
     /// The registers and the type of each id that has a value.
     pub values: FxHashMap<Id, (Span, Id)>,
-    /// The address in the buffer of each large constant that variables hold.
-    pub tables: FxHashMap<Id, u64>,
+    /// Each large constant that variables hold.
+    pub tables: FxHashMap<Id, Table>,
     /// The register of the output `gl_SampleMask[0]`.
     pub sample_mask: Option<u32>,
     pub register_count: u32,

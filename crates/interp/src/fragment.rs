@@ -7,7 +7,8 @@ use triptych_ir::Reflection;
 use triptych_ir::reflect::{Class, Origin, Output};
 use triptych_spirv::{Scalar, ScalarKind};
 
-use crate::code::{Code, LANES, Mask, Row, Span};
+use crate::code::{Code, LANES, Mask, Span};
+use crate::registers::Registers;
 use crate::shape;
 
 /// The pixels that run together. Rows count as `gl_FragCoord.y` does, and so do quads.
@@ -98,9 +99,9 @@ impl StageInputs {
         self.inputs.retain(|input| !is_released(input.register));
     }
 
-    pub fn fill(&self, registers: &mut [Row], tile: &Tile) {
+    pub fn fill(&self, registers: &mut Registers, tile: &Tile) {
         for input in &self.inputs {
-            registers[input.register as usize] = from_fn(|lane| self.value(input, tile, lane, tile.within()));
+            registers.set_row(input.register as usize, from_fn(|lane| self.value(input, tile, lane, tile.within())));
         }
     }
 

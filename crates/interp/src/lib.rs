@@ -1,8 +1,7 @@
-//! Runs a shader's SPIR-V on the CPU, as it is listed and on the same inputs as the picture. It knows no GLSL
-//! and no GPU.
+//! Runs a shader's SPIR-V on the CPU, on the same inputs as the picture. It knows no GLSL and no GPU.
 //!
-//! A module is decoded once into [`code`]. One machine then runs it for a tile of pixels in lockstep, to paint; or
-//! with a recorder that watches one pixel, to trace.
+//! A module is decoded once into [`code`], which one machine runs for a tile of pixels in lockstep. To trace, it runs the
+//! module as it is listed, with a recorder that watches one pixel. To paint, it runs the [`optimised`] module.
 
 mod code;
 mod decode;
@@ -11,11 +10,13 @@ mod kernel;
 mod machine;
 mod memory;
 mod mesh;
+mod optimised;
 mod paint;
 mod pixel;
 mod player;
 mod probe;
 pub mod profile;
+mod registers;
 mod shape;
 mod sharing;
 mod sweep;
@@ -23,7 +24,7 @@ mod texture;
 mod trace;
 
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use triptych_inputs::{Plan, spec_value};
 use triptych_ir::reflect::Constants;
@@ -56,6 +57,9 @@ pub struct Shader {
     /// `None` unless it is a kernel.
     interface: Option<triptych_inputs::kernel::Interface>,
     code: code::Code,
+    /// The module of a fragment shader, from which `optimised` is made when a picture is first painted.
+    words: Vec<u32>,
+    optimised: OnceLock<Option<code::Code>>,
     textures: texture::Textures,
     stage_inputs: fragment::StageInputs,
     targets: Vec<fragment::Target>,
@@ -101,11 +105,14 @@ impl Shader {
         if reflection.entry_point.model != ExecutionModel::Fragment {
             return Err(Error::of_module("only a fragment shader has pixels to run, and this is another stage"));
         }
-        if let Some(on_mesh) = &inputs.mesh {
-            return Shader::on_mesh(&module, reflection, constants, on_mesh, inputs);
-        }
-        let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
-        Shader::planned(&module, reflection, constants, plan)
+        let shader = match &inputs.mesh {
+            Some(on_mesh) => Shader::on_mesh(&module, reflection, constants, on_mesh, inputs)?,
+            None => {
+                let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
+                Shader::planned(&module, reflection, constants, plan)?
+            }
+        };
+        Ok(Shader { words: words.to_vec(), ..shader })
     }
 
     fn planned(module: &Module, reflection: Reflection, constants: Constants, plan: Plan) -> Result<Shader, Error> {
@@ -125,6 +132,8 @@ impl Shader {
             constants,
             plan,
             code,
+            words: Vec::new(),
+            optimised: OnceLock::new(),
             textures,
             stage_inputs,
             targets,

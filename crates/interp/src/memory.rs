@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use triptych_inputs::Frame;
 
 use crate::Shader;
-use crate::code::{BUFFER, TEXEL};
+use crate::code::{BUFFER, Code, TEXEL};
 use crate::texture::Textures;
 
 /// The most channels of texels that one frame may write.
@@ -27,8 +27,8 @@ fn buffer_index(pointer: u64) -> Option<usize> {
 
 impl Memory {
     /// As the frame starts. An image's place holds its index among the plan's textures.
-    pub fn new(shader: &Shader, frame: &Frame) -> Memory {
-        let Shader { code, plan, constants, .. } = shader;
+    pub fn new(shader: &Shader, code: &Code, frame: &Frame) -> Memory {
+        let plan = &shader.plan;
         let mut memory = Memory { buffer: vec![0; code.buffer_size as usize], channels: FxHashMap::default() };
         for global in code.globals.iter().filter(|global| global.address >= BUFFER) {
             memory.fill(global.address, plan.values(global.id, frame).into_iter().take(global.len as usize));
@@ -36,8 +36,8 @@ impl Memory {
                 memory.fill(global.address + slot.offset as u64, [handle]);
             }
         }
-        for (constant, address) in &code.tables {
-            memory.fill(*address, constants.bits(*constant).unwrap_or_default().iter().copied());
+        for table in code.tables.values() {
+            memory.fill(table.address, table.bits.iter().copied());
         }
         memory
     }

@@ -29,7 +29,7 @@ pub struct Band {
     pub values: Vec<Option<[f32; 4]>>,
     /// Whether a pixel was stopped before its end.
     pub budget_hit: bool,
-    /// How many instructions ran, over all pixels.
+    /// How many instructions of the optimised module ran, over all pixels.
     pub steps: u64,
 }
 
@@ -86,8 +86,10 @@ impl Shader {
 
     pub(crate) fn painter_of(&self, frame: &Frame, view: &View, yields: Yield) -> Result<Painter<'_>, Error> {
         let probe = self.probe(view)?;
+        // The optimiser does away with most ids.
+        let code = if view.drawn_id.is_some() { &self.code } else { self.painting_code() };
         Ok(Painter {
-            sweep: Sweep::new(self, frame),
+            sweep: Sweep::new(self, code, frame),
             range: view.range.unwrap_or(usual_range(probe.scalar)),
             keeps_alpha: view.alpha,
             is_grey: view.drawn_id.is_some() && probe.taken.len() == 1,

@@ -91,14 +91,14 @@ impl Shader {
         let picture = frame.size.map(|side| side.max(1));
         let [x, row] = [0, 1].map(|axis| pixel[axis].min(picture[axis] - 1));
         let (tile, lane) = Tile::around(picture, [x, orient(self.reflection.entry_point.origin, picture[1], row)]);
-        Pixel { machine: Machine::new(self, Memory::new(self, frame)), lane, tile, shown: 1 << lane }
+        Pixel { machine: Machine::at_start(self, &self.code, frame), lane, tile, shown: 1 << lane }
     }
 
     fn memory_before(&self, frame: &Frame, tile: Tile) -> Memory {
         let mut latest = self.prelude.lock().unwrap_or_else(PoisonError::into_inner);
         let prelude = latest.take().filter(|prelude| prelude.frame == *frame && prelude.tile == tile);
         let prelude = prelude.unwrap_or_else(|| {
-            let mut sweep = Sweep::new(self, frame);
+            let mut sweep = Sweep::new(self, &self.code, frame);
             sweep.advance_to(tile);
             Prelude { frame: *frame, tile, memory: sweep.machine.memory }
         });

@@ -88,9 +88,9 @@ impl Probe {
             for lane in lanes(mask) {
                 row[lane] = match self.source {
                     Source::Fixed => row[lane],
-                    Source::Value(span) => machine.registers[span.at(component)][lane],
+                    Source::Value(span) => machine.registers.get(span.at(component), lane),
                     Source::Pointee(pointer) => {
-                        machine.load(machine.registers[pointer.at(0)][lane].wrapping_add(component as u64), lane)
+                        machine.load(machine.registers.get(pointer.at(0), lane).wrapping_add(component as u64), lane)
                     }
                 };
             }

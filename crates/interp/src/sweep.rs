@@ -3,7 +3,7 @@
 use triptych_inputs::Frame;
 
 use crate::Shader;
-use crate::code::lanes;
+use crate::code::{Code, lanes};
 use crate::fragment::{Tile, orient};
 use crate::machine::Machine;
 use crate::memory::Memory;
@@ -39,9 +39,9 @@ pub struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(shader: &'a Shader, frame: &Frame) -> Sweep<'a> {
+    pub fn new(shader: &'a Shader, code: &'a Code, frame: &Frame) -> Sweep<'a> {
         Sweep {
-            machine: Machine::new(shader, Memory::new(shader, frame)),
+            machine: Machine::at_start(shader, code, frame),
             frame: *frame,
             samples: shader.samples(),
             strip: None,
@@ -83,7 +83,7 @@ impl<'a> Sweep<'a> {
         let target = self.number_of(tile);
         if shader.pixels_communicate {
             if target < self.place.next_tile {
-                *self = Sweep::new(shader, &self.frame);
+                *self = Sweep::new(shader, self.machine.code, &self.frame);
             }
             let columns = u64::from(self.grid()[0]);
             for number in self.place.next_tile..target {

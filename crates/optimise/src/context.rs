@@ -16,6 +16,8 @@ pub struct Context {
     pub memory: Memory,
     /// Whether floats round to nearest and may keep their denormals, as they do when they are folded.
     pub has_usual_floats: bool,
+    /// Whether a loop stays although it has no effect.
+    pub keeps_loops: bool,
     glsl_imports: FxHashSet<Id>,
     /// Only for what functions define.
     decorations: FxHashMap<Id, Decorations>,
@@ -42,6 +44,7 @@ impl Context {
         Context {
             memory: Memory::new(&module, &annotations),
             has_usual_floats: !module.preamble.execution_modes.iter().any(is_unusual),
+            keeps_loops: false,
             glsl_imports: imports.filter(|id| module.instruction_set(*id) == Some(InstructionSet::Glsl)).collect(),
             decorations,
             first_new: module.bound(),

@@ -69,9 +69,5 @@ fn lane_of(value: &[u64], lane: usize) -> u64 {
 }
 
 fn apply(kernel: Kernel, types: Types, operands: &[&[u64]], lane: usize) -> u64 {
-    let bits: [u64; 4] = std::array::from_fn(|index| operands.get(index).map_or(0, |operand| lane_of(operand, lane)));
-    match kernel.rows.filter(|_| types.from.width == 32 && types.to.width == 32) {
-        Some(rows) => rows(&[bits[0]], &[bits[1]], &[bits[2]])[0],
-        None => kernel.apply(types, bits),
-    }
+    kernel.apply(types, std::array::from_fn(|index| operands.get(index).map_or(0, |operand| lane_of(operand, lane))))
 }

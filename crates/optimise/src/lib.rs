@@ -28,6 +28,24 @@ pub struct Optimised {
 
 /// Fails unless the module is a shader that keeps the rules of SPIR-V. Those of its client do not matter here.
 pub fn optimise(words: &[u32]) -> Result<Optimised> {
+    let mut context = Context::new(read(words)?);
+    optimise_functions(&mut context)?;
+    let mut module = context.finish();
+    module::unused::remove(&mut module);
+    Ok(Optimised { words: module.to_words()?, origins: module.origins() })
+}
+
+/// As [`optimise`], but it also keeps what the interpreter does where SPIR-V leaves the result open: a variable starts
+/// from zero at each call, and a loop that has no effect may still never end. Every global stays.
+pub fn optimise_for_interpreter(words: &[u32], entry_point: Id) -> Result<Module> {
+    let mut context = Context::new(read(words)?);
+    context.keeps_loops = true;
+    module::zero::zero_variables(&mut context, entry_point);
+    optimise_functions(&mut context)?;
+    Ok(context.finish())
+}
+
+fn read(words: &[u32]) -> Result<Module> {
     let report = triptych_validate::validate(words, Some(Environment::Spirv { spirv: 6 }));
     if let Some(fault) = report.faults.into_iter().next() {
         return Err(Error {
@@ -40,12 +58,7 @@ pub fn optimise(words: &[u32]) -> Result<Optimised> {
         return Err(Error::new("only a shader can be optimised, and this is an OpenCL kernel"));
     }
     module::debug::drop_debug_information(&mut module);
-
-    let mut context = Context::new(module);
-    optimise_functions(&mut context)?;
-    let mut module = context.finish();
-    module::unused::remove(&mut module);
-    Ok(Optimised { words: module.to_words()?, origins: module.origins() })
+    Ok(module)
 }
 
 fn optimise_functions(context: &mut Context) -> Result<()> {

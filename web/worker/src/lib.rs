@@ -38,22 +38,24 @@ pub fn report_panics() {
 /// Answers what needs the compiler or leads to the picture. `None` leaves the question to another part.
 pub fn answer_essential(request: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
     let answer = match read(request) {
-        Request::Compile(question) => match compile::compile(&question.decode()?) {
-            Some(compiled) => Ok(encode(&compiled)?),
-            None => return Ok(None),
-        },
-        Request::ListInputs(question) if question.decode()?.run.inputs.mesh.is_none() => {
-            reply(question, reflect::controls)
+        Request::Compile(question) => compile::compile(&question.decode()?).map(|compiled| encode(&compiled)),
+        Request::ListInputs(question) => {
+            let question = question.decode()?;
+            question.run.inputs.mesh.is_none().then(|| encode(&reflect::controls(&question)))
         }
-        Request::CheckInputs(question) if triptych_interp::is_kernel(&question.decode()?.words) => return Ok(None),
-        Request::CheckInputs(question) if question.decode()?.inputs.mesh.is_none() => reply(question, reflect::misfits),
-        Request::Lower(question) if question.decode().map(|it| it.is_kernel || it.vertex.is_some())? => {
-            return Ok(None);
+        Request::CheckInputs(question) => {
+            let question = question.decode()?;
+            let is_lone_fragment = question.inputs.mesh.is_none() && !triptych_interp::is_kernel(&question.words);
+            is_lone_fragment.then(|| encode(&reflect::misfits(&question)))
         }
-        Request::Lower(question) => reply(question, lower::lower),
-        _ => return Ok(None),
+        Request::Lower(question) => {
+            let question = question.decode()?;
+            let is_lone_fragment = question.vertex.is_none() && !question.is_kernel;
+            is_lone_fragment.then(|| encode(&lower::lower(&question)))
+        }
+        _ => None,
     };
-    answer.map(Some)
+    Ok(answer.transpose()?)
 }
 
 fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
@@ -68,7 +70,6 @@ fn answer_analysis(request: &[u8]) -> Result<Vec<u8>, JsError> {
         Request::Finishes(question) => reply(question, interpret::finishes),
         Request::ListVertices(question) => reply(question, interpret::list_vertices),
         Request::WhyNothingLands(question) => reply(question, interpret::why_nothing_lands),
-        Request::Paint(question) => reply(question, paint::paint),
         _ => Err(JsError::new("no part of the worker answers this question")),
     }
 }
@@ -77,6 +78,7 @@ fn answer_tools(request: &[u8]) -> Result<Vec<u8>, JsError> {
     match read(request) {
         Request::Compile(question) => reply(question, validate::open),
         Request::Optimise(question) => reply(question, optimise::optimise),
+        Request::Paint(question) => reply(question, paint::paint),
         Request::Count(question) => reply(question, profile::count),
         Request::Reduce(question) => reply(question, reduce::reduce),
         _ => Err(JsError::new("this question is not for one of the tools")),

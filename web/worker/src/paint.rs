@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 const SLICE_MS: f64 = 40.0;
 /// More than a page draws at once. No message says that a canvas has gone, so the one that was used longest ago does.
 const MOST_CANVASES: usize = 32;
+const MOST_IDLE_CANVASES: usize = 4;
 
 #[wasm_bindgen]
 extern "C" {
@@ -28,6 +29,7 @@ struct Canvas {
     player: Player,
     history: History,
     passes: Vec<Pass<Code>>,
+    has_state: bool,
     under_way: Option<UnderWay>,
 }
 
@@ -46,21 +48,38 @@ pub fn paint(question: &Paint) -> Result<Painted, Refusal> {
     CANVASES.with_borrow_mut(|canvases| {
         let known = canvases.iter().position(|canvas| canvas.number == question.canvas).map(|at| canvases.remove(at));
         let mut canvas = known.unwrap_or_else(|| Canvas { number: question.canvas, ..Canvas::default() });
-        let painted = canvas.paint(question);
-        if question.course.has_state || canvas.under_way.is_some() {
-            canvases.insert(0, canvas);
-            canvases.truncate(MOST_CANVASES);
+        if canvas.is_idle() {
+            canvas.history = History::default();
         }
+        let painted = canvas.paint(question);
+        canvases.insert(0, canvas);
+        forget_old_canvases(canvases);
         painted.map_err(|Fault { pass, error }| {
             Refusal::of_cpu(error.message, error.instruction).in_pass(&pass, question.passes.len())
         })
     })
 }
 
+/// An idle canvas is kept only for its optimised code, so few of those stay.
+fn forget_old_canvases(canvases: &mut Vec<Canvas>) {
+    let mut idle = 0;
+    canvases.retain(|canvas| {
+        idle += usize::from(canvas.is_idle());
+        !canvas.is_idle() || idle <= MOST_IDLE_CANVASES
+    });
+    canvases.truncate(MOST_CANVASES + MOST_IDLE_CANVASES);
+}
+
 impl Canvas {
+    /// Whether its next frame builds on nothing.
+    fn is_idle(&self) -> bool {
+        !self.has_state && self.under_way.is_none()
+    }
+
     fn paint(&mut self, question: &Paint) -> Result<Painted, Fault<Error>> {
         let deadline = now() + SLICE_MS;
         let mut under_way = self.under_way.take();
+        self.has_state = question.course.has_state;
         if self.passes != question.passes {
             self.player.set_passes(question.passes.iter().map(spirv).collect())?;
             self.passes.clone_from(&question.passes);

@@ -39,7 +39,8 @@ parts! {
     Request::Import(_) | Request::MakeStandIn(_) => answer_shadertoy in shadertoy,
     Request::ReadMesh(_) | Request::PackMesh(_) => answer_models in models,
     question if crate::mesh::is_about_pair(&question) => answer_meshes in meshes,
-    Request::Compile(_) | Request::Optimise(_) | Request::Count(_) | Request::Reduce(_) => answer_tools in tools,
+    Request::Compile(_) | Request::Optimise(_) | Request::Paint(_) | Request::Count(_) | Request::Reduce(_)
+        => answer_tools in tools,
     request if is_about_kernel(&request) => answer_kernel in kernels,
     _ => answer_analysis in analysis,
 }

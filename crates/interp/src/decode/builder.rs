@@ -20,6 +20,7 @@ pub struct Builder {
     pub code: Code,
     /// Set once registers have run out. What is emitted after that is never run.
     pub exhausted: bool,
+    pub is_traced: bool,
     next_temporary: u32,
     /// Where the current instruction's operations start.
     first_operation: usize,
@@ -27,9 +28,19 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new() -> Builder {
-        let code = Code { register_count: TEMPORARIES, ..Code::default() };
-        Builder { code, exhausted: false, next_temporary: 1, first_operation: 0, constants: FxHashMap::default() }
+    pub fn traced() -> Builder {
+        Builder { is_traced: true, ..Builder::untraced() }
+    }
+
+    pub fn untraced() -> Builder {
+        Builder {
+            code: Code { register_count: TEMPORARIES, ..Code::default() },
+            exhausted: false,
+            is_traced: false,
+            next_temporary: 1,
+            first_operation: 0,
+            constants: FxHashMap::default(),
+        }
     }
 
     pub fn start_instruction(&mut self) {
@@ -148,9 +159,10 @@ impl Builder {
     pub fn map(&mut self, kernel: Kernel, to: Scalar, operands: &[Operand]) -> Operand {
         let from = operands[0].scalar;
         let [a, b, c, d] = std::array::from_fn(|index| operands[index.min(operands.len() - 1)].span);
-        let action = match kernel.rows {
-            Some(rows) if from.width == 32 && to.width == 32 => Action::Rows(rows, [a, b, c]),
-            _ => Action::Lanes(kernel.lanes, Types { from, to }, [a, b, c, d]),
+        let types = Types { from, to };
+        let action = match kernel.rows_for(types) {
+            Some(rows) => Action::Rows(rows, [a, b, c]),
+            None => Action::Lanes(kernel.lanes, types, [a, b, c, d]),
         };
         self.compute(action, to, a.len.max(b.len).max(c.len))
     }

@@ -11,6 +11,9 @@ use crate::shape::{Descent, Shape};
 
 impl Decoder<'_> {
     pub(super) fn composite(&mut self, instruction: &Instruction) -> Decoded<Outcome> {
+        if instruction.op == Op::CompositeExtract {
+            return self.extract(instruction);
+        }
         let result = self.value(instruction.result_id()?)?;
         let ids: Vec<Id> = instruction.operand_ids().collect();
         Ok(match (instruction.op, &self.values(&ids)?[..]) {
@@ -26,10 +29,6 @@ impl Decoder<'_> {
                 };
                 let picked: Vec<Operand> = instruction.literals_from(2)?.into_iter().map(pick).collect();
                 Outcome::moved(self.out.join(&picked))
-            }
-            (Op::CompositeExtract, &[whole]) => {
-                let offset = self.offset(ids[0], &instruction.literals_from(1)?)?;
-                Outcome::moved(whole.part(offset, result.len()))
             }
             (Op::CompositeInsert, &[part, whole]) => {
                 let offset = self.offset(ids[1], &instruction.literals_from(2)?)?;
@@ -48,6 +47,18 @@ impl Decoder<'_> {
                 Outcome { value: None, operands: vec![index], role: Role::Choice }
             }
             _ => return Err(Fault::Unsupported),
+        })
+    }
+
+    fn extract(&mut self, instruction: &Instruction) -> Decoded<Outcome> {
+        let whole = instruction.id(0)?;
+        let offset = self.offset(whole, &instruction.literals_from(1)?)?;
+        let len = self.size(instruction.result_type()?).try_into().map_err(|_| Fault::TooLarge)?;
+        let part = self.value(whole)?.part(offset, len);
+        Ok(if self.share_registers(instruction.result_id()?, part.span)? {
+            Outcome::NONE
+        } else {
+            Outcome::moved(part)
         })
     }
 

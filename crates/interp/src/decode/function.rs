@@ -33,12 +33,13 @@ impl Body {
     }
 }
 
-fn cost(operation: &Operation) -> u64 {
+/// What an operation costs beyond the step of its instruction.
+fn surcharge(operation: &Operation) -> u64 {
     let moved = match operation.action {
         Action::Store { value, .. } => value.len,
         _ => operation.result.len,
     };
-    u64::from(operation.completes.is_some()) + u64::from(moved / SCALARS_PER_STEP)
+    u64::from(moved / SCALARS_PER_STEP)
 }
 
 impl Decoder<'_> {
@@ -106,6 +107,7 @@ impl Decoder<'_> {
     /// `parameters` got their values at the call, and show them as the function's first block starts.
     fn block(&mut self, body: &mut Body, block: &ir::Block, parameters: &[Instruction]) -> Result<(), Error> {
         let first = self.out.code.operations.len();
+        let steps_before = self.steps;
         self.out.start_instruction();
         self.site(&block.start(), None, Vec::new(), Role::Plain);
         for parameter in parameters {
@@ -116,7 +118,7 @@ impl Decoder<'_> {
         };
         for instruction in others {
             self.out.start_instruction();
-            let outcome = self.step(body, instruction);
+            let outcome = self.step(body, block, instruction);
             self.checked(instruction, outcome)?;
         }
         self.out.start_instruction();
@@ -124,13 +126,18 @@ impl Decoder<'_> {
         let exit = self.checked(terminator, exit)?;
 
         let operations = first..self.out.code.operations.len();
-        let cost = self.out.code.operations[operations.clone()].iter().map(cost).sum();
+        let surcharges: u64 = self.out.code.operations[operations.clone()].iter().map(surcharge).sum();
+        let cost = self.steps - steps_before + surcharges;
         self.out.code.blocks.push(Block { operations, cost, exit });
         Ok(())
     }
 
     /// Ends an instruction. `shown` is the value that stands beside it.
     fn site(&mut self, instruction: &Instruction, shown: Option<Id>, operands: Vec<Operand>, role: Role) {
+        self.steps += 1;
+        if !self.out.is_traced {
+            return;
+        }
         self.out.complete(self.out.code.sites.len() as u32);
         let code = &mut self.out.code;
         code.sites.push(Site {
@@ -143,7 +150,7 @@ impl Decoder<'_> {
         });
     }
 
-    fn step(&mut self, body: &mut Body, instruction: &Instruction) -> Decoded<()> {
+    fn step(&mut self, body: &mut Body, block: &ir::Block, instruction: &Instruction) -> Decoded<()> {
         match instruction.op {
             _ if self.is_commentary(instruction) => {}
             Op::Variable => {
@@ -152,8 +159,11 @@ impl Decoder<'_> {
             }
             Op::Phi => {
                 let id = instruction.result_id()?;
-                let value = self.value(id)?;
-                self.out.copy(value.span, body.inboxes[&id]);
+                // A loop fills its header's inboxes while their last values are still in use.
+                if block.continue_target().is_some() || !self.share_registers(id, body.inboxes[&id])? {
+                    let value = self.value(id)?;
+                    self.out.copy(value.span, body.inboxes[&id]);
+                }
                 self.site(instruction, Some(id), Vec::new(), Role::Plain);
             }
             Op::FunctionCall => body.function.callees.push(self.call(instruction)?),

@@ -43,6 +43,8 @@ struct Decoder<'a> {
     /// `None` unless the module is a compute shader.
     kernel: Option<KernelContext<'a>>,
     out: Builder,
+    /// How many instructions have been decoded.
+    steps: u64,
     /// The number of scalars in each type that was asked about.
     sizes: FxHashMap<Id, u64>,
     /// The pointers that always point to the same place.
@@ -60,14 +62,29 @@ struct Callee<'a> {
 }
 
 pub fn decode(module: &Module, reflection: &Reflection, constants: &Constants) -> Result<Code, Error> {
-    decode_with(module, reflection, constants, None)
+    decode_with(module, reflection, constants, None, Builder::traced())
 }
 
-pub fn decode_with<'a>(
+/// For code that nothing watches. It has no sites, and a value may share the registers of the one that it is part of.
+pub fn decode_untraced(module: &Module, reflection: &Reflection, constants: &Constants) -> Result<Code, Error> {
+    decode_with(module, reflection, constants, None, Builder::untraced())
+}
+
+pub fn decode_kernel<'a>(
+    module: &'a Module,
+    reflection: &'a Reflection,
+    constants: &'a Constants,
+    kernel: KernelContext<'a>,
+) -> Result<Code, Error> {
+    decode_with(module, reflection, constants, Some(kernel), Builder::traced())
+}
+
+fn decode_with<'a>(
     module: &'a Module,
     reflection: &'a Reflection,
     constants: &'a Constants,
     kernel: Option<KernelContext<'a>>,
+    out: Builder,
 ) -> Result<Code, Error> {
     let mut tables = constant_variables(module, reflection.entry_point.function);
     tables.retain(|_, constant| constants.bits(*constant).is_some_and(|bits| bits.len() as u64 >= LEAST_TABLE));
@@ -81,13 +98,16 @@ pub fn decode_with<'a>(
         definitions: module.functions.iter().map(|function| (function.id, function)).collect(),
         tables,
         kernel,
-        out: Builder::new(),
+        out,
+        steps: 0,
         sizes: FxHashMap::default(),
         addresses: FxHashMap::default(),
         callees: Vec::new(),
         callee_indices: FxHashMap::default(),
     };
-    for variable in &reflection.variables {
+    // Private variables come last, so that the others have the same places however the module is optimised.
+    let (private, others): (Vec<_>, Vec<_>) = reflection.variables.iter().partition(|it| it.class == Class::Private);
+    for variable in others.into_iter().chain(private) {
         if variable.used || variable.class == Class::Output {
             decoder.global(variable)?;
         }
@@ -184,6 +204,17 @@ impl Decoder<'_> {
         let span = self.out.allocate(size);
         self.out.code.values.insert(id, (span, ty));
         Ok(span)
+    }
+
+    /// Gives a value the registers of another that never changes before it does, unless it has its own already.
+    fn share_registers(&mut self, id: Id, span: Span) -> Decoded<bool> {
+        let ty = self.type_of(id)?;
+        let can_share =
+            !self.out.is_traced && !self.out.code.values.contains_key(&id) && self.size(ty) == u64::from(span.len);
+        if can_share {
+            self.out.code.values.insert(id, (span, ty));
+        }
+        Ok(can_share)
     }
 
     /// Only the constants that instructions use get registers, and not those that they were made of.

@@ -6,7 +6,7 @@ use triptych_spirv::BuiltIn;
 
 use super::{Decoded, Decoder, Fault};
 use crate::Error;
-use crate::code::{Action, BUFFER, Span, Variable};
+use crate::code::{Action, BUFFER, Span, Table, Variable};
 
 /// The most scalars in the uniforms and buffers. The inputs' own limit is the same.
 const MAX_BUFFER: u64 = 1 << 21;
@@ -79,10 +79,11 @@ impl Decoder<'_> {
     fn table(&mut self, declaration: &Instruction, constant: Id) -> Decoded<Variable> {
         let size = self.size(self.type_of(constant)?);
         let address = match self.out.code.tables.get(&constant) {
-            Some(&address) => address,
+            Some(table) => table.address,
             None => self.allocate_shared(size)?,
         };
-        self.out.code.tables.insert(constant, address);
+        let bits = self.constants.bits(constant).unwrap_or_default();
+        self.out.code.tables.entry(constant).or_insert_with(|| Table { address, bits: bits.to_vec() });
         self.place(declaration, address, size as u32)
     }
 

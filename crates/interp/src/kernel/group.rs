@@ -10,9 +10,10 @@ use super::memory::Regions;
 use super::trace::Watch;
 use super::wave::{Halt, Lanes, Wave, WaveMask};
 use crate::Shader;
-use crate::code::{LANES, Row};
+use crate::code::LANES;
 use crate::machine::Machine;
 use crate::memory::Memory;
+use crate::registers::Registers;
 
 #[derive(Clone, Copy)]
 pub struct Geometry {
@@ -79,7 +80,7 @@ pub struct Group<'a> {
     /// The steps of all its tiles.
     pub spent: u64,
     /// Registers that no wave is using.
-    spare: Vec<Vec<Row>>,
+    spare: Vec<Registers>,
 }
 
 impl<'a> Group<'a> {
@@ -105,7 +106,7 @@ impl<'a> Group<'a> {
             geometry,
             regions,
             checker,
-            lanes: Lanes((0..tiles).map(|_| Machine::new(shader, uniforms.clone())).collect()),
+            lanes: Lanes((0..tiles).map(|_| Machine::new(shader, &shader.code, uniforms.clone())).collect()),
             built_ins: BuiltIns::new(shader),
             images: shader.plan.textures().iter().map(region_of).collect(),
             index: 0,

@@ -46,7 +46,7 @@ impl Launch {
             return Err(Error::of_module("the variables of a whole group are too large for the interpreter"));
         }
 
-        let mut uniforms = Memory::new(shader, frame);
+        let mut uniforms = Memory::new(shader, &shader.code, frame);
         for link in &interface.links {
             if let Holder::Uniform(variable, index) = link.holder
                 && let Some(global) = shader.code.global(variable)

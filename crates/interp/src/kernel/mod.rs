@@ -23,7 +23,7 @@ use triptych_spirv::{ExecutionModel, Op};
 pub use hazard::{Access, Hazard};
 pub(crate) use launch::Launch;
 
-use crate::decode::{KernelContext, decode_with, flatten_matrices};
+use crate::decode::{KernelContext, decode_kernel, flatten_matrices};
 use crate::{Error, Shader, Snapshot, Trace};
 
 /// Whether a module is a compute shader. As in reflection, a fragment entry point comes before any other.
@@ -51,7 +51,7 @@ impl Shader {
         }
         let plan = Plan::new(&reflection, inputs).map_err(Error::of_module)?;
         let context = KernelContext::new(&reflection, &interface, matrices);
-        let code = decode_with(&module, &reflection, &constants, Some(context))?;
+        let code = decode_kernel(&module, &reflection, &constants, context)?;
         Ok(Shader { interface: Some(interface), ..Shader::decoded(&module, reflection, constants, plan, code) })
     }
 }

@@ -3,8 +3,9 @@
 use super::code::KernelAction;
 use super::group::{Geometry, Group};
 use super::trace::Watch;
-use crate::code::{Action, Block, Exit, LANES, Mask, Operation, Row, Span};
-use crate::machine::{Active, Machine, Schedule, Strand};
+use crate::code::{Action, Block, Exit, LANES, Mask, Operation, Span};
+use crate::machine::{Machine, Schedule, Strand};
+use crate::registers::{Active, Registers};
 
 /// One bit for each lane.
 pub type WaveMask = u128;
@@ -31,11 +32,11 @@ pub struct Lanes<'a>(pub Vec<Machine<'a>>);
 
 impl Lanes<'_> {
     pub fn get(&self, span: Span, component: usize, lane: usize) -> u64 {
-        self.0[lane / LANES].registers[span.at(component)][lane % LANES]
+        self.0[lane / LANES].registers.get(span.at(component), lane % LANES)
     }
 
     pub fn set(&mut self, span: Span, component: usize, lane: usize, bits: u64) {
-        self.0[lane / LANES].registers[span.at(component)][lane % LANES] = bits;
+        self.0[lane / LANES].registers.set(span.at(component), lane % LANES, bits);
     }
 
     /// The lanes in which a condition holds, running or not.
@@ -50,7 +51,7 @@ pub struct Wave {
     /// The lanes that have an invocation.
     pub mask: WaveMask,
     /// Its registers, while it waits at a barrier.
-    pub parked: Vec<Vec<Row>>,
+    pub parked: Vec<Registers>,
     schedule: Schedule<WaveMask>,
 }
 

@@ -3,8 +3,9 @@
 
 use std::ops::{BitOrAssign, ControlFlow};
 
-use super::{Active, Machine, Observer};
+use super::{Machine, Observer};
 use crate::code::{Action, Block, Exit, Mask, Span, lanes};
+use crate::registers::Active;
 
 /// Lanes that wait at the same place.
 #[derive(Clone, Copy)]
@@ -60,7 +61,7 @@ impl<M: Copy + Default + PartialEq + BitOrAssign> Schedule<M> {
 
 impl Machine<'_> {
     pub(super) fn run_entry_point(&mut self, budget: u64, observer: &mut impl Observer) -> ControlFlow<()> {
-        let code = &self.shader.code;
+        let code = self.code;
         let mut schedule = Schedule::default();
         schedule.add(code.functions[0].entry, self.alive);
         // No lane has spent more than all blocks together cost.
@@ -95,7 +96,7 @@ impl Machine<'_> {
 
     fn charge(&mut self, block: &Block, mask: Mask) {
         for (lane, spent) in self.spent.iter_mut().enumerate() {
-            *spent += block.cost * u64::from(mask >> lane & 1);
+            *spent += block.cost & u64::from(mask >> lane & 1).wrapping_neg();
         }
     }
 
@@ -109,7 +110,7 @@ impl Machine<'_> {
 
     /// The lanes in which a condition holds, running or not.
     pub fn holds(&self, condition: Span) -> Mask {
-        self.registers[condition.at(0)].iter().rev().fold(0, |mask, bits| mask << 1 | Mask::from(*bits != 0))
+        self.registers.true_lanes(condition.at(0))
     }
 
     fn leave(&mut self, block: &Block, mask: Mask, schedule: &mut Schedule<Mask>) {
@@ -122,7 +123,7 @@ impl Machine<'_> {
             }
             Exit::Switch { selector, default, cases } => {
                 for lane in lanes(mask) {
-                    let case = cases.binary_search_by_key(&self.registers[selector.at(0)][lane], |case| case.0);
+                    let case = cases.binary_search_by_key(&self.registers.get(selector.at(0), lane), |case| case.0);
                     schedule.add(case.map_or(*default, |case| cases[case].1), 1 << lane);
                 }
             }

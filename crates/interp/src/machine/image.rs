@@ -20,8 +20,8 @@ struct Texel {
 impl Machine<'_> {
     /// A missing component is zero.
     fn words<const N: usize>(&self, operand: Option<Span>, lane: usize) -> [u32; N] {
-        let rows = operand.map_or(&[][..], |span| &self.registers[span.range()]);
-        from_fn(|at| rows.get(at).map_or(0, |row| row[lane] as u32))
+        let mut registers = operand.map_or(0..0, Span::range);
+        from_fn(|_| registers.next().map_or(0, |register| self.registers.get(register, lane) as u32))
     }
 
     fn floats<const N: usize>(&self, operand: Span, lane: usize) -> [f32; N] {
@@ -31,10 +31,10 @@ impl Machine<'_> {
     pub(super) fn access_image(&mut self, access: &ImageAccess, result: Span, mask: Mask) {
         self.outside = 0;
         for lane in lanes(mask) {
-            let bound = self.shader.textures.bind(self.registers[access.handle.at(0)][lane], access.image);
+            let bound = self.shader.textures.bind(self.registers.get(access.handle.at(0), lane), access.image);
             let value = bound.map(|bound| self.image_value(access, &bound, lane));
             for (register, bits) in result.range().zip(value.unwrap_or_default()) {
-                self.registers[register][lane] = bits;
+                self.registers.set(register, lane, bits);
             }
         }
     }
@@ -67,7 +67,7 @@ impl Machine<'_> {
             ImageAction::Write { texel } => {
                 let Some(pointer) = self.texel_pointer(access, bound, lane) else { return [0; 4] };
                 for channel in 0..4 {
-                    let given = self.registers[texel.range()].get(channel).map(|row| row[lane]);
+                    let given = texel.range().nth(channel).map(|register| self.registers.get(register, lane));
                     let bits = given.unwrap_or_else(|| access.scalar.from_f64((channel == 3).into()));
                     self.store(pointer + channel as u64, lane, convert(bits, access.scalar, stored(access)));
                 }
@@ -91,7 +91,7 @@ impl Machine<'_> {
 
     /// The face and the texel of the largest level that a lookup's value is put down to.
     pub fn source_of(&self, access: &ImageAccess, lane: usize) -> Option<(u32, [u32; 2])> {
-        let bound = self.shader.textures.bind(self.registers[access.handle.at(0)][lane], access.image)?;
+        let bound = self.shader.textures.bind(self.registers.get(access.handle.at(0), lane), access.image)?;
         match access.kind {
             ImageAction::Sample | ImageAction::Gather { .. } => bound.source_of_sample(&self.lookup(access, lane)),
             ImageAction::Fetch => {

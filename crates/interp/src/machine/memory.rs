@@ -1,22 +1,21 @@
 //! Reads and writes through pointers.
 
-use super::{Active, Machine};
+use super::Machine;
 use crate::code::{Atomic, BUFFER, LANES, Mask, Span, lanes};
+use crate::registers::Active;
 
 impl Machine<'_> {
     pub fn load(&self, pointer: u64, lane: usize) -> u64 {
-        if pointer < BUFFER {
-            self.registers.get(pointer as usize).map_or(0, |row| row[lane])
+        if pointer < self.registers.count() as u64 {
+            self.registers.get(pointer as usize, lane)
         } else {
             self.memory.load(pointer, &self.shader.textures)
         }
     }
 
     pub(super) fn store(&mut self, pointer: u64, lane: usize, bits: u64) {
-        if pointer < BUFFER {
-            if let Some(row) = self.registers.get_mut(pointer as usize) {
-                row[lane] = bits;
-            }
+        if pointer < self.registers.count() as u64 {
+            self.registers.set(pointer as usize, lane, bits);
             return;
         }
         // A lane that runs only for its neighbours' derivatives leaves no mark.
@@ -28,19 +27,19 @@ impl Machine<'_> {
 
     /// Zeroes the registers that a pointer leads to, if it leads to any.
     pub fn clear_pointee(&mut self, pointer: Span, len: usize) {
-        for start in self.registers[pointer.at(0)].into_iter().filter(|start| *start < BUFFER) {
-            for row in self.registers.iter_mut().skip(start as usize).take(len) {
-                row.fill(0);
+        for start in self.registers.row(pointer.at(0)).into_iter().filter(|start| *start < BUFFER) {
+            for register in (start as usize..self.registers.count()).take(len) {
+                self.registers.fill(register, 0, &Active::ALL);
             }
         }
     }
 
     pub(super) fn load_all(&mut self, pointer: Span, result: Span, active: &Active) {
-        let pointers = self.registers[pointer.at(0)];
+        let pointers = self.registers.row(pointer.at(0));
         // Most often all lanes read the same uniform.
         if pointers[0] >= BUFFER && pointers == [pointers[0]; LANES] {
             for (at, register) in (0..).zip(result.range()) {
-                self.write(register, &[self.load(pointers[0].wrapping_add(at), 0); LANES], active);
+                self.registers.fill(register, self.load(pointers[0].wrapping_add(at), 0), active);
             }
         } else {
             self.by_lanes(result, active.mask, |machine, at, lane| {
@@ -50,10 +49,10 @@ impl Machine<'_> {
     }
 
     pub(super) fn store_all(&mut self, pointer: Span, value: Span, mask: Mask) {
-        let pointers = self.registers[pointer.at(0)];
+        let pointers = self.registers.row(pointer.at(0));
         for (at, register) in (0..).zip(value.range()) {
             for lane in lanes(mask) {
-                self.store(pointers[lane].wrapping_add(at), lane, self.registers[register][lane]);
+                self.store(pointers[lane].wrapping_add(at), lane, self.registers.get(register, lane));
             }
         }
     }
@@ -62,12 +61,12 @@ impl Machine<'_> {
     pub(super) fn update_atomically(&mut self, atomic: &Atomic, result: Span, mask: Mask) {
         for lane in lanes(mask) {
             for (at, register) in result.range().enumerate() {
-                let pointer = self.registers[atomic.pointer.at(0)][lane].wrapping_add(at as u64);
+                let pointer = self.registers.get(atomic.pointer.at(0), lane).wrapping_add(at as u64);
                 let old = self.load(pointer, lane) & atomic.types.to.mask();
-                let [value, comparator] = atomic.operands.map(|operand| self.registers[operand.at(at)][lane]);
+                let [value, comparator] = atomic.operands.map(|operand| self.registers.get(operand.at(at), lane));
                 let new = (atomic.update)(atomic.types, [old, value, comparator, 0]) & atomic.types.to.mask();
                 self.store(pointer, lane, new);
-                self.registers[register][lane] = old;
+                self.registers.set(register, lane, old);
             }
         }
     }

@@ -8,12 +8,14 @@ mod operate;
 use std::ops::ControlFlow;
 
 pub use flow::{Schedule, Strand};
+use triptych_inputs::Frame;
 
 use crate::Shader;
-use crate::code::{LANES, Mask, Operation, Row, lanes};
+use crate::code::{Code, LANES, Mask, Operation, Row, lanes};
 use crate::fragment::Tile;
 use crate::memory::Memory;
 use crate::mesh::Coverage;
+use crate::registers::{Active, Registers};
 
 /// What looks on as a tile runs.
 pub trait Observer {
@@ -29,7 +31,9 @@ impl Observer for () {
 
 pub struct Machine<'a> {
     pub shader: &'a Shader,
-    pub registers: Vec<Row>,
+    /// The shader's listed code, or the optimised one.
+    pub code: &'a Code,
+    pub registers: Registers,
     pub tile: Tile,
     /// The lanes that have discarded their pixel, of which those that were only demoted run on.
     pub discarded: Mask,
@@ -48,29 +52,12 @@ pub struct Machine<'a> {
     alive: Mask,
 }
 
-/// The lanes that run an operation.
-pub struct Active {
-    mask: Mask,
-    /// All ones in each such lane. `None` where the other lanes have ended, and so may be written too.
-    blend: Option<Row>,
-}
-
-impl Active {
-    pub const ALL: Active = Active { mask: Mask::MAX, blend: None };
-
-    pub fn new(mask: Mask, alive: Mask) -> Active {
-        Active {
-            mask,
-            blend: (mask != alive).then(|| std::array::from_fn(|lane| u64::from(mask >> lane & 1).wrapping_neg())),
-        }
-    }
-}
-
 impl<'a> Machine<'a> {
-    pub fn new(shader: &'a Shader, memory: Memory) -> Machine<'a> {
+    pub fn new(shader: &'a Shader, code: &'a Code, memory: Memory) -> Machine<'a> {
         let mut machine = Machine {
             shader,
-            registers: vec![[0; LANES]; shader.code.register_count as usize],
+            code,
+            registers: Registers::new(code.register_count as usize),
             tile: Tile { picture: [1; 2], corner: [0; 2], sample: None },
             discarded: 0,
             starved: 0,
@@ -81,16 +68,21 @@ impl<'a> Machine<'a> {
             shown: 0,
             alive: 0,
         };
-        for &(register, bits) in &shader.code.constants {
-            machine.registers[register as usize] = [bits; LANES];
+        for &(register, bits) in &code.constants {
+            machine.registers.fill(register as usize, bits, &Active::ALL);
         }
         machine
+    }
+
+    /// With the memory that a frame starts from.
+    pub fn at_start(shader: &'a Shader, code: &'a Code, frame: &Frame) -> Machine<'a> {
+        Machine::new(shader, code, Memory::new(shader, code, frame))
     }
 
     /// Runs the entry point for some pixels of a tile, each for at most `budget` steps. The rest of their quads run
     /// too, if the shader needs them.
     pub fn run(&mut self, tile: Tile, shown: Mask, budget: u64, observer: &mut impl Observer) -> ControlFlow<()> {
-        let Shader { code, stage_inputs, .. } = self.shader;
+        let code = self.code;
         let quads = lanes(shown).fold(0, |mask, lane| mask | 0xf << (lane & !3));
         let mask = if code.needs_quads { quads } else { shown };
         self.shown = shown;
@@ -99,7 +91,7 @@ impl<'a> Machine<'a> {
         self.discarded = 0;
         self.starved = 0;
         self.spent = [0; LANES];
-        stage_inputs.fill(&mut self.registers, &tile);
+        self.shader.stage_inputs.fill(&mut self.registers, &tile);
         if let Some(coverage) = &self.coverage {
             coverage.fill(&mut self.registers, &tile);
         }
@@ -117,7 +109,7 @@ impl<'a> Machine<'a> {
     /// Drops the lanes whose sample is not in the mask that they wrote. A pixel that is shaded once has one sample.
     fn discard_uncovered(&mut self, register: u32) {
         let sample = self.tile.sample.unwrap_or(0);
-        for (lane, coverage) in self.registers[register as usize].iter().enumerate() {
+        for (lane, coverage) in self.registers.row(register as usize).iter().enumerate() {
             self.discarded |= Mask::from(coverage >> sample & 1 == 0) << lane;
         }
     }

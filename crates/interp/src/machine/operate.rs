@@ -1,11 +1,10 @@
 //! What each operation does to the registers.
 
-use std::array::from_fn;
-
 use triptych_spirv::ScalarKind;
 
-use super::{Active, Machine};
-use crate::code::{Action, Axis, Grain, LANES, Mask, Operand, Operation, Row, Span, lanes};
+use super::Machine;
+use crate::code::{Action, Axis, Grain, Mask, Operand, Operation, Span, lanes};
+use crate::registers::Active;
 
 /// The two lanes whose difference is a lane's derivative, the lower first. SPIR-V leaves it undefined unless the whole
 /// quad runs; here the quad's other row or column stands in, if that does.
@@ -20,30 +19,12 @@ fn derivative_pair(lane: usize, axis: Axis, grain: Grain, mask: Mask) -> Option<
 }
 
 impl Machine<'_> {
-    #[inline(always)]
-    pub(super) fn write(&mut self, register: usize, row: &Row, active: &Active) {
-        let target = &mut self.registers[register];
-        *target = match &active.blend {
-            None => *row,
-            Some(blend) => from_fn(|lane| target[lane] ^ (target[lane] ^ row[lane]) & blend[lane]),
-        };
-    }
-
-    /// Writes a whole row for each component.
-    #[inline(always)]
-    fn by_rows(&mut self, result: Span, active: &Active, row: impl Fn(&[Row], usize) -> Row) {
-        for (component, register) in result.range().enumerate() {
-            let row = row(&self.registers, component);
-            self.write(register, &row, active);
-        }
-    }
-
     /// Computes each component in the running lanes alone.
     #[inline(always)]
     pub(super) fn by_lanes(&mut self, result: Span, mask: Mask, value: impl Fn(&Self, usize, usize) -> u64) {
         for (component, register) in result.range().enumerate() {
             for lane in lanes(mask) {
-                self.registers[register][lane] = value(self, component, lane);
+                self.registers.set(register, lane, value(self, component, lane));
             }
         }
     }
@@ -53,12 +34,16 @@ impl Machine<'_> {
         let result = operation.result;
         match operation.action {
             Action::Nothing => {}
-            Action::Copy(from) => self.by_rows(result, active, |registers, at| registers[from.start as usize + at]),
-            Action::Rows(kernel, [a, b, c]) => {
-                self.by_rows(result, active, |rows, at| kernel(&rows[a.at(at)], &rows[b.at(at)], &rows[c.at(at)]));
+            Action::Copy(from) => {
+                for (register, from) in result.range().zip(from.range()) {
+                    self.registers.copy(register, from, active);
+                }
             }
-            Action::Zero => self.by_rows(result, active, |_, _| Row::default()),
-            Action::Forget(bits) => self.by_rows(result, active, |_, _| [bits; LANES]),
+            Action::Rows(kernel, [a, b, c]) => {
+                for (at, register) in result.range().enumerate() {
+                    self.registers.compute(register, kernel, [a.at(at), b.at(at), c.at(at)], active);
+                }
+            }
             _ => self.operate_rarely(operation, active),
         }
     }
@@ -68,17 +53,20 @@ impl Machine<'_> {
         let (result, mask) = (operation.result, active.mask);
         match operation.action {
             Action::Lanes(kernel, types, operands) => self.by_lanes(result, mask, |machine, at, lane| {
-                kernel(types, operands.map(|operand| machine.registers[operand.at(at)][lane])) & types.to.mask()
+                kernel(types, operands.map(|operand| machine.registers.get(operand.at(at), lane))) & types.to.mask()
             }),
-            Action::Select(operands) => self.by_rows(result, active, |registers, at| {
-                let [condition, yes, no] = operands.map(|operand| &registers[operand.at(at)]);
-                from_fn(|lane| if condition[lane] != 0 { yes[lane] } else { no[lane] })
-            }),
-            Action::Index { base, index, stride, length } => self.by_rows(result, active, |registers, _| {
-                let (base, indices) = (&registers[base.at(0)], &registers[index.span.at(0)]);
-                let is_negative = |bits| index.scalar.kind == ScalarKind::Int && index.scalar.to_i64(bits) < 0;
-                let nearest = |bits: u64| if is_negative(bits) { 0 } else { bits.min(length.saturating_sub(1).into()) };
-                from_fn(|lane| base[lane].wrapping_add(nearest(indices[lane]) * u64::from(stride)))
+            Action::Zero => result.range().for_each(|register| self.registers.fill(register, 0, active)),
+            Action::Forget(bits) => result.range().for_each(|register| self.registers.fill(register, bits, active)),
+            Action::Select(operands) => {
+                for (at, register) in result.range().enumerate() {
+                    self.registers.select(register, operands.map(|operand| operand.at(at)), active);
+                }
+            }
+            Action::Index { base, index, stride, length } => self.by_lanes(result, mask, |machine, _, lane| {
+                let bits = machine.registers.get(index.span.at(0), lane);
+                let is_negative = index.scalar.kind == ScalarKind::Int && index.scalar.to_i64(bits) < 0;
+                let nearest = if is_negative { 0 } else { bits.min(length.saturating_sub(1).into()) };
+                machine.registers.get(base.at(0), lane).wrapping_add(nearest * u64::from(stride))
             }),
             Action::Load { pointer } => self.load_all(pointer, result, active),
             Action::Store { pointer, value } => self.store_all(pointer, value, mask),
@@ -86,13 +74,13 @@ impl Machine<'_> {
             Action::Derivative { value: Operand { span, scalar }, axis, grain } => {
                 self.by_lanes(result, mask, |machine, at, lane| {
                     let Some(pair) = derivative_pair(lane, axis, grain, mask) else { return 0 };
-                    let [low, high] = pair.map(|lane| scalar.to_f64(machine.registers[span.at(at)][lane]));
+                    let [low, high] = pair.map(|lane| scalar.to_f64(machine.registers.get(span.at(at), lane)));
                     scalar.from_f64(high - low)
                 });
             }
             Action::Interpolate { pointer, place } => self.by_lanes(result, mask, |machine, at, lane| {
-                let input = machine.registers[pointer.at(0)][lane].wrapping_add(at as u64);
-                let bits = [0, 1].map(|axis| machine.registers[place.span.at(axis)][lane]);
+                let input = machine.registers.get(pointer.at(0), lane).wrapping_add(at as u64);
+                let bits = [0, 1].map(|axis| machine.registers.get(place.span.at(axis), lane));
                 match &machine.coverage {
                     Some(coverage) => coverage.interpolate(input, &machine.tile, lane, place.scalar, bits),
                     None => machine.shader.stage_inputs.interpolate(input, &machine.tile, lane, place.scalar, bits),
@@ -104,21 +92,15 @@ impl Machine<'_> {
                 self.by_lanes(result, mask, |_, _, lane| u64::from(votes >> (lane & !3) & 0xf));
             }
             Action::Shuffle { value, lane: source } => self.by_lanes(result, mask, |machine, at, lane| {
-                let source = lane & !3 | machine.registers[source.at(0)][lane] as usize & 3;
-                if mask >> source & 1 != 0 { machine.registers[value.at(at)][source] } else { 0 }
+                let source = lane & !3 | machine.registers.get(source.at(0), lane) as usize & 3;
+                if mask >> source & 1 != 0 { machine.registers.get(value.at(at), source) } else { 0 }
             }),
             Action::LaneIndex => self.by_lanes(result, mask, |_, _, lane| lane as u64 & 3),
             Action::Demote => self.discarded |= mask,
             Action::IsHelper => {
                 self.by_lanes(result, mask, |machine, _, lane| u64::from(machine.discarded >> lane & 1))
             }
-            Action::Nothing
-            | Action::Copy(_)
-            | Action::Rows(..)
-            | Action::Zero
-            | Action::Forget(_)
-            | Action::Kernel(_)
-            | Action::Call(_) => {}
+            Action::Nothing | Action::Copy(_) | Action::Rows(..) | Action::Kernel(_) | Action::Call(_) => {}
         }
     }
 }

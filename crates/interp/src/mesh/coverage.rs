@@ -12,8 +12,9 @@ use super::piece::{Piece, SUBPIXELS, Sample, centre};
 use super::raster::Raster;
 use super::vertex::{VertexShader, register, register_at};
 use crate::Shader;
-use crate::code::{LANES, Row};
+use crate::code::LANES;
 use crate::fragment::Tile;
+use crate::registers::Registers;
 
 pub const QUADS: usize = LANES / 4;
 
@@ -118,11 +119,11 @@ impl Coverage {
         Some(Fragment { raster: &self.raster, piece, vertices, at, sample: piece.sample(at) })
     }
 
-    pub fn fill(&self, registers: &mut [Row], tile: &Tile) {
+    pub fn fill(&self, registers: &mut Registers, tile: &Tile) {
         let fragments = (0..LANES).filter_map(|lane| Some((lane, self.fragment(lane, centre(tile.pixel(lane)))?)));
         for (lane, fragment) in fragments {
             for &(register, scalar, source) in &self.wiring.0 {
-                registers[register as usize][lane] = fragment.bits(scalar, source);
+                registers.set(register as usize, lane, fragment.bits(scalar, source));
             }
         }
     }

@@ -143,7 +143,7 @@ impl Layers {
     pub fn end(&mut self, machine: &Machine<'_>) -> Mask {
         let mut drawn = 0;
         for lane in lanes(self.running & !machine.discarded) {
-            let written = self.written_depth.map(|register| machine.registers[register as usize][lane]);
+            let written = self.written_depth.map(|register| machine.registers.get(register as usize, lane));
             let depth = written.map_or(self.depths[lane], |bits| f32::from_bits(bits as u32).clamp(0.0, 1.0));
             if passes(self.test, depth, self.drawn[lane]) {
                 self.drawn[lane] = depth;

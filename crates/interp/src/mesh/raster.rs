@@ -91,7 +91,7 @@ impl Raster {
             vertex.fill(&mut machine, numbers.map(|number| [number % self.vertex_count, number / self.vertex_count]));
             _ = machine.run(machine.tile, Mask::MAX >> (LANES - count), budget, &mut ());
             for lane in 0..count {
-                let bits = |register: &Option<u32>| register.map_or(0, |at| machine.registers[at as usize][lane]);
+                let bits = |register: &Option<u32>| register.map_or(0, |at| machine.registers.get(at as usize, lane));
                 let is_starved = machine.starved >> lane & 1 != 0;
                 longest = if is_starved { longest } else { longest.max(machine.spent[lane]) };
                 self.positions.push(if is_starved { [f32::NAN; 4] } else { vertex.position_in(&machine, lane) });

@@ -50,8 +50,8 @@ impl VertexShader {
             budget = if machine.starved == 0 { budget } else { budget / 64 };
             for (lane, &vertex) in batch.iter().enumerate() {
                 let cell = |&(_, scalar, first, count): &(_, Scalar, u32, u32)| {
-                    let rows = &machine.registers[first as usize..(first + count) as usize];
-                    Vec::from_iter(rows.iter().map(|row| rounded(scalar, row[lane]))).join(", ")
+                    let bits = (first..first + count).map(|register| machine.registers.get(register as usize, lane));
+                    Vec::from_iter(bits.map(|bits| rounded(scalar, bits))).join(", ")
                 };
                 let cells = inputs.iter().chain(&outputs).map(cell).collect();
                 rows.push(VertexRow { vertex, cells, place: self.place(&machine, lane, frame.size) });

@@ -12,7 +12,6 @@ use triptych_spirv::{BuiltIn, Op};
 use crate::code::{BUFFER, LANES, Span};
 use crate::fragment::Target;
 use crate::machine::Machine;
-use crate::memory::Memory;
 use crate::pixel::Pixel;
 use crate::{Error, Shader, Snapshot, Trace};
 
@@ -113,7 +112,7 @@ impl VertexShader {
     }
 
     pub(super) fn machine(&self, frame: &Frame) -> Machine<'_> {
-        Machine::new(&self.shader, Memory::new(&self.shader, frame))
+        Machine::at_start(&self.shader, &self.shader.code, frame)
     }
 
     /// Gives each lane the inputs of a vertex and an instance.
@@ -121,21 +120,21 @@ impl VertexShader {
         for (binding, first) in self.setup.bindings.iter().zip(&self.attributes) {
             let Some(first) = *first else { continue };
             let values = lanes.map(|[vertex, instance]| self.setup.attribute(binding, vertex, instance));
-            let rows = &mut machine.registers[first as usize..][..binding.port.components.min(4) as usize];
-            for (component, row) in rows.iter_mut().enumerate() {
-                *row = from_fn(|lane| values[lane][component]);
+            for component in 0..binding.port.components.min(4) as usize {
+                machine.registers.set_row(first as usize + component, values.map(|value| value[component]));
             }
         }
         for (which, registers) in self.numbers.iter().enumerate() {
             for register in registers {
-                machine.registers[*register as usize] = lanes.map(|numbers| numbers[which].into());
+                machine.registers.set_row(*register as usize, lanes.map(|numbers| numbers[which].into()));
             }
         }
     }
 
     /// `gl_Position` as the shader left it.
     pub(super) fn position_in(&self, machine: &Machine<'_>, lane: usize) -> [f32; 4] {
-        let read = |first: u32| from_fn(|axis| f32::from_bits(machine.registers[first as usize + axis][lane] as u32));
+        let read =
+            |first: u32| from_fn(|axis| f32::from_bits(machine.registers.get(first as usize + axis, lane) as u32));
         self.position.map_or([0.0; 4], read)
     }
 

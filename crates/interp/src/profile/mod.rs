@@ -133,7 +133,7 @@ impl Profiler {
 
     /// Counts one tile, and more until the time is up. Gives whether the frame is done.
     pub fn step(&mut self, is_time_up: impl Fn() -> bool) -> bool {
-        let mut sweep = Sweep::new(&self.shader, &self.frame);
+        let mut sweep = Sweep::new(&self.shader, &self.shader.code, &self.frame);
         if let Some(progress) = self.progress.take() {
             sweep.resume(progress);
         }
@@ -159,7 +159,7 @@ impl Profiler {
         let Profiler { shader, frame, loops, waiting, .. } = &*self;
         let count_share = |core: usize| {
             let mut tally = Tally::new(&shader.code, loops);
-            let mut sweep = Sweep::new(shader, frame);
+            let mut sweep = Sweep::new(shader, &shader.code, frame);
             let mut counter = Counter::new(&shader.code, loops, &mut tally);
             let corners = waiting.iter().rev().skip(core).step_by(cores);
             let tiles = corners.map(|&corner| Tile { picture: frame.size, corner, sample: None });

@@ -27,7 +27,7 @@ pub struct Lookup {
 impl Lookup {
     /// `None` unless the operation reads a texel of a pass.
     fn of(machine: &Machine<'_>, access: &ImageAccess, lane: usize, value: [f32; 4]) -> Option<Lookup> {
-        let slot = machine.shader.plan.textures().get(machine.registers[access.handle.at(0)][lane] as usize)?;
+        let slot = machine.shader.plan.textures().get(machine.registers.get(access.handle.at(0), lane) as usize)?;
         let buffer = slot.texture.buffer()?;
         let (face, texel) = machine.source_of(access, lane)?;
         let pixel = slot.texture.pixel_of(buffer, face, texel);
@@ -46,8 +46,8 @@ pub struct Lookups {
 impl Lookups {
     /// Follows an image operation that has put its value in `result`.
     pub fn watch(&mut self, machine: &Machine<'_>, access: &ImageAccess, result: Span, lane: usize) {
-        let rows = &machine.registers[result.range()];
-        let value = std::array::from_fn(|at| rows.get(at).map_or(0.0, |row| access.scalar.to_f64(row[lane]) as f32));
+        let channel = |register| access.scalar.to_f64(machine.registers.get(register, lane)) as f32;
+        let value = std::array::from_fn(|at| result.range().nth(at).map_or(0.0, channel));
         let is_odd = value.iter().any(|channel: &f32| !channel.is_finite());
         if self.all.len() >= if is_odd { MAX_LOOKUPS + MAX_FURTHER_ODD } else { MAX_LOOKUPS } {
             return;

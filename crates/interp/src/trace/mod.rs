@@ -206,7 +206,7 @@ impl Shader {
     fn outputs(&self, Pixel { machine, lane, .. }: &Pixel<'_>) -> Vec<Output> {
         let outputs = self.targets.iter().map(|target| {
             let scalar = target.output.scalar;
-            let numbers = machine.registers[target.span.range()].iter().map(|row| scalar.to_f64(row[*lane]));
+            let numbers = target.span.range().map(|register| scalar.to_f64(machine.registers.get(register, *lane)));
             Output { name: target.output.name.clone(), scalar, numbers: numbers.collect() }
         });
         outputs.collect()

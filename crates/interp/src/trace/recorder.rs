@@ -58,8 +58,8 @@ impl Observer for Recorder<'_> {
         if mask >> self.lane & 1 == 0 {
             return ControlFlow::Continue(());
         }
-        self.unset.follow(operation, |span, at| machine.registers[span.at(at)][self.lane]);
-        self.culprits.follow(operation, |span, at| machine.registers[span.at(at)][self.lane]);
+        self.unset.follow(operation, |span, at| machine.registers.get(span.at(at), self.lane));
+        self.culprits.follow(operation, |span, at| machine.registers.get(span.at(at), self.lane));
         self.check_operation(machine, &operation.action, mask);
         if let Action::Image(access) = &operation.action {
             self.lookups.watch(machine, access, operation.result, self.lane);
@@ -134,8 +134,10 @@ impl<'a> Recorder<'a> {
 
     fn check_operation(&mut self, machine: &Machine<'_>, action: &Action, mask: Mask) {
         match *action {
-            Action::Index { index, length, .. } if machine.registers[index.span.at(0)][self.lane] >= length.into() => {
-                let index = index.scalar.format(machine.registers[index.span.at(0)][self.lane]);
+            Action::Index { index, length, .. }
+                if machine.registers.get(index.span.at(0), self.lane) >= length.into() =>
+            {
+                let index = index.scalar.format(machine.registers.get(index.span.at(0), self.lane));
                 self.fault = Some(format!("index {index} is out of range for a length of {length}"));
             }
             Action::Image(_) if machine.outside >> self.lane & 1 != 0 => {
@@ -158,7 +160,7 @@ impl<'a> Recorder<'a> {
         let step = self.latest_step();
         self.lookups.settle(step, site.instruction);
         let lane = self.lane;
-        let bits = |span: Span, at| machine.registers[span.at(at)][lane];
+        let bits = |span: Span, at| machine.registers.get(span.at(at), lane);
 
         match site.role {
             Role::Plain | Role::Choice => {}
@@ -172,8 +174,9 @@ impl<'a> Recorder<'a> {
             }
             Role::Printf(ref format) if self.printed < MAX_PRINTED => {
                 self.printed += 1;
-                let argument =
-                    |each: &Operand| (each.scalar, each.span.range().map(|at| machine.registers[at][lane]).collect());
+                let argument = |each: &Operand| {
+                    (each.scalar, each.span.range().map(|at| machine.registers.get(at, lane)).collect())
+                };
                 self.tell(FindingKind::Printed, index, step, |_| {
                     printf::format(format, site.operands.iter().map(argument))
                 });
@@ -193,7 +196,7 @@ impl<'a> Recorder<'a> {
         let Some((shown, _)) = site.shown else { return };
         record.latest.clear();
         let registers = shown.range().take(MAX_SHOWN);
-        record.latest.extend(registers.map(|at| self.unset.is_set(at).then_some(machine.registers[at][lane])));
+        record.latest.extend(registers.map(|at| self.unset.is_set(at).then_some(machine.registers.get(at, lane))));
         if let Some(scalar) = record.float {
             self.check_finite(machine, index, Operand { span: shown, scalar });
         }
@@ -203,7 +206,7 @@ impl<'a> Recorder<'a> {
     fn check_finite(&mut self, machine: &Machine<'_>, index: usize, result: Operand) {
         let lane = self.lane;
         let components = |value: Operand| {
-            machine.registers[value.span.range()].iter().map(move |row| Oddness::of(value.scalar.to_f64(row[lane])))
+            value.span.range().map(move |at| Oddness::of(value.scalar.to_f64(machine.registers.get(at, lane))))
         };
         let oddness = |value: &Operand| components(*value).max().unwrap_or(Oddness::Finite);
         let made = oddness(&result);

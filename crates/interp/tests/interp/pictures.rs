@@ -44,6 +44,43 @@ fn every_pixel_is_painted_as_it_is_inspected() {
 }
 
 #[test]
+fn optimising_changes_no_pixel_even_where_the_result_is_left_open() {
+    let declarations = "
+        float tally(int at) { float cells[4]; cells[at & 3] += 0.25; return cells[0] + cells[1]; }
+        struct Pair { vec2 first; float second; };";
+    for body in [
+        "for (int i = 0; i < int(gl_FragCoord.x); i++) color.x += tally(i);",
+        "vec2 a = vec2(0.1, 0.9); for (int i = 0; i < int(gl_FragCoord.x); i++) a = a.yx; color.xy = a;",
+        "float last, now = 0.0; do { last = now; now += 0.1; } while (now * 9.0 < gl_FragCoord.x); color.xy = vec2(last, now);",
+        "Pair p = Pair(vec2(0.2), 0.4); if (gl_FragCoord.x > 3.0) p.first.y = 0.8; color = vec4(p.first, p.second, 1);",
+        "color = fract(sin(gl_FragCoord.x * vec4(1, 12.9898, 1e7, 0)) * 43758.5453) + fract(sin(2.5) * 43758.5453) / 9.0;",
+    ] {
+        let fixture = Fixture::new(declarations, body);
+        for (x, painted) in (0..).zip(fixture.picture([8, 1], &View { alpha: true, ..View::default() })) {
+            let numbers = fixture.shader.trace(&FRAME([8, 1]), [x, 0]).0.outputs.remove(0).numbers;
+            assert_eq!(Vec::from_iter(numbers.iter().map(|it| (it * 255.0).round() as u8)), painted, "{x}: {body}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_takes_fewer_steps_than_its_trace_unless_an_id_is_drawn() {
+    let fixture = Fixture::new("float twice(float x) { return x + x; }", "color = vec4(twice(twice(f1)));");
+    let traced = fixture.run().0.steps.len() as u64;
+    let painted = |view| fixture.shader.paint(&FRAME([1, 1]), &view).unwrap().steps;
+    let drawn_id = Module::split(&fixture.words).unwrap().instructions().rfind(|it| it.is(Op::FAdd)).unwrap().result();
+    assert_eq!(painted(View { drawn_id, ..View::default() }), traced);
+    assert!(painted(View::default()) * 2 < traced);
+}
+
+#[test]
+fn an_endless_loop_without_an_effect_is_not_optimised_away() {
+    let mut fixture = Fixture::new("", "float x = f1; while (x > 0.0) x += 1.0; color = vec4(1);");
+    fixture.shader.step_budget = 10_000;
+    assert!(fixture.shader.paint(&FRAME([1, 1]), &View::default()).unwrap().budget_hit);
+}
+
+#[test]
 fn the_origin_follows_the_dialect() {
     let column = |uniform| {
         let source =

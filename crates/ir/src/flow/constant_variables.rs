@@ -8,7 +8,7 @@ use super::{Dominators, Graph};
 use crate::{Id, Instruction, InstructionSet, Module, Operand};
 
 /// Where an instruction stands, by indices.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Position {
     function: usize,
     block: usize,
@@ -18,15 +18,16 @@ struct Position {
 struct Usage {
     storage: StorageClass,
     initializer: Option<Id>,
-    /// The one store of a whole constant.
-    store: Option<(Id, Position)>,
+    /// The one constant that is stored in all of it, and where, in order. An unrolled loop repeats its store.
+    stored: Option<Id>,
+    stores: Vec<Position>,
     loads: Vec<Position>,
     /// Whether anything else is done with it.
     escapes: bool,
 }
 
 /// Each local or private variable that is only ever read as one constant, with that constant. The constant is its
-/// initialiser, or else what its only store writes before any load.
+/// initialiser, or else what all its stores write, one of them before each load.
 pub fn constant_variables(module: &Module, entry_point: Id) -> FxHashMap<Id, Id> {
     let mut dominators: FxHashMap<usize, Option<Dominators>> = FxHashMap::default();
     let mut comes_before = |store: Position, load: Position| {
@@ -48,17 +49,22 @@ pub fn constant_variables(module: &Module, entry_point: Id) -> FxHashMap<Id, Id>
 
     let mut constants = FxHashMap::default();
     for (variable, usage) in usages(module).into_iter().filter(|(_, usage)| !usage.escapes) {
-        let constant = match usage.store {
+        let constant = match usage.stored {
             None => usage.initializer.filter(|initializer| is_constant(module, *initializer)),
-            Some((constant, store)) => {
-                let precedes = |load: &Position| {
+            Some(constant) => {
+                let mut precedes = |store: Position, load: Position| {
                     if load.function == store.function {
-                        comes_before(store, *load)
+                        comes_before(store, load)
                     } else {
                         usage.storage == StorageClass::Private && comes_first(store)
                     }
                 };
-                usage.loads.iter().all(precedes).then_some(constant)
+                // To try every store for every load would take quadratic time.
+                let is_filled = |load: &Position| {
+                    let latest = usage.stores.partition_point(|store| store < load).saturating_sub(1);
+                    precedes(usage.stores[latest], *load) || precedes(usage.stores[0], *load)
+                };
+                usage.loads.iter().all(is_filled).then_some(constant)
             }
         };
         constants.extend(constant.map(|constant| (variable, constant)));
@@ -82,7 +88,10 @@ fn usages(module: &Module) -> FxHashMap<Id, Usage> {
             (variable.result, variable.enumerant(0))
         {
             let initializer = variable.operands.get(1).and_then(Operand::id);
-            usages.insert(id, Usage { storage, initializer, store: None, loads: Vec::new(), escapes: false });
+            usages.insert(
+                id,
+                Usage { storage, initializer, stored: None, stores: Vec::new(), loads: Vec::new(), escapes: false },
+            );
         }
     }
     // The variable that each pointer leads into. Only a phi can use a pointer before it is made, so phis come last.
@@ -102,7 +111,10 @@ fn usages(module: &Module) -> FxHashMap<Id, Usage> {
             match (instruction.op, index, stored) {
                 (Op::AccessChain | Op::InBoundsAccessChain, 0, _) => roots.extend(instruction.result.zip(Some(root))),
                 (Op::Load, 0, _) => usage.loads.push(position),
-                (Op::Store, 0, Some(constant)) if usage.store.is_none() => usage.store = Some((constant, position)),
+                (Op::Store, 0, Some(constant)) if usage.stored.is_none_or(|earlier| earlier == constant) => {
+                    usage.stored = Some(constant);
+                    usage.stores.push(position);
+                }
                 _ => usage.escapes |= !is_debug_information(module, instruction),
             }
         }

@@ -3,7 +3,15 @@
 //! Each function is written once, for any width. The common ones also get a 32-bit form that works on a row of `N`
 //! lanes at a time. Where SPIR-V leaves a result undefined, it is what WebGPU gives.
 
+mod elementary;
+mod float;
+
+use std::f64::consts::{LN_2, LOG2_E};
+
 use triptych_spirv::{GlslStd450Op as Glsl, Op, Scalar, ScalarKind};
+
+use elementary::LARGEST_ANGLE;
+use float::Float;
 
 /// The types of the first operand and of the result.
 #[derive(Clone, Copy)]
@@ -14,7 +22,7 @@ pub struct Types {
 
 /// May leave bits set beyond the result's width.
 pub type LaneKernel = fn(Types, [u64; 4]) -> u64;
-pub type RowKernel<const N: usize> = fn(&[u64; N], &[u64; N], &[u64; N]) -> [u64; N];
+pub type RowKernel<const N: usize> = fn(&[u32; N], &[u32; N], &[u32; N]) -> [u32; N];
 
 #[derive(Clone, Copy)]
 pub struct Kernel<const N: usize = 1> {
@@ -23,28 +31,39 @@ pub struct Kernel<const N: usize = 1> {
     pub rows: Option<RowKernel<N>>,
 }
 
+impl<const N: usize> Kernel<N> {
+    /// The form to use on these types, if it is the one for rows.
+    pub fn rows_for(self, types: Types) -> Option<RowKernel<N>> {
+        self.rows.filter(|_| types.from.width == 32 && types.to.width == 32)
+    }
+}
+
 impl Kernel {
     /// The result for one component. Operands that the function does not take are ignored.
     pub fn apply(self, types: Types, operands: [u64; 4]) -> u64 {
-        (self.lanes)(types, operands) & types.to.mask()
+        let [a, b, c, _] = operands;
+        match self.rows_for(types) {
+            Some(rows) => rows(&[a as u32], &[b as u32], &[c as u32])[0].into(),
+            None => (self.lanes)(types, operands) & types.to.mask(),
+        }
     }
 }
 
 /// A 32-bit result, as a register holds it.
 trait Narrow {
-    fn bits(self) -> u64;
+    fn bits(self) -> u32;
 }
 
 impl Narrow for f32 {
     #[inline]
-    fn bits(self) -> u64 {
-        self.to_bits().into()
+    fn bits(self) -> u32 {
+        self.to_bits()
     }
 }
 
 impl Narrow for bool {
     #[inline]
-    fn bits(self) -> u64 {
+    fn bits(self) -> u32 {
         self.into()
     }
 }
@@ -87,9 +106,36 @@ macro_rules! float {
         Kernel {
             rows: Some(|x, y, z| std::array::from_fn(|lane| {
                 let [$($name,)+ ..] = [x[lane], y[lane], z[lane]];
-                $(let $name = f32::from_bits($name as u32);)+
+                $(let $name = f32::from_bits($name);)+
                 $body.bits()
             })),
+            ..precise!(|$($name),+| $body)
+        }
+    };
+}
+
+/// A function that `libm` computes, and that for usual operands of 32 bits has a quick form too.
+macro_rules! transcendental {
+    (|$($name:ident),+| $body:expr, quickly $quick:expr, if $is_usual:expr) => {
+        Kernel {
+            rows: Some(|x, y, _| {
+                let operands = |lane: usize| [f64::from(f32::from_bits(x[lane])), f64::from(f32::from_bits(y[lane]))];
+                let mut row = [0; N];
+                let mut are_all_usual = true;
+                for (lane, result) in row.iter_mut().enumerate() {
+                    let [$($name,)+ ..] = operands(lane);
+                    *result = ($quick as f32).to_bits();
+                    are_all_usual &= $is_usual;
+                }
+                if !are_all_usual {
+                    for (lane, result) in row.iter_mut().enumerate() {
+                        let [$($name,)+ ..] = operands(lane);
+                        let is_usual = $is_usual;
+                        *result = if is_usual { *result } else { ($body as f32).to_bits() };
+                    }
+                }
+                row
+            }),
             ..precise!(|$($name),+| $body)
         }
     };
@@ -105,17 +151,35 @@ macro_rules! integer {
             },
             rows: Some(|x, y, z| std::array::from_fn(|lane| {
                 let [$($name,)+ ..] = [x[lane], y[lane], z[lane]];
-                $(let $name = integer!(@extend $wide, Scalar::I32, $name);)+
-                u64::from($body as u32)
+                $(let $name = integer!(@extend $wide, Scalar::I32, u64::from($name));)+
+                $body as u32
             })),
         }
     };
-    (@extend i64, $scalar:expr, $bits:ident) => { $scalar.to_i64($bits) };
-    (@extend u64, $scalar:expr, $bits:ident) => { $bits };
+    (@extend i64, $scalar:expr, $bits:expr) => { $scalar.to_i64($bits) };
+    (@extend u64, $scalar:expr, $bits:expr) => { $bits };
 }
 
 const fn bits<const N: usize>(lanes: LaneKernel) -> Kernel<N> {
     Kernel { lanes, rows: None }
+}
+
+/// Adds the 32-bit form to a function of bits.
+macro_rules! with_rows {
+    (|$($name:ident),+| $body:expr, $kernel:expr) => {
+        Kernel {
+            rows: Some(|x, y, _| std::array::from_fn(|lane| {
+                let [$($name,)+ ..] = [x[lane], y[lane]];
+                $body
+            })),
+            ..$kernel
+        }
+    };
+}
+
+#[inline]
+fn is_positive_and_finite(x: f64) -> bool {
+    (x > 0.0) & (x < f64::INFINITY)
 }
 
 #[inline]
@@ -175,7 +239,7 @@ pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
         Op::FDiv => float!(|a, b| (a / b)),
         Op::FmaKHR => return glsl(Glsl::Fma),
         Op::FRem => precise!(|a, b| libm::fmod(a, b)),
-        Op::FMod => float!(|a, b| (a - b * (a / b).floor())),
+        Op::FMod => float!(|a, b| (a - b * (a / b).rounded_down())),
         Op::FOrdEqual => float!(|a, b| (a == b)),
         Op::FOrdNotEqual => precise!(|a, b| (a < b || a > b)),
         Op::FOrdLessThan => float!(|a, b| (a < b)),
@@ -188,8 +252,8 @@ pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
         Op::FUnordGreaterThan => precise!(|a, b| !(a <= b)),
         Op::FUnordLessThanEqual => precise!(|a, b| !(a > b)),
         Op::FUnordGreaterThanEqual => precise!(|a, b| !(a < b)),
-        Op::IsNan => precise!(|a| a.is_nan()),
-        Op::IsInf => precise!(|a| a.is_infinite()),
+        Op::IsNan => float!(|a| a.is_nan()),
+        Op::IsInf => float!(|a| a.is_infinite()),
 
         Op::SNegate => integer!(i64, |a| a.wrapping_neg()),
         Op::IAdd => integer!(u64, |a, b| a.wrapping_add(b)),
@@ -216,9 +280,12 @@ pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
         Op::BitwiseXor => integer!(u64, |a, b| (a ^ b)),
         Op::Not => integer!(u64, |a| (!a)),
         Op::LogicalNot => integer!(u64, |a| (a == 0)),
-        Op::ShiftLeftLogical => bits(|t, [a, b, ..]| a << shift(t, b)),
-        Op::ShiftRightLogical => bits(|t, [a, b, ..]| a >> shift(t, b)),
-        Op::ShiftRightArithmetic => bits(|t, [a, b, ..]| (t.from.to_i64(a) >> shift(t, b)) as u64),
+        Op::ShiftLeftLogical => with_rows!(|a, b| a.wrapping_shl(b), bits(|t, [a, b, ..]| a << shift(t, b))),
+        Op::ShiftRightLogical => with_rows!(|a, b| a.wrapping_shr(b), bits(|t, [a, b, ..]| a >> shift(t, b))),
+        Op::ShiftRightArithmetic => with_rows!(
+            |a, b| a.cast_signed().wrapping_shr(b).cast_unsigned(),
+            bits(|t, [a, b, ..]| (t.from.to_i64(a) >> shift(t, b)) as u64)
+        ),
         Op::BitReverse => bits(|t, [a, ..]| a.reverse_bits() >> (64 - t.from.width)),
         Op::BitCount => bits(|_, [a, ..]| a.count_ones().into()),
         Op::BitFieldInsert => bits(|t, [base, insert, offset, count]| {
@@ -235,16 +302,26 @@ pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
             (base >> offset & mask ^ sign).wrapping_sub(sign)
         }),
 
-        Op::ConvertFToU => bits(|t, [a, ..]| Scalar { kind: ScalarKind::Uint, ..t.to }.from_f64(t.from.to_f64(a))),
-        Op::ConvertFToS => bits(|t, [a, ..]| Scalar { kind: ScalarKind::Int, ..t.to }.from_f64(t.from.to_f64(a))),
+        Op::ConvertFToU => with_rows!(
+            |a| f32::from_bits(a) as u32,
+            bits(|t, [a, ..]| Scalar { kind: ScalarKind::Uint, ..t.to }.from_f64(t.from.to_f64(a)))
+        ),
+        Op::ConvertFToS => with_rows!(
+            |a| (f32::from_bits(a) as i32).cast_unsigned(),
+            bits(|t, [a, ..]| Scalar { kind: ScalarKind::Int, ..t.to }.from_f64(t.from.to_f64(a)))
+        ),
         // Going through `f64` would round a 64-bit integer twice.
-        Op::ConvertSToF => bits(|t, [a, ..]| match t.from.to_i64(a) {
-            a if t.to.width == 32 => (a as f32).bits(),
-            a => t.to.from_f64(a as f64),
-        }),
-        Op::ConvertUToF => {
-            bits(|t, [a, ..]| if t.to.width == 32 { (a as f32).bits() } else { t.to.from_f64(a as f64) })
-        }
+        Op::ConvertSToF => with_rows!(
+            |a| (a.cast_signed() as f32).to_bits(),
+            bits(|t, [a, ..]| match t.from.to_i64(a) {
+                a if t.to.width == 32 => (a as f32).to_bits().into(),
+                a => t.to.from_f64(a as f64),
+            })
+        ),
+        Op::ConvertUToF => with_rows!(
+            |a| (a as f32).to_bits(),
+            bits(|t, [a, ..]| if t.to.width == 32 { (a as f32).to_bits().into() } else { t.to.from_f64(a as f64) })
+        ),
         Op::UConvert => bits(|_, [a, ..]| a),
         Op::SConvert => bits(|t, [a, ..]| t.from.to_i64(a) as u64),
         Op::FConvert => precise!(|a| a),
@@ -258,43 +335,58 @@ pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
 
 pub fn glsl<const N: usize>(op: Glsl) -> Option<Kernel<N>> {
     Some(match op {
-        Glsl::Round | Glsl::RoundEven => precise!(|x| x.round_ties_even()),
-        Glsl::Trunc => precise!(|x| x.trunc()),
-        Glsl::Floor => float!(|x| x.floor()),
-        Glsl::Ceil => precise!(|x| x.ceil()),
-        Glsl::Fract => float!(|x| (x - x.floor())),
+        Glsl::Round | Glsl::RoundEven => float!(|x| x.nearest()),
+        Glsl::Trunc => float!(|x| x.abs().rounded_down().copysign(x)),
+        Glsl::Floor => float!(|x| x.rounded_down()),
+        Glsl::Ceil => float!(|x| (-(-x).rounded_down())),
+        Glsl::Fract => float!(|x| (x - x.rounded_down())),
         Glsl::FAbs => float!(|x| x.abs()),
-        Glsl::FSign => precise!(|x| (if x == 0.0 { x } else { x.signum() })),
+        Glsl::FSign => float!(|x| (if x == 0.0 { x } else { x.signum() })),
         Glsl::Radians => precise!(|x| x.to_radians()),
         Glsl::Degrees => precise!(|x| x.to_degrees()),
-        Glsl::Sin => precise!(|x| libm::sin(x)),
-        Glsl::Cos => precise!(|x| libm::cos(x)),
-        Glsl::Tan => precise!(|x| libm::tan(x)),
+        Glsl::Sin => transcendental!(|x| libm::sin(x), quickly elementary::sin(x), if x.abs() < LARGEST_ANGLE),
+        Glsl::Cos => transcendental!(|x| libm::cos(x), quickly elementary::cos(x), if x.abs() < LARGEST_ANGLE),
+        Glsl::Tan => {
+            transcendental!(|x| libm::tan(x), quickly elementary::sin(x) / elementary::cos(x), if x.abs() < LARGEST_ANGLE)
+        }
         Glsl::Asin => precise!(|x| libm::asin(x)),
         Glsl::Acos => precise!(|x| libm::acos(x)),
-        Glsl::Atan => precise!(|x| libm::atan(x)),
+        Glsl::Atan => transcendental!(|x| libm::atan(x), quickly elementary::atan2(x, 1.0), if x.is_finite()),
         Glsl::Sinh => precise!(|x| libm::sinh(x)),
         Glsl::Cosh => precise!(|x| libm::cosh(x)),
         Glsl::Tanh => precise!(|x| libm::tanh(x)),
         Glsl::Asinh => precise!(|x| libm::asinh(x)),
         Glsl::Acosh => precise!(|x| libm::acosh(x)),
         Glsl::Atanh => precise!(|x| libm::atanh(x)),
-        Glsl::Atan2 => precise!(|y, x| libm::atan2(y, x)),
-        Glsl::Pow => precise!(|x, y| power(x, y)),
-        Glsl::Exp => precise!(|x| libm::exp(x)),
-        Glsl::Log => precise!(|x| libm::log(x)),
-        Glsl::Exp2 => precise!(|x| libm::exp2(x)),
-        Glsl::Log2 => precise!(|x| libm::log2(x)),
+        Glsl::Atan2 => transcendental!(
+            |y, x| libm::atan2(y, x),
+            quickly elementary::atan2(y, x),
+            if is_positive_and_finite(x.abs() + y.abs())
+        ),
+        Glsl::Pow => transcendental!(
+            |x, y| power(x, y),
+            quickly if y == 2.0 { x * x } else { elementary::exp2(y * elementary::log2(x)) },
+            if (y == 2.0) | (is_positive_and_finite(x) & y.is_finite())
+        ),
+        Glsl::Exp => transcendental!(|x| libm::exp(x), quickly elementary::exp2(x * LOG2_E), if !x.is_nan()),
+        Glsl::Log => {
+            transcendental!(|x| libm::log(x), quickly elementary::log2(x) * LN_2, if is_positive_and_finite(x))
+        }
+        Glsl::Exp2 => transcendental!(|x| libm::exp2(x), quickly elementary::exp2(x), if !x.is_nan()),
+        Glsl::Log2 => transcendental!(|x| libm::log2(x), quickly elementary::log2(x), if is_positive_and_finite(x)),
         Glsl::Sqrt => float!(|x| x.sqrt()),
-        Glsl::InverseSqrt => precise!(|x| x.sqrt().recip()),
-        Glsl::FMin | Glsl::NMin => float!(|x, y| x.min(y)),
-        Glsl::FMax | Glsl::NMax => float!(|x, y| x.max(y)),
-        Glsl::FClamp | Glsl::NClamp => float!(|x, low, high| x.max(low).min(high)),
+        Glsl::InverseSqrt => with_rows!(
+            |x| (f64::from(f32::from_bits(x)).sqrt().recip() as f32).to_bits(),
+            precise!(|x| x.sqrt().recip())
+        ),
+        Glsl::FMin | Glsl::NMin => float!(|x, y| x.or_less(y)),
+        Glsl::FMax | Glsl::NMax => float!(|x, y| x.or_more(y)),
+        Glsl::FClamp | Glsl::NClamp => float!(|x, low, high| x.or_more(low).or_less(high)),
         Glsl::FMix => float!(|x, y, a| (x * (1.0 - a) + y * a)),
         Glsl::Step => float!(|edge, x| (if edge <= x { 1.0 } else { 0.0 })),
         Glsl::SmoothStep => float!(|low, high, x| {
             let t = (x - low) / (high - low);
-            let t = if t > 0.0 { t.min(1.0) } else { 0.0 };
+            let t = if t > 0.0 { t.or_less(1.0) } else { 0.0 };
             t * t * (3.0 - 2.0 * t)
         }),
         Glsl::Fma => precise!(|a, b, c| libm::fma(a, b, c)),

@@ -4,6 +4,7 @@ mod editing;
 mod flow;
 mod reading;
 mod reflection;
+mod scalar;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -3,3 +3,4 @@
 pub mod calls;
 pub mod debug;
 pub mod unused;
+pub mod zero;

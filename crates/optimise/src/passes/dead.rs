@@ -92,7 +92,8 @@ impl<'a> Marks<'a> {
                 marks.need_branch(index);
             }
             // To skip a construct that never ends would lead into a block that holds nothing.
-            if marks.shape.merge_of(block).is_some_and(|merge| !marks.shape.is_reachable[merge]) {
+            let never_ends = marks.shape.merge_of(block).is_some_and(|merge| !marks.shape.is_reachable[merge]);
+            if never_ends || context.keeps_loops && block.continue_target().is_some() {
                 marks.open.push(Need::Construct(index));
             }
         }
