@@ -3,7 +3,7 @@
 use triptych_ir::{Id, Instruction, Type};
 use triptych_spirv::{Op, Scalar, ScalarKind};
 
-use super::Writer;
+use super::{Writer, brackets};
 
 impl Writer<'_> {
     /// A value, or the place that a pointer points to.
@@ -21,8 +21,13 @@ impl Writer<'_> {
         }
     }
 
+    /// The same, for where no operator stands beside it.
+    pub(super) fn value_alone(&mut self, id: Id) -> String {
+        brackets::alone(&self.value(id)).into()
+    }
+
     pub(super) fn values(&mut self, ids: &[Id]) -> String {
-        ids.iter().map(|id| self.value(*id)).collect::<Vec<String>>().join(", ")
+        ids.iter().map(|id| brackets::as_argument(&self.value(*id)).into()).collect::<Vec<String>>().join(", ")
     }
 
     pub(super) fn construct(&mut self, ty: Id, parts: &[Id]) -> String {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use triptych_ir::{Block, Function, Id, Instruction};
 use triptych_spirv::Op;
 
-use super::Writer;
+use super::{Writer, brackets};
 use crate::counted_loops::CountedLoop;
 use crate::error::{Error, Result};
 use crate::lacks::unsupported;
@@ -145,7 +145,8 @@ impl<'w> Flow<'w, '_> {
             return Ok(Some(yes));
         }
         let condition = self.writer.value(condition);
-        let sides = [(condition.clone(), yes, no), (format!("!{condition}"), no, yes)];
+        let (condition, opposite) = (brackets::alone(&condition).to_owned(), format!("!{condition}"));
+        let sides = [(condition.clone(), yes, no), (opposite, no, yes)];
         if let Some((leaves, ..)) = sides.iter().find(|&&(_, _, other)| scope.is_continuing && Some(other) == scope.end)
         {
             self.writer.line(&format!("break if {leaves};"));
@@ -213,7 +214,7 @@ impl<'w> Flow<'w, '_> {
         if self.writer.indent >= FLAT_NESTING && self.else_if(no, merge).is_some() {
             return self.flat_chain(branch, merge, scope);
         }
-        let condition = self.writer.value(condition);
+        let condition = self.writer.value_alone(condition);
         self.braced(&format!("if ({condition})"), yes, scope.until(merge))?;
         if no != merge {
             self.braced("else", no, scope.until(merge))?;
@@ -238,7 +239,7 @@ impl<'w> Flow<'w, '_> {
         self.writer.open(&untaken);
         loop {
             let [condition, yes, no] = branch.ids()?;
-            let condition = self.writer.value(condition);
+            let condition = self.writer.value_alone(condition);
             self.writer.line(&format!("{flag} = {condition};"));
             self.braced(&format!("if ({flag})"), yes, scope.until(merge))?;
             self.writer.close();

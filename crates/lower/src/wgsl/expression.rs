@@ -3,12 +3,12 @@
 use triptych_ir::{Id, Instruction, InstructionSet};
 use triptych_spirv::{GlslStd450Op as Glsl, Op, Scalar, ScalarKind};
 
-use super::Writer;
 use super::narrow::wrap;
 use super::operations::{
     self, EVEN_POWER, FRACTIONAL_POWER, Form, INVERSES, OUTER_PRODUCTS, Operation, RISING_SMOOTH_STEP, any,
 };
 use super::types::numeric_type;
+use super::{Writer, brackets};
 use crate::error::{Error, Result};
 use crate::lacks::unsupported;
 
@@ -47,7 +47,7 @@ fn list<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) ->
 }
 
 fn call(function: &str, operands: &[Typed]) -> String {
-    format!("{function}({})", list(operands, |operand| operand.text.clone()))
+    format!("{function}({})", list(operands, |operand| brackets::as_argument(&operand.text).into()))
 }
 
 /// Which operation an instruction is.
@@ -187,6 +187,10 @@ impl Writer<'_> {
         }
         let mut text = template.replace("$T", &result.ty);
         for (name, operand) in PARAMETERS.iter().zip(&operands) {
+            let argument = brackets::as_argument(&operand.text);
+            for (before, after) in [("(", ")"), ("(", ","), (", ", ","), (", ", ")")] {
+                text = text.replace(&format!("{before}${name}{after}"), &format!("{before}{argument}{after}"));
+            }
             text = text.replace(&format!("${name}"), &operand.text);
         }
         text

@@ -1,7 +1,8 @@
-//! Writes WGSL for a module that has been through the passes. Each instruction becomes one statement.
+//! Writes WGSL for a module that has been through the passes. A value that is used once is written where it is used.
 //!
 //! The name of an id ends in `_` and its number. No other name does, so none can clash with a user's.
 
+mod brackets;
 mod buffer;
 mod constants;
 mod control;
@@ -9,6 +10,7 @@ mod expression;
 mod helpers;
 mod kernel;
 mod narrow;
+mod nesting;
 mod on_mesh;
 mod operations;
 mod statement;
@@ -42,7 +44,9 @@ struct Writer<'m> {
     helpers: FxHashSet<String>,
     /// The name of each other declaration, by its text.
     declared: FxHashMap<String, String>,
-    /// The text of each type, constant and pointer.
+    /// The values of the present function that get no name.
+    nested: FxHashSet<Id>,
+    /// The text of each of those, and of each type, constant and pointer.
     texts: FxHashMap<Id, String>,
     /// The constants whose text is no constant expression.
     computed_constants: FxHashSet<Id>,
@@ -71,6 +75,7 @@ pub fn write(module: &Module, entry: Id, units: &[Unit], wrapper: Wrapper) -> Re
         library: helpers::Library::new(),
         helpers: FxHashSet::default(),
         declared: FxHashMap::default(),
+        nested: FxHashSet::default(),
         texts: FxHashMap::default(),
         computed_constants: FxHashSet::default(),
         declarations: String::new(),
@@ -206,6 +211,7 @@ impl Writer<'_> {
         let arrow = result.as_ref().map_or(String::new(), |ty| format!(" -> {ty}"));
         self.line("");
         self.open(&format!("fn {}({}){arrow}", self.name(function.id), parameters.join(", ")));
+        self.nested = nesting::nested_values(self.module, function);
         self.blocks(function)?;
         // SPIR-V may call the end of a function unreachable, but WGSL must see that it is.
         let has_returned = self.code.lines().next_back().is_some_and(|line| line.starts_with("  return"));

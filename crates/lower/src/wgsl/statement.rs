@@ -3,8 +3,8 @@
 use triptych_ir::{Id, Instruction, Type};
 use triptych_spirv::{ExecutionModel, Op, OpClass, ScalarKind};
 
-use super::Writer;
 use super::expression::lane;
+use super::{Writer, brackets};
 use crate::error::Result;
 use crate::lacks::unsupported;
 
@@ -30,10 +30,10 @@ impl Writer<'_> {
     fn effect(&mut self, instruction: &Instruction) -> Result<String> {
         Ok(match instruction.op {
             Op::Return => "return".into(),
-            Op::ReturnValue => format!("return {}", self.value(instruction.id(0)?)),
+            Op::ReturnValue => format!("return {}", self.value_alone(instruction.id(0)?)),
             Op::Store => {
                 let [pointer, value] = instruction.ids()?;
-                format!("{} = {}", self.value(pointer), self.value(value))
+                format!("{} = {}", self.value(pointer), self.value_alone(value))
             }
             Op::AtomicStore => format!("atomicStore(&{})", self.values(&[instruction.id(0)?, instruction.id(3)?])),
             Op::ControlBarrier if self.is_kernel() => "storageBarrier(); workgroupBarrier()".into(),
@@ -94,7 +94,11 @@ impl Writer<'_> {
             Op::AtomicSMax => self.signed_atomic(&name, "max", instruction)?,
             _ => {
                 let expression = self.expression(instruction)?;
-                self.line(&format!("let {name} = {expression};"));
+                if self.nested.contains(&id) {
+                    self.texts.insert(id, brackets::as_operand(expression));
+                } else {
+                    self.line(&format!("let {name} = {};", brackets::alone(&expression)));
+                }
             }
         }
         Ok(())
@@ -132,8 +136,10 @@ impl Writer<'_> {
     fn call(&mut self, call: &Instruction) -> Result<String> {
         let mut arguments = Vec::new();
         for argument in call.ids_from(1)? {
-            let reference = if self.module.pointer(argument).is_some() { "&" } else { "" };
-            arguments.push(format!("{reference}{}", self.value(argument)));
+            arguments.push(match self.module.pointer(argument) {
+                Some(_) => format!("&{}", self.value(argument)),
+                None => self.values(&[argument]),
+            });
         }
         Ok(format!("{}({})", self.name(call.id(0)?), arguments.join(", ")))
     }
@@ -158,7 +164,7 @@ impl Writer<'_> {
         if let Some(bits) = self.module.constant_bits(index) {
             return self.literal_path(ty, &[scalar.to_f64(bits) as u32]);
         }
-        let index = self.value(index);
+        let index = self.values(&[index]);
         let index = if scalar.kind == ScalarKind::Int { format!("max({index}, 0)") } else { index };
         Ok(format!("[{index}]{}", self.row_member(ty)))
     }
