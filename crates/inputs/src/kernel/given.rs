@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use triptych_scene::{Data, Fill, Inputs, Number};
 
+use super::numbers::read_numbers;
 use super::{Member, Region, is_text_file};
 
 pub(super) enum Given<'a> {
@@ -65,39 +66,5 @@ impl<'a> Given<'a> {
             }
             Given::Fill(data) => data.length.map(u64::from),
         }
-    }
-}
-
-/// Numbers between any of the usual separators, as in CSV and in a JSON array. A first line without any is a heading.
-fn read_numbers(text: &str) -> Result<Vec<Number>, String> {
-    let is_separator = |letter: char| letter.is_whitespace() || ",;[]\"\u{FEFF}".contains(letter);
-    let read = |word: &str| {
-        let number = Number::parse(word, |word| word.parse().ok());
-        number.or_else(|_| word.parse::<f64>().map(Number::from)).map_err(|_| format!("`{word}` is not a number"))
-    };
-    let mut numbers = Vec::new();
-    for (index, line) in text.lines().enumerate() {
-        let words = line.split(is_separator).filter(|word| !word.is_empty());
-        if index == 0 && text.trim_end().contains('\n') && words.clone().next().is_some_and(|word| read(word).is_err())
-        {
-            continue;
-        }
-        for word in words {
-            numbers.push(read(word).map_err(|error| format!("line {}: {error}", index + 1))?);
-        }
-    }
-    Ok(numbers)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_read_as_people_save_them() {
-        for text in ["1 2.5 -3", "\u{FEFF}x,y\r\n1,2.5\r\n-3\r\n", "[[1, 2.5],\n [-3]]", "\"1\";\"2.5\"\n\n-3e0\t"] {
-            assert_eq!(read_numbers(text).unwrap(), [1.0, 2.5, -3.0], "{text:?}");
-        }
-        assert_eq!(read_numbers("1\n2 x").unwrap_err(), "line 2: `x` is not a number");
     }
 }

@@ -8,6 +8,7 @@ mod dispatch;
 mod given;
 mod interface;
 mod layout;
+mod numbers;
 mod start;
 mod usage;
 
