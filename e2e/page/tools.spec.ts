@@ -31,6 +31,12 @@ test("a binary that is not valid is listed and not drawn", async ({ play }) => {
   await expect(play.problems).toHaveText([/Variable \d+: this output needs a Location/]);
   await expect(play.listing.rows("faulty")).toHaveText([/colour.*Variable Output/]);
   await expect(play.canvas).toHaveAttribute("data-status", "failed");
+
+  // The bound grows by one, and the store (62) takes the new id, which nothing defines.
+  words[words.indexOf(0x3003e) + 2] = words[3]++;
+  await play.open("undefined.spv", Buffer.from(words.buffer));
+  await expect(play.problems).toHaveText([/is used but never defined/]);
+  await expect(play.listing.rows("faulty")).toHaveText([/Store/]);
 });
 
 test("the Optimised tab is linked to the source, and dims what vanished", async ({ play, page }) => {

@@ -8,7 +8,7 @@ use triptych_spirv::{Module, words_from_bytes};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(words) = words_from_bytes(bytes) else { return };
-    let module = match Module::parse(&words) {
+    let module = match Module::parse_with_undefined_ids(&words) {
         Ok(module) => module,
         Err(error) => return assert!(error.word <= words.len()),
     };

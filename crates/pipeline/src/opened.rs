@@ -16,7 +16,7 @@ pub fn build(program: &Program) -> Built {
 
 fn binary(bytes: &[u8], program: &Program) -> Result<Built, Error> {
     let words = words_from_bytes(bytes)?;
-    let source_map = embedded::source_map(&Module::parse(&words)?, program);
+    let source_map = embedded::source_map(&Module::parse_with_undefined_ids(&words)?, program);
     Ok(Built { words: Some(words), source_map, ..Built::empty(Form::Binary) })
 }
 

@@ -79,6 +79,12 @@ impl<'a> Module<'a> {
     /// that each function ends. It does not check types or control flow.
     pub fn parse(words: &'a [u32]) -> Result<Module<'a>, Error> {
         let module = Module::split(words)?;
+        module.check()?.map_or(Ok(module), Err)
+    }
+
+    /// As [`Self::parse`], but an id need not be defined. Such a module can still be listed.
+    pub fn parse_with_undefined_ids(words: &'a [u32]) -> Result<Module<'a>, Error> {
+        let module = Module::split(words)?;
         module.check()?;
         Ok(module)
     }
@@ -116,7 +122,8 @@ impl<'a> Module<'a> {
         Ok(module)
     }
 
-    fn check(&self) -> Result<(), Error> {
+    /// Gives the first use of an id that is not defined, if that is the only kind of fault.
+    fn check(&self) -> Result<Option<Error>, Error> {
         // An unknown instruction may define an id, unseen.
         let all_known = self.instructions().all(|instruction| instruction.grammar.is_some());
         let mut undefined = None;
@@ -150,7 +157,7 @@ impl<'a> Module<'a> {
             let message = format!("the module is cut off inside the function that starts at word {start}");
             return Err(Error::new(self.words.len(), message));
         }
-        undefined.map_or(Ok(()), Err)
+        Ok(undefined)
     }
 
     pub fn words(&self) -> &'a [u32] {
