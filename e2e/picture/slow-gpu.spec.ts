@@ -140,6 +140,18 @@ test("the CPU draws a shader that the driver refuses", async ({ play, page }) =>
   expect(await frames(play)).toBe(before + 1);
 });
 
+test("the old picture stays, and is marked, while a new one is being built", async ({ play, page }) => {
+  const mark = page.getByText("Building the picture");
+  await expect(mark).toBeHidden();
+  await set(page, { holds: "builds" });
+  await play.paste(shader("colour = vec4(level / 5.);"));
+  await expect(mark).toBeVisible();
+  expect(await play.pixel(0, 0)).toEqual([255, 255, 255, 255]);
+  await page.evaluate(() => faults.release());
+  await play.expectPixel(0, 0, [51, 51, 51]);
+  await expect(mark).toBeHidden();
+});
+
 test("the CPU draws while the driver compiles on and on, and the GPU takes over when it is done", async ({ play, page }) => {
   await set(page, { holds: "builds" });
   await play.paste(shader("colour = vec4(level / 5.);"));
