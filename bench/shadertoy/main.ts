@@ -16,8 +16,8 @@ const [SHARE, TOLERANCE] = [0.01, 2];
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    single: { type: "string", default: "600" },
-    buffers: { type: "string", default: "400" },
+    single: { type: "string", default: "605" },
+    buffers: { type: "string", default: "410" },
     seconds: { type: "string", default: "Infinity" },
   },
 });
@@ -95,7 +95,7 @@ async function judge(id: string, passes: Pass[]): Promise<[string, string]> {
   if (isMatch(shares)) return ["match", percents];
   const settled = await kept(`chromium-settled/${id}`, () => browser.play(withOpenCasesSettled(passes)));
   const isExplained = "frames" in settled && isMatch(sharesOf(ours.frames, settled.frames));
-  return [isExplained ? "differ only by the driver's pow, clamp or tanh" : "differ", percents];
+  return [isExplained ? "differ only by the driver's pow, clamp, tanh or filter" : "differ", percents];
 }
 
 const tally = new Map<string, number>();

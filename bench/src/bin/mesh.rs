@@ -4,8 +4,7 @@ use std::error::Error;
 use std::f32::consts::TAU;
 use std::process::{Command, Stdio};
 
-use triptych_bench::time;
-use wait4::Wait4;
+use triptych_bench::{process_seconds, time};
 
 /// Around the ring and around its tube. Each cell is two triangles.
 const CELLS: [u32; 2] = [250, 200];
@@ -38,9 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let least = |words: &[&str]| {
         (0..ROUNDS).try_fold(f64::INFINITY, |least, _| -> Result<f64, Box<dyn Error>> {
-            let ended = command(words).stdout(Stdio::null()).spawn()?.wait4()?;
-            let seconds = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
-            ended.status.success().then_some(least.min(seconds)).ok_or_else(|| format!("{} failed", words[0]).into())
+            Ok(least.min(process_seconds(command(words).stdout(Stdio::null()))?))
         })
     };
     let inspect = ["inspect", "--pixel", "400,350", "--json"];
