@@ -48,6 +48,8 @@ async function open(page: Page, [width, height]: Size): Promise<Playground> {
   await play.button("Rewind").click();
   await play.button("Size, output and range").click();
   await play.field("Width").fill(String(width));
+  await play.field("Width").press("Enter");
+  await expect(play.canvas).toHaveAttribute("width", String(width));
   await play.field("Height").fill(String(height));
   await page.keyboard.press("Escape");
   await expect(play.canvas).toHaveAttribute("height", String(height));
@@ -55,18 +57,23 @@ async function open(page: Page, [width, height]: Size): Promise<Playground> {
   return play;
 }
 
+/** Runs in the page. A module that has been started gives its exports again. */
+async function wasmBytes(): Promise<number> {
+  const base = document.querySelector<HTMLLinkElement>("#main-script")!.href;
+  const modules = await Promise.all(["app", "webgpu"].map((name) => import(new URL(`triptych-${name}.js`, base).href)));
+  const started: { memory: WebAssembly.Memory }[] = await Promise.all(modules.map((module) => module.default()));
+  return started.reduce((sum, each): number => sum + each.memory.buffer.byteLength, 0);
+}
+
 /** In MiB: the page's wasm, its JavaScript heap, and what all of Chromium's processes have resident. */
 async function memory(page: Page, browser: Browser): Promise<number[]> {
   await page.requestGC();
   const session = await page.context().newCDPSession(page);
-  const { result } = await session.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
-  const { objects } = await session.send("Runtime.queryObjects", { prototypeObjectId: result.objectId! });
-  const functionDeclaration = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }";
-  const wasm = await session.send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration });
+  const wasm = await page.evaluate(wasmBytes);
   const heap = await session.send("Runtime.getHeapUsage");
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const resident = processInfo.map(({ id }): number => 1024 * Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))![1]));
-  return [wasm.result.value, heap.usedSize, resident.reduce((sum, each): number => sum + each)].map((bytes): number => bytes / 2 ** 20);
+  return [wasm, heap.usedSize, resident.reduce((sum, each): number => sum + each)].map((bytes): number => bytes / 2 ** 20);
 }
 
 test.use({ contextOptions: { ...CONTEXT, bypassCSP: true } });
