@@ -112,7 +112,9 @@ test("on a phone a swipe scrolls, a tap inspects, and long lines can be read", a
     await expect(canvas).toHaveAttribute("data-status", "drawn");
     const [{ x, y, height }, before] = [await canvas.boundingBox(), await page.evaluate(() => scrollY)];
     await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + 100, y: y + height / 2 }] });
-    for (const up of [20, 50, 80, 80]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 100, y: y + height / 2 - up }] });
+    for (const up of [20, 50, 80]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 100, y: y + height / 2 - up }] });
+    // A finger that lifts while it moves flings the page, which would carry the next picture out of sight.
+    await page.waitForTimeout(300);
     await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(before + 20);
     expect(await embed.evaluate(({ pixel, paused }) => [pixel, paused])).toEqual([null, false]);
