@@ -52,6 +52,19 @@ impl Fixture {
         Fixture::compile("-G", source)
     }
 
+    /// The WGSL of a function of two floats, `a` and `b`, without the numbers in its names.
+    pub fn lines_of_function(body: &str) -> Vec<String> {
+        let source = format!("float f(float a, float b) {{ {body} }} void main() {{ color.x = f(uv.x, uv.y); }}");
+        let wgsl = Fixture::glsl(&source).lowered().wgsl;
+        let lines = wgsl.lines().skip_while(|line| !line.starts_with("fn f_")).skip(1).take_while(|line| *line != "}");
+        let without_numbers = |line: &str| {
+            String::from_iter(
+                line.trim().split('_').map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit())),
+            )
+        };
+        lines.map(without_numbers).collect()
+    }
+
     pub fn vulkan(source: &str) -> Fixture {
         Fixture::compile("--target-env vulkan1.2", source)
     }

@@ -1,7 +1,7 @@
 //! Makes every loop end: each iteration takes one from the pixel's fuel, and loops break when there is none. A short
 //! counted loop ends anyway, so it pays beforehand and stays as a driver can unroll it.
 
-use triptych_ir::{Builder, Id, operands};
+use triptych_ir::{Block, Builder, Id, Operand, operands};
 use triptych_spirv::Op;
 
 use super::Lowering;
@@ -14,26 +14,42 @@ pub const MAX_PREPAID_TRIPS: u32 = 32;
 pub fn run(Lowering { module, program, state, .. }: &mut Lowering<'_>) -> Result<()> {
     let counted = counted_loops::find(module);
     module.rebuild(&mut |builder, blocks| {
-        for block in blocks {
-            let Some(exit) = block.continue_target().and(block.merge_target()) else {
-                builder.function.blocks.push(block);
-                continue;
-            };
-            program.has_loops = true;
-            match counted.get(&block.label) {
-                Some(counted) if counted.trips <= MAX_PREPAID_TRIPS => {
-                    // The last test counts too.
-                    prepay(builder, state.fuel, counted.trips + 1);
-                    builder.function.blocks.push(block);
+        let places = Vec::from_iter((0..blocks.len()).map(|header| place_of_check(&blocks, header)));
+        // The block that the latest loop's check is to follow, and that loop's exit.
+        let mut check = None;
+        for (at, block) in blocks.into_iter().enumerate() {
+            if let Some(exit) = block.continue_target().and(block.merge_target()) {
+                program.has_loops = true;
+                match counted.get(&block.label).filter(|counted| counted.trips <= MAX_PREPAID_TRIPS) {
+                    Some(counted) => prepay(builder, state.fuel, counted.trips),
+                    None => check = Some((places[at], exit)),
                 }
-                _ => {
-                    builder.function.blocks.push(block);
-                    add_check(builder, &[state.fuel], exit)?;
-                }
+            }
+            builder.function.blocks.push(block);
+            if let Some((_, exit)) = check.take_if(|(place, _)| *place == at) {
+                add_check(builder, &[state.fuel], exit)?;
             }
         }
         Ok(())
     })
+}
+
+/// If a loop begins with a test, its check comes after that, so that the test can stay in the head of a `for`.
+fn place_of_check(blocks: &[Block], header: usize) -> usize {
+    let (Some(exit), Some(target)) = (blocks[header].merge_target(), blocks[header].continue_target()) else {
+        return header;
+    };
+    for (at, [before, block]) in (header + 1..).zip(blocks[header..].array_windows()) {
+        let follows = before.branch_targets().eq([block.label]) && ![exit, target].contains(&block.label);
+        if !follows || block.merge().is_some() {
+            break;
+        }
+        let branch = block.terminator().filter(|branch| branch.op == Op::BranchConditional);
+        if branch.is_some_and(|branch| branch.id(2) == Ok(exit)) {
+            return at;
+        }
+    }
+    header
 }
 
 /// Gives what is left.
@@ -51,18 +67,21 @@ pub fn prepay(builder: &mut Builder<'_>, fuel: Id, iterations: u32) {
     builder.keep(branch);
 }
 
-/// Puts a block between the header, which is the last so far, and the body. It spends each fuel, and tests the last.
+/// Puts a block between the last so far, which is a header or its test, and the body. It spends each fuel, and tests the last.
 pub fn add_check(builder: &mut Builder<'_>, fuels: &[Id], exit: Id) -> Result<()> {
-    let Some(branch) = builder.reopen() else { return Ok(()) };
+    let Some(mut branch) = builder.reopen() else { return Ok(()) };
+    let to_body = usize::from(branch.op == Op::BranchConditional);
+    let body = branch.id(to_body)?;
     let check = builder.fresh_id();
-    builder.branch(check);
+    branch.operands[to_body] = Operand::Id(check);
+    builder.keep(branch);
     builder.start(check);
     let mut left = builder.int(0);
     for fuel in fuels {
         left = spend(builder, *fuel, 1);
     }
     let is_spent = builder.compare_with(Op::SLessThan, left, 0);
-    builder.statement(Op::BranchConditional, operands![is_spent, exit, branch.id(0)?]);
+    builder.statement(Op::BranchConditional, operands![is_spent, exit, body]);
     Ok(())
 }
 

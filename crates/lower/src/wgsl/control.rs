@@ -1,11 +1,10 @@
-//! Structured control flow: from blocks and merges back to `if`, `for` and `loop`.
+//! Structured control flow: from blocks and merges back to `if`, and to the statements of `loops` and `switch`.
 
 use rustc_hash::FxHashMap;
 use triptych_ir::{Block, Function, Id, Instruction};
 use triptych_spirv::Op;
 
 use super::{Writer, brackets};
-use crate::counted_loops::CountedLoop;
 use crate::error::{Error, Result};
 use crate::lacks::unsupported;
 
@@ -43,7 +42,6 @@ impl Scope {
 
 pub(super) struct Flow<'w, 'm> {
     pub writer: &'w mut Writer<'m>,
-    function: &'w Function,
     pub blocks: FxHashMap<Id, &'w Block>,
     /// For each loop, by its merge, how many jumps out of it have been written within a switch.
     pub exits_through_switches: FxHashMap<Id, u32>,
@@ -56,7 +54,6 @@ impl Writer<'_> {
         let Some(first) = function.blocks.first() else { return Ok(()) };
         let mut flow = Flow {
             writer: self,
-            function,
             blocks: function.blocks.iter().map(|block| (block.label, block)).collect(),
             exits_through_switches: FxHashMap::default(),
             allowance: function.blocks.len() * MAX_REPEATS,
@@ -105,7 +102,7 @@ impl<'w> Flow<'w, '_> {
     }
 
     /// Writes a block's statements, and gives the block and its terminator.
-    fn body(&mut self, label: Id) -> Result<(&'w Block, &'w Instruction)> {
+    pub fn body(&mut self, label: Id) -> Result<(&'w Block, &'w Instruction)> {
         let block = *self.blocks.get(&label).ok_or_else(not_structured)?;
         let terminator = block.terminator().ok_or_else(not_structured)?;
         self.allowance = self.allowance.checked_sub(1).ok_or_else(not_structured)?;
@@ -114,7 +111,9 @@ impl<'w> Flow<'w, '_> {
         }
         self.writer.check_size()?;
         for instruction in block.body() {
-            self.writer.statement(instruction)?;
+            if !self.writer.counters.are_set_by(instruction) {
+                self.writer.statement(instruction)?;
+            }
         }
         Ok((block, terminator))
     }
@@ -160,50 +159,6 @@ impl<'w> Flow<'w, '_> {
         self.braced(&format!("if ({condition})"), yes, scope)?;
         self.braced("else", no, scope)?;
         Ok(None)
-    }
-}
-
-/// Loops.
-impl Flow<'_, '_> {
-    fn write_loop(&mut self, header: Id, merge: Id, target: Id, body: Id) -> Result<()> {
-        let scope = Scope { loop_merge: Some(merge), loop_continue: Some(target), ..Scope::default() }.until(target);
-        if let Some(&counted) = self.writer.counted_loops.get(&header) {
-            let head = self.for_head(counted)?;
-            self.writer.open(&head);
-            self.loop_body(self.function.blocks[counted.test + 1].label, merge, scope)?;
-        } else {
-            self.writer.open("loop");
-            self.loop_body(body, merge, scope)?;
-            self.braced("continuing", target, Scope { end: Some(header), is_continuing: true, ..Scope::default() })?;
-        }
-        self.writer.close();
-        Ok(())
-    }
-
-    fn loop_body(&mut self, first: Id, merge: Id, scope: Scope) -> Result<()> {
-        let start = self.writer.code.len();
-        self.region(first, scope)?;
-        if self.exits_through_switches.remove(&merge).is_some() {
-            let declaration = format!("{}var {} = false;\n", "  ".repeat(self.writer.indent), leave_flag(merge));
-            self.writer.code.insert_str(start, &declaration);
-        }
-        Ok(())
-    }
-
-    fn for_head(&mut self, counted: CountedLoop) -> Result<String> {
-        let (counter, condition) = self.of_counter(counted.test)?;
-        let (_, next) = self.of_counter(counted.step)?;
-        Ok(format!("for (; {condition}; {counter} = {next})"))
-    }
-
-    /// For a block that starts with a load of the counter and an operation on it: the counter, and that operation.
-    fn of_counter(&mut self, block: usize) -> Result<(String, String)> {
-        let [load, operation, ..] = self.function.blocks[block].instructions.as_slice() else {
-            return Err(not_structured());
-        };
-        let counter = self.writer.value(load.id(0)?);
-        self.writer.texts.insert(load.result_id()?, counter.clone());
-        Ok((counter, self.writer.expression(operation)?))
     }
 }
 

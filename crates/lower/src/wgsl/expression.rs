@@ -50,6 +50,22 @@ fn call(function: &str, operands: &[Typed]) -> String {
     format!("{function}({})", list(operands, |operand| brackets::as_argument(&operand.text).into()))
 }
 
+/// Puts the operands for `$a` to `$d`, and the result's type for `$T`.
+fn fill(template: &str, operands: &[Typed], result: &Typed) -> String {
+    let mut pieces = template.split('$');
+    let mut text = String::from(pieces.next().unwrap_or_default());
+    for (name, after) in pieces.filter_map(|piece| piece.split_at_checked(1)) {
+        let is_argument = (text.ends_with('(') || text.ends_with(", ")) && after.starts_with([',', ')']);
+        text += match PARAMETERS.iter().zip(operands).find(|(parameter, _)| **parameter == name) {
+            Some((_, operand)) if is_argument => brackets::as_argument(&operand.text),
+            Some((_, operand)) => &operand.text,
+            None => &result.ty,
+        };
+        text += after;
+    }
+    text
+}
+
 /// Which operation an instruction is.
 impl Writer<'_> {
     pub(super) fn operation(&mut self, instruction: &Instruction) -> Result<String> {
@@ -185,15 +201,7 @@ impl Writer<'_> {
         if let Some(first) = operands.first_mut().filter(|_| ids.iter().all(|id| self.module.is_constant(*id))) {
             first.text = self.hidden(&first.text, &first.ty);
         }
-        let mut text = template.replace("$T", &result.ty);
-        for (name, operand) in PARAMETERS.iter().zip(&operands) {
-            let argument = brackets::as_argument(&operand.text);
-            for (before, after) in [("(", ")"), ("(", ","), (", ", ","), (", ", ")")] {
-                text = text.replace(&format!("{before}${name}{after}"), &format!("{before}{argument}{after}"));
-            }
-            text = text.replace(&format!("${name}"), &operand.text);
-        }
-        text
+        fill(template, &operands, result)
     }
 
     /// The components of a scalar or vector constant.

@@ -9,6 +9,7 @@ mod control;
 mod expression;
 mod helpers;
 mod kernel;
+mod loops;
 mod narrow;
 mod nesting;
 mod on_mesh;
@@ -23,7 +24,6 @@ use triptych_inputs::Reading;
 use triptych_ir::{Annotations, Function, Id, Instruction, Module, Type};
 use triptych_spirv::{Decoration, Op, Scalar, StorageClass};
 
-use crate::counted_loops::{self, CountedLoop};
 use crate::error::{Error, Result};
 use crate::{Shape, Unit};
 
@@ -38,7 +38,6 @@ struct Writer<'m> {
     /// The textures that show a pass, by name.
     buffers: FxHashMap<String, (Shape, Reading)>,
     annotations: Annotations<'m>,
-    counted_loops: FxHashMap<Id, CountedLoop>,
     library: helpers::Library,
     /// The helpers that have been declared.
     helpers: FxHashSet<String>,
@@ -46,7 +45,8 @@ struct Writer<'m> {
     declared: FxHashMap<String, String>,
     /// The values of the present function that get no name.
     nested: FxHashSet<Id>,
-    /// The text of each of those, and of each type, constant and pointer.
+    counters: loops::Counters,
+    /// The text of each nested value, and of each type, constant and pointer.
     texts: FxHashMap<Id, String>,
     /// The constants whose text is no constant expression.
     computed_constants: FxHashSet<Id>,
@@ -71,11 +71,11 @@ pub fn write(module: &Module, entry: Id, units: &[Unit], wrapper: Wrapper) -> Re
         units,
         buffers: FxHashMap::default(),
         annotations: Annotations::new(module),
-        counted_loops: counted_loops::find(module),
         library: helpers::Library::new(),
         helpers: FxHashSet::default(),
         declared: FxHashMap::default(),
         nested: FxHashSet::default(),
+        counters: loops::Counters::default(),
         texts: FxHashMap::default(),
         computed_constants: FxHashSet::default(),
         declarations: String::new(),
@@ -212,6 +212,7 @@ impl Writer<'_> {
         self.line("");
         self.open(&format!("fn {}({}){arrow}", self.name(function.id), parameters.join(", ")));
         self.nested = nesting::nested_values(self.module, function);
+        self.counters = self.find_counters(function);
         self.blocks(function)?;
         // SPIR-V may call the end of a function unreachable, but WGSL must see that it is.
         let has_returned = self.code.lines().next_back().is_some_and(|line| line.starts_with("  return"));

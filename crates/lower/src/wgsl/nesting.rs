@@ -138,26 +138,13 @@ impl Finder<'_> {
 mod tests {
     use crate::testing::Fixture;
 
-    /// The lines of `f`, without the numbers in their names.
-    fn written(body: &str) -> Vec<String> {
-        let source = format!("float f(float a, float b) {{ {body} }} void main() {{ color.x = f(uv.x, uv.y); }}");
-        let wgsl = Fixture::glsl(&source).lowered().wgsl;
-        let lines = wgsl.lines().skip_while(|line| !line.starts_with("fn f_")).skip(1).take_while(|line| *line != "}");
-        let without_numbers = |line: &str| {
-            String::from_iter(
-                line.trim().split('_').map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit())),
-            )
-        };
-        lines.map(without_numbers).collect()
-    }
-
     #[test]
     fn an_expression_stays_one() {
-        assert_eq!(written("return -sin(a + b) * (a - 2.0);"), ["return (-sin((*a) + (*b))) * ((*a) - 2.0f);"]);
+        assert_eq!(Fixture::lines_of_function("return -sin(a + b) * (a - 2.0);"), ["return (-sin((*a) + (*b))) * ((*a) - 2.0f);"]);
     }
 
     #[test]
     fn a_load_does_not_pass_a_store() {
-        assert_eq!(written("return a + (a = b);"), ["let v = *a;", "let v = *b;", "(*a) = v;", "return v + v;"]);
+        assert_eq!(Fixture::lines_of_function("return a + (a = b);"), ["let v = *a;", "let v = *b;", "(*a) = v;", "return v + v;"]);
     }
 }

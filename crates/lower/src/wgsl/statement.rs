@@ -27,7 +27,7 @@ impl Writer<'_> {
     }
 
     /// An instruction that gives no value.
-    fn effect(&mut self, instruction: &Instruction) -> Result<String> {
+    pub(super) fn effect(&mut self, instruction: &Instruction) -> Result<String> {
         Ok(match instruction.op {
             Op::Return => "return".into(),
             Op::ReturnValue => format!("return {}", self.value_alone(instruction.id(0)?)),

@@ -42,7 +42,7 @@ pub fn run(Lowering { module, program, state, .. }: &mut Lowering<'_>, kernel: &
             }
             let trips = counted.get(&block.label).map(|it| it.trips).filter(|trips| *trips <= MAX_PREPAID_TRIPS);
             if let Some(trips) = trips {
-                prepay(builder, state.fuel, trips + 1);
+                prepay(builder, state.fuel, trips);
             }
             builder.function.blocks.push(block);
             program.has_loops |= found.is_some();
