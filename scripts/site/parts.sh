@@ -88,7 +88,7 @@ set_rare_code_aside() {
 }
 
 # Those that Rust uses. The text form does not name them.
-WASM_FEATURES=(--enable-{bulk-memory,bulk-memory-opt,multivalue,mutable-globals,nontrapping-float-to-int,reference-types,sign-ext})
+WASM_FEATURES=(--enable-{bulk-memory,bulk-memory-opt,multivalue,mutable-globals,nontrapping-float-to-int,reference-types,sign-ext,simd})
 
 # edit_wasm FILE SCRIPT: runs sed over the file's text form.
 edit_wasm() {

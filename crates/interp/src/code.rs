@@ -29,6 +29,9 @@ pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The register in which a chain finds whether each lane runs. No value is kept there.
+pub const ACTIVE: u32 = 0;
+
 /// A pointer is the number of a register or, with this bit, of a scalar in the uniforms and buffers.
 pub const BUFFER: u64 = 1 << 31;
 /// With this bit, a pointer is to a channel of a texel.
@@ -37,7 +40,7 @@ pub const TEXEL: u64 = 1 << 63;
 pub const DANGLING: u64 = TEXEL / 2;
 
 /// A run of registers, never empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
     pub len: u32,
@@ -98,6 +101,8 @@ pub enum Action {
     /// A component-wise function that is cheap enough to compute for idle lanes too.
     Rows(RowKernel<LANES>, [Span; 3]),
     Lanes(LaneKernel, Types, [Span; 4]),
+    /// What [`crate::chains`] has made of a run of copies, selections and [`Action::Rows`].
+    Chain(Box<[Step]>),
     Select([Span; 3]),
     /// A pointer to an element. An index out of range gives the nearest one, as in WebGL.
     Index {
@@ -142,6 +147,36 @@ pub enum Action {
     Call(u32),
 }
 
+impl Action {
+    /// The registers that it reads, other than through a pointer. Only those of a fragment shader's actions are known.
+    pub fn operands(&self) -> Vec<Span> {
+        match *self {
+            Action::Copy(span) | Action::Ballot(span) | Action::Load { pointer: span } => vec![span],
+            Action::Rows(_, spans) | Action::Select(spans) => spans.into(),
+            Action::Lanes(_, _, spans) => spans.into(),
+            Action::Index { base, index, .. } => vec![base, index.span],
+            Action::Store { pointer, value } => vec![pointer, value],
+            Action::Atomic(Atomic { pointer, operands: [value, comparator], .. }) => vec![pointer, value, comparator],
+            Action::Derivative { value, .. } => vec![value.span],
+            Action::Interpolate { pointer, place } => vec![pointer, place.span],
+            Action::Image(ref access) => access.operands(),
+            Action::Shuffle { value, lane } => vec![value, lane],
+            Action::Nothing | Action::Zero | Action::Forget(_) | Action::LaneIndex | Action::IsHelper => Vec::new(),
+            Action::Demote | Action::Call(_) | Action::Chain(_) | Action::Kernel(_) => Vec::new(),
+        }
+    }
+}
+
+/// Writes all lanes of one register.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub kernel: RowKernel<LANES>,
+    pub result: u32,
+    pub operands: [u32; 3],
+    /// Whether it gives its second or its third operand unchanged, with any high half.
+    pub moves: bool,
+}
+
 /// A change of memory that no other lane comes between. Its result is the old value.
 pub struct Atomic {
     pub pointer: Span,
@@ -183,6 +218,31 @@ pub struct ImageAccess {
     pub sample: Option<Span>,
 }
 
+impl ImageAccess {
+    fn operands(&self) -> Vec<Span> {
+        let ImageAccess {
+            kind,
+            image: _,
+            scalar: _,
+            handle,
+            coordinate,
+            reference,
+            lod,
+            min_lod,
+            gradients,
+            offset,
+            sample,
+        } = *self;
+        let own = match kind {
+            ImageAction::Gather { channel } => channel,
+            ImageAction::Write { texel } => Some(texel),
+            _ => None,
+        };
+        let single = [Some(handle), coordinate, reference, lod, min_lod, offset, sample, own];
+        single.into_iter().flatten().chain(gradients.into_iter().flatten()).collect()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ImageAction {
     Sample,
@@ -215,6 +275,16 @@ pub enum Exit {
     Switch { selector: Span, default: u32, cases: Vec<(u64, u32)> },
     Return,
     Discard,
+}
+
+impl Exit {
+    /// The register that chooses among its targets.
+    pub fn operand(&mut self) -> Option<&mut Span> {
+        match self {
+            Exit::Branch { condition: span, .. } | Exit::Switch { selector: span, .. } => Some(span),
+            Exit::Jump(_) | Exit::Return | Exit::Discard => None,
+        }
+    }
 }
 
 /// An instruction, as the recorder sees it.
@@ -287,7 +357,11 @@ pub struct Code {
     pub undefined: Vec<Span>,
     /// Runs before each invocation, to reset the globals.
     pub reset: Range<usize>,
+    /// Runs once in a frame, to compute what is the same at every pixel.
+    pub hoisted: Range<usize>,
     pub globals: Vec<Variable>,
+    /// The values that pointers lead into, besides the variables.
+    pub indexed: Vec<Span>,
     /// The registers and the type of each id that has a value.
     pub values: FxHashMap<Id, (Span, Id)>,
     /// Each large constant that variables hold.

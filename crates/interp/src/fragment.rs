@@ -38,6 +38,9 @@ impl Tile {
 
     /// The lanes whose pixels lie in the picture.
     pub fn inside(&self) -> Mask {
+        if (0..2).all(|axis| self.corner[axis] + Tile::SIZE[axis] <= self.picture[axis]) {
+            return Mask::MAX;
+        }
         let is_inside = |lane: &usize| self.pixel(*lane).into_iter().zip(self.picture).all(|(at, side)| at < side);
         (0..LANES).filter(is_inside).fold(0, |mask, lane| mask | 1 << lane)
     }
@@ -101,7 +104,16 @@ impl StageInputs {
 
     pub fn fill(&self, registers: &mut Registers, tile: &Tile) {
         for input in &self.inputs {
-            registers.set_row(input.register as usize, from_fn(|lane| self.value(input, tile, lane, tile.within())));
+            let within = tile.within();
+            let row = match input.source {
+                // Nearly every shader has these, and a light one would spend most of its time on them.
+                BuiltInScalar::Number(_) => [self.value(input, tile, 0, within); LANES],
+                BuiltInScalar::Position(axis) if input.scalar == Scalar::F32 => {
+                    from_fn(|lane| self.coordinate(tile, lane, within, axis).to_bits().into())
+                }
+                _ => from_fn(|lane| self.value(input, tile, lane, within)),
+            };
+            registers.set_row(input.register as usize, row);
         }
     }
 
@@ -117,6 +129,11 @@ impl StageInputs {
         }
     }
 
+    #[inline(always)]
+    fn coordinate(&self, tile: &Tile, lane: usize, within: [f32; 2], axis: usize) -> f32 {
+        tile.pixel(lane)[axis] as f32 + within[axis] - self.shift
+    }
+
     fn value(&self, input: &Input, tile: &Tile, lane: usize, within: [f32; 2]) -> u64 {
         let position = tile.position(lane, within);
         let sample = tile.sample.unwrap_or(0);
@@ -125,7 +142,7 @@ impl StageInputs {
                 let [u, v] = from_fn(|axis| position[axis] / tile.picture[axis] as f32);
                 return varying.at(input.scalar, u, v);
             }
-            BuiltInScalar::Position(axis) => position[axis] - self.shift,
+            BuiltInScalar::Position(axis) => self.coordinate(tile, lane, within, axis),
             BuiltInScalar::Number(number) => number,
             BuiltInScalar::Sample => sample as f32,
             BuiltInScalar::SamplePosition(axis) => within[axis],

@@ -3,6 +3,7 @@
 //! A module is decoded once into [`code`], which one machine runs for a tile of pixels in lockstep. To trace, it runs the
 //! module as it is listed, with a recorder that watches one pixel. To paint, it runs the [`optimised`] module.
 
+mod chains;
 mod code;
 mod decode;
 mod fragment;

@@ -4,7 +4,7 @@ use triptych_ir::Reflection;
 use triptych_ir::reflect::Class;
 
 use crate::code::Code;
-use crate::{Error, Shader, decode};
+use crate::{Error, Shader, chains, decode};
 
 impl Shader {
     /// It is the listed code if the optimiser refuses the module, or if inlining makes it too large.
@@ -20,6 +20,7 @@ impl Shader {
         for (variable, listed) in reflection.variables.iter_mut().zip(&self.reflection.variables) {
             variable.used |= listed.used && listed.class != Class::Private;
         }
-        decode::decode_untraced(&module, &reflection, &constants)
+        let code = decode::decode_untraced(&module, &reflection, &constants)?;
+        Ok(chains::link(code, !self.pixels_communicate))
     }
 }

@@ -1,5 +1,6 @@
 //! Pictures.
 
+use std::array::from_fn;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -9,7 +10,7 @@ use triptych_ir::Id;
 use triptych_scene::View;
 use triptych_spirv::{Scalar, ScalarKind};
 
-use crate::code::{LANES, Row, lanes};
+use crate::code::{LANES, Mask, Row, lanes};
 use crate::fragment::{Tile, orient};
 use crate::mesh::blend;
 use crate::probe::Probe;
@@ -203,8 +204,8 @@ impl Painter<'_> {
         pixels
     }
 
-    /// Runs each sample of a tile, and calls `keep` with each lane that was not discarded.
-    fn run_samples(&mut self, tile: Tile, band: &mut Band, mut keep: impl FnMut(&Self, usize)) {
+    /// Runs each sample of a tile, and calls `keep` with the lanes that were not discarded.
+    fn run_samples(&mut self, tile: Tile, band: &mut Band, mut keep: impl FnMut(&Self, Mask)) {
         self.sweep.advance_to(tile);
         let shown = tile.inside();
         for index in 0..self.sweep.samples.len() {
@@ -213,20 +214,22 @@ impl Painter<'_> {
             self.probe.run(&mut self.sweep.machine, tile, shown, budget);
             band.budget_hit |= self.sweep.settle();
             band.steps += self.sweep.machine.spent.iter().sum::<u64>();
-            lanes(shown & !self.sweep.machine.discarded).for_each(|lane| keep(self, lane));
+            keep(self, shown & !self.sweep.machine.discarded);
         }
     }
 
     /// The mean of the samples that were kept. One sample goes through no arithmetic, so it keeps every bit.
     fn values(&mut self, tile: Tile, band: &mut Band) -> [Option<[f32; 4]>; LANES] {
         let mut sums = [([0.0; 4], 0_u8); LANES];
-        self.run_samples(tile, band, |painter, lane| {
-            let (sum, kept) = &mut sums[lane];
-            for (channel, sum) in sum.iter_mut().enumerate() {
-                let value = painter.value(channel, lane);
-                *sum = if *kept == 0 { value } else { *sum + value };
+        self.run_samples(tile, band, |painter, mask| {
+            for lane in lanes(mask) {
+                let (sum, kept) = &mut sums[lane];
+                for (channel, sum) in sum.iter_mut().enumerate() {
+                    let value = painter.value(channel, lane);
+                    *sum = if *kept == 0 { value } else { *sum + value };
+                }
+                *kept += 1;
             }
-            *kept += 1;
         });
         sums.map(|(sum, kept)| match kept {
             0 => None,
@@ -248,7 +251,7 @@ impl Painter<'_> {
             band.budget_hit |= self.sweep.settle();
             band.steps += self.sweep.machine.spent.iter().sum::<u64>();
             for lane in lanes(layers.end(&self.sweep.machine)) {
-                let value = std::array::from_fn(|channel| self.value(channel, lane));
+                let value = from_fn(|channel| self.value(channel, lane));
                 values[lane] = if is_integer { value } else { blend(layers.blend, value, values[lane]) };
             }
         }
@@ -277,22 +280,32 @@ impl Painter<'_> {
     }
 
     fn colours(&mut self, tile: Tile, band: &mut Band) -> [[u8; 4]; LANES] {
-        let sample_count = self.sweep.samples.len();
-        let mut sums = [[0.0; 4]; LANES];
-        self.run_samples(tile, band, |painter, lane| {
-            for (channel, sum) in sums[lane].iter_mut().enumerate() {
-                *sum += painter.intensity(channel, lane);
+        let channels = if self.keeps_alpha { 4 } else { 3 };
+        let mut sums = [[0.0; LANES]; 4];
+        self.run_samples(tile, band, |painter, kept| {
+            for (channel, sums) in sums.iter_mut().enumerate().take(channels) {
+                for (lane, intensity) in painter.intensities(channel).into_iter().enumerate() {
+                    sums[lane] += if kept >> lane & 1 == 1 { intensity } else { 0.0 };
+                }
             }
         });
-        sums.map(|sum| {
-            let [r, g, b, a] = sum.map(|sum: f64| (sum / sample_count as f64 * 255.0).round() as u8);
-            [r, g, b, if self.keeps_alpha { a } else { 255 }]
-        })
+        let sample_count = self.sweep.samples.len() as f64;
+        let mut colours = [[255; 4]; LANES];
+        for (channel, sums) in sums.iter().enumerate().take(channels) {
+            for (colour, sum) in colours.iter_mut().zip(sums) {
+                colour[channel] = (sum / sample_count * 255.0 + 0.5) as u8;
+            }
+        }
+        colours
     }
 
-    fn intensity(&self, channel: usize, lane: usize) -> f64 {
+    fn intensities(&self, channel: usize) -> [f64; LANES] {
         let [low, high] = if channel < 3 { self.range } else { usual_range(self.probe.scalar) };
-        let row = self.component(channel);
-        row.map_or((channel == 3).into(), |row| (self.probe.scalar.to_f64(row[lane]) - low) / (high - low))
+        let numbers: [f64; LANES] = match self.component(channel) {
+            Some(row) if self.probe.scalar == Scalar::F32 => from_fn(|lane| f32::from_bits(row[lane] as u32).into()),
+            Some(row) => from_fn(|lane| self.probe.scalar.to_f64(row[lane])),
+            None => return [(channel == 3).into(); LANES],
+        };
+        from_fn(|lane| (numbers[lane] - low) / (high - low))
     }
 }

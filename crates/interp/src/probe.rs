@@ -80,7 +80,14 @@ impl Probe {
             machine.clear_pointee(pointer, self.taken.len());
         }
         _ = machine.run(tile, mask, budget, &mut ());
-        self.take(machine, mask);
+        match self.source {
+            Source::Value(span) if mask == Mask::MAX => {
+                for (component, row) in self.taken.iter_mut().enumerate() {
+                    *row = machine.registers.row(span.at(component));
+                }
+            }
+            _ => self.take(machine, mask),
+        }
     }
 
     fn take(&mut self, machine: &Machine<'_>, mask: Mask) {

@@ -3,10 +3,11 @@
 //! Nearly all scalars have 32 bits, so the halves are kept apart, and the high ones only once a scalar needs them.
 
 use std::array::from_fn;
+use std::cell::Cell;
 
 use triptych_ir::scalar::RowKernel;
 
-use crate::code::{LANES, Mask, Row};
+use crate::code::{ACTIVE, LANES, Mask, Row, Step};
 
 /// Half of each lane of a register.
 pub type Words = [u32; LANES];
@@ -33,6 +34,22 @@ impl Active {
             Some(blend) => from_fn(|lane| target[lane] ^ (target[lane] ^ words[lane]) & blend[lane]),
         };
     }
+}
+
+/// The [`RowKernel`] that gives its second operand.
+#[cfg_attr(target_arch = "wasm32", target_feature(enable = "simd128"))]
+pub fn copy_row(result: &Cell<Words>, _: &Cell<Words>, from: &Cell<Words>, _: &Cell<Words>) {
+    result.set(from.get());
+}
+
+#[cfg_attr(target_arch = "wasm32", target_feature(enable = "simd128"))]
+pub fn select_row(result: &Cell<Words>, condition: &Cell<Words>, yes: &Cell<Words>, no: &Cell<Words>) {
+    let [condition, yes, no] = [condition.get(), yes.get(), no.get()];
+    result.set(from_fn(|lane| if condition[lane] != 0 { yes[lane] } else { no[lane] }));
+}
+
+fn cells(rows: &mut [Words]) -> &[Cell<Words>] {
+    Cell::from_mut(rows).as_slice_of_cells()
 }
 
 #[derive(Clone)]
@@ -107,10 +124,38 @@ impl Registers {
 
     #[inline(always)]
     pub fn compute(&mut self, register: usize, kernel: RowKernel<LANES>, [a, b, c]: [usize; 3], active: &Active) {
-        let low = kernel(&self.low[a], &self.low[b], &self.low[c]);
-        active.write(&mut self.low[register], low);
+        let (result, low) = (Cell::default(), cells(&mut self.low));
+        kernel(&result, &low[a], &low[b], &low[c]);
+        active.write(&mut self.low[register], result.get());
         if let Some(high) = self.high.get_mut(register) {
             active.write(high, [0; LANES]);
+        }
+    }
+
+    /// It is not inlined, so that its loop has the processor's registers to itself.
+    #[inline(never)]
+    pub fn run_chain(&mut self, steps: &[Step], active: &Active) {
+        self.low[ACTIVE as usize] = active.blend.unwrap_or([u32::MAX; LANES]);
+        if !self.high.is_empty() {
+            return self.run_wide_chain(steps);
+        }
+        let low = cells(&mut self.low);
+        for &Step { kernel, result, operands: [a, b, c], .. } in steps {
+            kernel(&low[result as usize], &low[a as usize], &low[b as usize], &low[c as usize]);
+        }
+    }
+
+    #[cold]
+    fn run_wide_chain(&mut self, steps: &[Step]) {
+        let (low, high) = (cells(&mut self.low), cells(&mut self.high));
+        for step in steps {
+            let (result, [a, b, c]) = (step.result as usize, step.operands.map(|operand| operand as usize));
+            if step.moves {
+                (step.kernel)(&high[result], &low[a], &high[b], &high[c]);
+            } else {
+                high[result].set([0; LANES]);
+            }
+            (step.kernel)(&low[result], &low[a], &low[b], &low[c]);
         }
     }
 

@@ -79,6 +79,7 @@ impl Decoder<'_> {
     }
 
     fn component_pointer(&mut self, vector: Operand, index: Operand) -> Operand {
+        self.out.code.indexed.push(vector.span);
         let base = self.out.constant(ADDRESS, vector.span.start.into()).span;
         self.out.compute(Action::Index { base, index, stride: 1, length: vector.len() }, ADDRESS, 1)
     }

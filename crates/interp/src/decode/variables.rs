@@ -78,12 +78,12 @@ impl Decoder<'_> {
 
     fn table(&mut self, declaration: &Instruction, constant: Id) -> Decoded<Variable> {
         let size = self.size(self.type_of(constant)?);
-        let address = match self.out.code.tables.get(&constant) {
-            Some(table) => table.address,
-            None => self.allocate_shared(size)?,
-        };
-        let bits = self.constants.bits(constant).unwrap_or_default();
-        self.out.code.tables.entry(constant).or_insert_with(|| Table { address, bits: bits.to_vec() });
+        if let Some(&Table { address, .. }) = self.out.code.tables.get(&constant) {
+            return self.place(declaration, address, size as u32);
+        }
+        let address = self.allocate_shared(size)?;
+        let bits = self.constants.bits(constant).unwrap_or_default().to_vec();
+        self.out.code.tables.insert(constant, Table { address, bits });
         self.place(declaration, address, size as u32)
     }
 

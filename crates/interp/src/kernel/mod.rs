@@ -29,7 +29,8 @@ use crate::{Error, Shader, Snapshot, Trace};
 /// Whether a module is a compute shader. As in reflection, a fragment entry point comes before any other.
 pub fn is_kernel(words: &[u32]) -> bool {
     let Ok(module) = triptych_spirv::Module::split(words) else { return false };
-    let entry_points = module.instructions().filter(|instruction| instruction.is(Op::EntryPoint));
+    let declarations = module.instructions().take_while(|instruction| !instruction.is(Op::Function));
+    let entry_points = declarations.filter(|instruction| instruction.is(Op::EntryPoint));
     let models = Vec::from_iter(entry_points.filter_map(|entry| entry.arguments().first().copied()));
     models.first() == Some(&(ExecutionModel::GLCompute as u32)) && !models.contains(&(ExecutionModel::Fragment as u32))
 }

@@ -40,6 +40,16 @@ impl<M: Copy + Default + PartialEq + BitOrAssign> Schedule<M> {
         }
     }
 
+    /// As [`Self::add`], but gives the strand back if it is sure to be the next.
+    #[inline(always)]
+    fn go_on(&mut self, block: u32, mask: M) -> Option<Strand<M>> {
+        if self.strands.last().is_none_or(|waiting| waiting.block > block) {
+            return Some(Strand { block, mask, resume: None });
+        }
+        self.add(block, mask);
+        None
+    }
+
     /// Puts back the strand that was running, so that it is the next.
     pub fn hold(&mut self, strand: Strand<M>) {
         self.strands.push(strand);
@@ -59,19 +69,31 @@ impl<M: Copy + Default + PartialEq + BitOrAssign> Schedule<M> {
     }
 }
 
+/// The steps that some lanes have taken together, and that are not yet in [`Machine::spent`].
+struct Bill {
+    mask: Mask,
+    cost: u64,
+}
+
 impl Machine<'_> {
     pub(super) fn run_entry_point(&mut self, budget: u64, observer: &mut impl Observer) -> ControlFlow<()> {
         let code = self.code;
         let mut schedule = Schedule::default();
-        schedule.add(code.functions[0].entry, self.alive);
+        let mut next = schedule.go_on(code.functions[0].entry, self.alive);
         // No lane has spent more than all blocks together cost.
         let mut total = 0;
-        'strands: while let Some(strand) = schedule.next() {
+        let mut bill = Bill { mask: self.alive, cost: 0 };
+        'strands: while let Some(strand) = next.take().or_else(|| schedule.next()) {
             let block = &code.blocks[strand.block as usize];
             if strand.resume.is_none() {
                 total += block.cost;
-                self.charge(block, strand.mask);
+                if bill.mask != strand.mask {
+                    self.charge(&mut bill);
+                    bill.mask = strand.mask;
+                }
+                bill.cost += block.cost;
                 if total > budget {
+                    self.charge(&mut bill);
                     self.stop_overspent(strand.mask, budget);
                 }
             }
@@ -89,15 +111,17 @@ impl Machine<'_> {
                 self.operate(operation, &active);
                 observer.after(self, operation, active.mask)?;
             }
-            self.leave(block, active.mask, &mut schedule);
+            next = self.leave(block, active.mask, &mut schedule);
         }
+        self.charge(&mut bill);
         ControlFlow::Continue(())
     }
 
-    fn charge(&mut self, block: &Block, mask: Mask) {
+    fn charge(&mut self, bill: &mut Bill) {
         for (lane, spent) in self.spent.iter_mut().enumerate() {
-            *spent += block.cost & u64::from(mask >> lane & 1).wrapping_neg();
+            *spent += bill.cost & u64::from(bill.mask >> lane & 1).wrapping_neg();
         }
+        bill.cost = 0;
     }
 
     fn stop_overspent(&mut self, mask: Mask, budget: u64) {
@@ -113,13 +137,20 @@ impl Machine<'_> {
         self.registers.true_lanes(condition.at(0))
     }
 
-    fn leave(&mut self, block: &Block, mask: Mask, schedule: &mut Schedule<Mask>) {
+    /// Gives the next strand, unless the schedule has it.
+    #[inline(always)]
+    fn leave(&mut self, block: &Block, mask: Mask, schedule: &mut Schedule<Mask>) -> Option<Strand<Mask>> {
         match &block.exit {
-            Exit::Jump(target) => schedule.add(*target, mask),
+            Exit::Jump(target) => return schedule.go_on(*target, mask),
             Exit::Branch { condition, targets: [yes, no] } => {
-                let taken = self.holds(*condition);
-                schedule.add(*no, mask & !taken);
-                schedule.add(*yes, mask & taken);
+                let taken = self.holds(*condition) & mask;
+                if taken == 0 {
+                    return schedule.go_on(*no, mask);
+                }
+                if taken != mask {
+                    schedule.add(*no, mask & !taken);
+                }
+                return schedule.go_on(*yes, taken);
             }
             Exit::Switch { selector, default, cases } => {
                 for lane in lanes(mask) {
@@ -133,5 +164,6 @@ impl Machine<'_> {
                 self.alive &= !mask;
             }
         }
+        None
     }
 }

@@ -5,8 +5,12 @@ use crate::code::{Atomic, BUFFER, LANES, Mask, Span, lanes};
 use crate::registers::Active;
 
 impl Machine<'_> {
+    fn is_register(&self, pointer: u64) -> bool {
+        pointer < self.registers.count() as u64
+    }
+
     pub fn load(&self, pointer: u64, lane: usize) -> u64 {
-        if pointer < self.registers.count() as u64 {
+        if self.is_register(pointer) {
             self.registers.get(pointer as usize, lane)
         } else {
             self.memory.load(pointer, &self.shader.textures)
@@ -14,7 +18,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn store(&mut self, pointer: u64, lane: usize, bits: u64) {
-        if pointer < self.registers.count() as u64 {
+        if self.is_register(pointer) {
             self.registers.set(pointer as usize, lane, bits);
             return;
         }

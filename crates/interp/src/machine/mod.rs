@@ -71,6 +71,9 @@ impl<'a> Machine<'a> {
         for &(register, bits) in &code.constants {
             machine.registers.fill(register as usize, bits, &Active::ALL);
         }
+        for operation in &code.operations[code.hoisted.clone()] {
+            machine.operate(operation, &Active::ALL);
+        }
         machine
     }
 

@@ -44,6 +44,7 @@ impl Machine<'_> {
                     self.registers.compute(register, kernel, [a.at(at), b.at(at), c.at(at)], active);
                 }
             }
+            Action::Chain(ref steps) => self.registers.run_chain(steps, active),
             _ => self.operate_rarely(operation, active),
         }
     }
@@ -100,7 +101,8 @@ impl Machine<'_> {
             Action::IsHelper => {
                 self.by_lanes(result, mask, |machine, _, lane| u64::from(machine.discarded >> lane & 1))
             }
-            Action::Nothing | Action::Copy(_) | Action::Rows(..) | Action::Kernel(_) | Action::Call(_) => {}
+            Action::Nothing | Action::Copy(_) | Action::Rows(..) | Action::Chain(_) => {}
+            Action::Kernel(_) | Action::Call(_) => {}
         }
     }
 }

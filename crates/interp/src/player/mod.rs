@@ -7,6 +7,7 @@ mod sheet;
 use std::collections::VecDeque;
 
 use triptych_frame::{Buffers, Fault, Layout, Pass, Spot, Storages};
+use triptych_inputs::spec_value;
 use triptych_scene::{Buffer, Bytes, Inputs, Texels, View};
 
 use crate::kernel::{Launch, is_kernel};
@@ -32,6 +33,16 @@ impl Spirv {
         let mut shader = Shader::new(&self.words, inputs)?;
         shader.zeroed_globals = self.zeroed_globals;
         Ok(shader)
+    }
+}
+
+impl Shader {
+    /// Specialisation constants are decoded with the module, and a mesh or a kernel settles more than those then.
+    fn is_decoded_alike(&self, before: &Inputs, now: &Inputs) -> bool {
+        if self.mesh.is_some() || self.interface.is_some() {
+            return before.values == now.values;
+        }
+        self.reflection.spec_constants.iter().all(|constant| spec_value(before, constant) == spec_value(now, constant))
     }
 }
 
@@ -75,15 +86,14 @@ impl Player {
     pub fn set_passes(&mut self, passes: Vec<Pass<Spirv>>) -> Result<(), Fault<Error>> {
         let mut decoded = Vec::new();
         for pass in &passes {
-            // A value may be a specialisation constant, and those are decoded with the module.
-            let is_same = |old: &Pass<Spirv>| {
+            let is_same = |(old, shader): (&Pass<Spirv>, &Shader)| {
                 old.name == pass.name
                     && old.program == pass.program
-                    && old.inputs.values == pass.inputs.values
+                    && shader.is_decoded_alike(&old.inputs, &pass.inputs)
                     && old.inputs.mesh == pass.inputs.mesh
                     && old.inputs.kernel.subgroup_size == pass.inputs.kernel.subgroup_size
             };
-            decoded.push(match self.passes.iter().position(is_same) {
+            decoded.push(match self.passes.iter().zip(&self.shaders).position(is_same) {
                 Some(index) => Decoded::Before(index),
                 None => {
                     Decoded::Now(Box::new(pass.program.any_shader(&pass.inputs).map_err(|error| fault(pass, error))?))

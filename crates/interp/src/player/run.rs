@@ -1,6 +1,7 @@
 //! Draws the passes of one frame, all at once or a little at a time.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use triptych_frame::{Fault, Written, face_count, face_inputs, needs_aside, shape};
 use triptych_inputs::Frame;
@@ -33,6 +34,8 @@ enum Purpose {
 pub struct Partial {
     /// The next to paint, from the top.
     row: u32,
+    /// Where to stop, if that is above the bottom.
+    end: Option<u32>,
     progress: Option<Progress>,
     /// The faces of its pass so far, as [`Buffer::texels`] holds them.
     sheet: Vec<[u8; Buffer::TEXEL_BYTES]>,
@@ -65,6 +68,13 @@ impl Player {
         self.tasks = self.buffers.begin_frame(self.layout).map(|()| self.all_tasks()).map_err(Error::of_module);
     }
 
+    /// Has [`Self::step`] paint only these rows of the frame just begun, and the next if it is of the same quads. The
+    /// frame must be of one pass that keeps no buffer.
+    pub fn limit_to(&mut self, rows: Range<u32>) {
+        self.partial.row = rows.start;
+        self.partial.end = Some(rows.end);
+    }
+
     /// Paints one strip, and more until the time is up. Gives whether the frame is done.
     pub fn step(&mut self, is_time_up: impl Fn() -> bool) -> Result<bool, Fault<Error>> {
         while let Some(task) = self.next_task()? {
@@ -82,7 +92,8 @@ impl Player {
             }
             let mut band = Band::default();
             let mut row = self.partial.row;
-            while row < frame.size[1] && (row == self.partial.row || !is_time_up()) {
+            let end = self.partial.end.unwrap_or(u32::MAX).min(frame.size[1]);
+            while row < end && (row == self.partial.row || !is_time_up()) {
                 band.extend(painter.strip(row));
                 row = painter.strip_rows(row).end;
             }
@@ -125,7 +136,7 @@ impl Player {
     fn next_task(&mut self) -> Result<Option<Task>, Fault<Error>> {
         let tasks = self.tasks.as_ref().map_err(|error| Fault { pass: String::new(), error: error.clone() })?;
         let Some(&task) = tasks.front() else { return Ok(None) };
-        if self.partial.row == 0 && self.launch.as_ref().is_none_or(|(pass, _)| *pass != task.pass) {
+        if self.partial.progress.is_none() && self.launch.as_ref().is_none_or(|(pass, _)| *pass != task.pass) {
             let pass = &self.passes[task.pass];
             let mut inputs = face_inputs(pass.kind, &pass.inputs, task.face);
             inputs.buffers = self.read_by(task.pass);
@@ -150,7 +161,7 @@ impl Player {
             self.write_rows(task, values);
         }
         self.partial.row = end;
-        if end < self.layout.face(kind)[1] {
+        if end < self.partial.end.unwrap_or(u32::MAX).min(self.layout.face(kind)[1]) {
             return;
         }
         self.partial.row = 0;

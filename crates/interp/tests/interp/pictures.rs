@@ -1,4 +1,6 @@
-use triptych_scene::View;
+use triptych_frame::Pass;
+use triptych_interp::{Player, Spirv};
+use triptych_scene::{Inputs, PassKind, View};
 use triptych_spirv::{Module, Op};
 
 use crate::{FRAME, Fixture, PIXELS};
@@ -54,12 +56,58 @@ fn optimising_changes_no_pixel_even_where_the_result_is_left_open() {
         "float last, now = 0.0; do { last = now; now += 0.1; } while (now * 9.0 < gl_FragCoord.x); color.xy = vec2(last, now);",
         "Pair p = Pair(vec2(0.2), 0.4); if (gl_FragCoord.x > 3.0) p.first.y = 0.8; color = vec4(p.first, p.second, 1);",
         "color = fract(sin(gl_FragCoord.x * vec4(1, 12.9898, 1e7, 0)) * 43758.5453) + fract(sin(2.5) * 43758.5453) / 9.0;",
+        // The same in all lanes, but computed only in some, or only in some rounds.
+        "float a = 0.1; if (gl_FragCoord.x > 3.0) a = sin(f1); for (int i = 0; i < int(gl_FragCoord.x); i++) a *= cos(f1); color.x = a;",
+        // Read before and after it is written through a pointer.
+        "float c[3] = float[](0.1, 0.2, 0.3); float a = c[1]; c[int(gl_FragCoord.x) % 3] = 0.9; color.xy = vec2(a, c[1]);",
+        "vec4 a = gl_FragCoord / 9.0, b = a; b[int(gl_FragCoord.x) & 3] = 0.7; color = vec4(a.x, b.xy, b[i1]);",
+        // The high halves follow each copy and selection, and do not outlast them.
+        "double a = 0.3lf, b = 0.6lf; for (int i = 0; i < int(gl_FragCoord.x); i++) { double t = a; a = b; b = t; }
+            color = vec4(a, gl_FragCoord.x > 2.0 ? b : a, vec3(0.1, 0.2, 0.3)[int(a * 4.0lf)], 1);",
+        "float big[20], copy[20]; for (int i = 0; i < 20; i++) big[i] = float(i) / 20.0; float a = big[3];
+            if (gl_FragCoord.x > 3.0) big = copy; color.xy = vec2(a, big[3]);",
     ] {
         let fixture = Fixture::new(declarations, body);
         for (x, painted) in (0..).zip(fixture.picture([8, 1], &View { alpha: true, ..View::default() })) {
             let numbers = fixture.shader.trace(&FRAME([8, 1]), [x, 0]).0.outputs.remove(0).numbers;
             assert_eq!(Vec::from_iter(numbers.iter().map(|it| (it * 255.0).round() as u8)), painted, "{x}: {body}");
         }
+    }
+}
+
+fn player_of(fixture: &Fixture, inputs: Inputs, mut player: Player) -> Player {
+    let program = Spirv { words: fixture.words.clone(), zeroed_globals: false };
+    player.set_passes(vec![Pass::new("Image", PassKind::Image, program, inputs)]).unwrap();
+    player
+}
+
+#[test]
+fn a_player_follows_a_uniform_and_a_specialisation_constant() {
+    let fixture =
+        Fixture::new("layout(constant_id = 0) const float level = 0.0;", "color = vec4(f1 * 2.0, level, 0, 1);");
+    let mut player = Player::default();
+    for (uniform, constant, expected) in [(0.1, 0.2, [51, 51]), (0.2, 0.2, [102, 51]), (0.2, 0.6, [102, 153])] {
+        let values = [("f1", uniform), ("level", constant)].map(|(name, value)| (name.into(), vec![value.into()]));
+        player = player_of(&fixture, Inputs { values: values.into(), ..Inputs::default() }, player);
+        player.draw([1, 1], &View::default()).unwrap();
+        assert_eq!(player.picture().rgba[..2], expected);
+    }
+}
+
+#[test]
+fn a_share_of_the_rows_is_as_the_whole_picture_has_it_even_if_it_splits_a_quad() {
+    let source = "#version 450\nuniform float gain; out vec4 c;
+        void main() { c = vec4(gl_FragCoord.xy / 9.0, dFdy(gl_FragCoord.y * gl_FragCoord.y) / 20.0, gain); }";
+    let fixture = Fixture::whole(source);
+    let whole = fixture.picture([3, 7], &View::default());
+    for rows in [0..2, 2..3, 3..7] {
+        let mut player = player_of(&fixture, Inputs::default(), Player::default());
+        player.start([3, 7], &View::default());
+        player.limit_to(rows.clone());
+        while !player.step(|| true).unwrap() {}
+        let (share, wanted) = (player.picture().rgba.as_chunks::<4>().0, &whole[3 * rows.start as usize..]);
+        assert!((rows.len()..=rows.len() + 1).contains(&(share.len() / 3)));
+        assert_eq!(share, &wanted[..share.len()]);
     }
 }
 

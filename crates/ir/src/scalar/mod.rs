@@ -6,6 +6,7 @@
 mod elementary;
 mod float;
 
+use std::cell::Cell;
 use std::f64::consts::{LN_2, LOG2_E};
 
 use triptych_spirv::{GlslStd450Op as Glsl, Op, Scalar, ScalarKind};
@@ -22,7 +23,9 @@ pub struct Types {
 
 /// May leave bits set beyond the result's width.
 pub type LaneKernel = fn(Types, [u64; 4]) -> u64;
-pub type RowKernel<const N: usize> = fn(&[u32; N], &[u32; N], &[u32; N]) -> [u32; N];
+/// Writes the first row from the other three, any of which may be the same one.
+pub type RowKernel<const N: usize> = fn(&Row<N>, &Row<N>, &Row<N>, &Row<N>);
+pub type Row<const N: usize> = Cell<[u32; N]>;
 
 #[derive(Clone, Copy)]
 pub struct Kernel<const N: usize = 1> {
@@ -41,11 +44,10 @@ impl<const N: usize> Kernel<N> {
 impl Kernel {
     /// The result for one component. Operands that the function does not take are ignored.
     pub fn apply(self, types: Types, operands: [u64; 4]) -> u64 {
-        let [a, b, c, _] = operands;
-        match self.rows_for(types) {
-            Some(rows) => rows(&[a as u32], &[b as u32], &[c as u32])[0].into(),
-            None => (self.lanes)(types, operands) & types.to.mask(),
-        }
+        let Some(rows) = self.rows_for(types) else { return (self.lanes)(types, operands) & types.to.mask() };
+        let [a, b, c, result] = operands.map(|bits| Cell::new([bits as u32]));
+        rows(&result, &a, &b, &c);
+        result.get()[0].into()
     }
 }
 
@@ -87,6 +89,16 @@ impl Wide for bool {
     }
 }
 
+/// The [`RowKernel`] that gives this array.
+macro_rules! rows {
+    (|$x:pat_param, $y:pat_param, $z:pat_param| $body:expr) => {
+        Some(|result, x, y, z| {
+            let [$x, $y, $z] = [x.get(), y.get(), z.get()];
+            result.set($body);
+        })
+    };
+}
+
 /// A function of floats that is computed in `f64`, which rounds to the nearest narrower float.
 macro_rules! precise {
     (|$($name:ident),+| $body:expr) => {
@@ -104,7 +116,7 @@ macro_rules! precise {
 macro_rules! float {
     (|$($name:ident),+| $body:expr) => {
         Kernel {
-            rows: Some(|x, y, z| std::array::from_fn(|lane| {
+            rows: rows!(|x, y, z| std::array::from_fn(|lane| {
                 let [$($name,)+ ..] = [x[lane], y[lane], z[lane]];
                 $(let $name = f32::from_bits($name);)+
                 $body.bits()
@@ -118,7 +130,7 @@ macro_rules! float {
 macro_rules! transcendental {
     (|$($name:ident),+| $body:expr, quickly $quick:expr, if $is_usual:expr) => {
         Kernel {
-            rows: Some(|x, y, _| {
+            rows: rows!(|x, y, _| {
                 let operands = |lane: usize| [f64::from(f32::from_bits(x[lane])), f64::from(f32::from_bits(y[lane]))];
                 let mut row = [0; N];
                 let mut are_all_usual = true;
@@ -149,7 +161,7 @@ macro_rules! integer {
                 $(let $name = integer!(@extend $wide, _types.from, $name);)+
                 $body as u64
             },
-            rows: Some(|x, y, z| std::array::from_fn(|lane| {
+            rows: rows!(|x, y, z| std::array::from_fn(|lane| {
                 let [$($name,)+ ..] = [x[lane], y[lane], z[lane]];
                 $(let $name = integer!(@extend $wide, Scalar::I32, u64::from($name));)+
                 $body as u32
@@ -168,7 +180,7 @@ const fn bits<const N: usize>(lanes: LaneKernel) -> Kernel<N> {
 macro_rules! with_rows {
     (|$($name:ident),+| $body:expr, $kernel:expr) => {
         Kernel {
-            rows: Some(|x, y, _| std::array::from_fn(|lane| {
+            rows: rows!(|x, y, _| std::array::from_fn(|lane| {
                 let [$($name,)+ ..] = [x[lane], y[lane]];
                 $body
             })),
@@ -230,6 +242,7 @@ impl<const N: usize> Kernel<N> {
 
 // A negated comparison is how an unordered one is true of a NaN.
 #[expect(clippy::neg_cmp_op_on_partial_ord, clippy::double_comparisons)]
+#[cfg_attr(target_arch = "wasm32", target_feature(enable = "simd128"))]
 pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
     Some(match op {
         Op::FNegate => float!(|a| (-a)),
@@ -333,6 +346,7 @@ pub fn core<const N: usize>(op: Op) -> Option<Kernel<N>> {
     })
 }
 
+#[cfg_attr(target_arch = "wasm32", target_feature(enable = "simd128"))]
 pub fn glsl<const N: usize>(op: Glsl) -> Option<Kernel<N>> {
     Some(match op {
         Glsl::Round | Glsl::RoundEven => float!(|x| x.nearest()),
