@@ -36,3 +36,37 @@ fresh("a browser with no GPU interface draws everything on the CPU", async ({ br
   await expect(play.canvas).toHaveAttribute("data-backend", "cpu");
   await context.close();
 });
+
+/** Draws on the CPU, since WebGPU has no doubles. */
+const moving = (work: string) => vulkan(`double x = fract(time);\n${work}\ncolour = vec4(x, gl_FragCoord.y / 255.0, 0, 1);`, "uniform float time;");
+
+test("a light shader plays on the CPU, and a heavy one says that it cannot", async ({ play }) => {
+  const frames = async () => Number(await play.canvas.getAttribute("data-frames"));
+  await play.load(moving(""), { view: { paused: false } });
+  await expect(play.canvas).toHaveAttribute("data-backend", "cpu");
+  const [first, [red]] = [await frames(), await play.pixel(0, 0)];
+  await expect.poll(frames).toBeGreaterThan(first + 20);
+  await expect.poll(async () => (await play.pixel(0, 0))[0]).not.toBe(red);
+  await expect(play.notices).not.toContainText("too slow");
+
+  await play.load(moving("for (int i = 0; i < 40000; i++) x = fract(x * 1.1lf);"), { view: { paused: false, size: [32, 48] } });
+  await expect(play.notices).toContainText("So it is drawn on the CPU, which is too slow to play it.");
+  const last = await frames();
+  await play.page.waitForTimeout(3000);
+  expect(await frames()).toBe(last);
+});
+
+fresh("a large picture is shared among workers, and each row is in its place", async ({ browser }) => {
+  const context = await browser.newContext(CONTEXT);
+  await context.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
+  const play = new Playground(await context.newPage());
+  await play.page.goto("./");
+  await play.load(vulkan("colour = vec4(floor(gl_FragCoord.y) / 255.0lf, 0, 0, 1);"), { view: { size: [300, 251] } });
+  const reds = await play.canvas.evaluate((canvas: HTMLCanvasElement) =>
+    [...canvas.getContext("2d")!.getImageData(299, 0, 1, 251).data].filter((_, at) => at % 4 === 0),
+  );
+  expect(reds).toEqual(Array.from({ length: 251 }, (_, row) => row));
+  // One more compiles.
+  expect(play.page.workers()).toHaveLength(4);
+  await context.close();
+});

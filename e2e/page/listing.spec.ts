@@ -1,5 +1,5 @@
 import { expect, test } from "../support/playground.ts";
-import { BRANCHING } from "./shaders.ts";
+import { BRANCHING, vulkan } from "./shaders.ts";
 
 test.beforeEach(({ play }) => play.load(BRANCHING));
 
@@ -111,4 +111,18 @@ test("further tabs give spirv-dis syntax, the WGSL and reflection", async ({ pla
   await expect(cells("colour")).toHaveText(["colour", "vec4", "0"]);
   await expect(cells("Light")).toHaveText(["Light", "Light", "0", "0"]);
   await expect(cells("gain")).toHaveText(["gain", "float", "12", ""]);
+});
+
+test("an edit replaces only the rows that change, and the rows in sight are those of the new listing", async ({ play }) => {
+  const rows = () => play.listing.rows().evaluateAll((all) => all.map((row) => row.textContent.trim()));
+  const source = (sum: string) => vulkan(`float x = gl_FragCoord.x;\ncolour = vec4(${sum});`);
+  await play.load(source("x + x"));
+  const kept = await (await play.listing.row("Load")).locator("span").last().elementHandle();
+  for (const [sum, opcode] of [["x * x", "FMul"], ["x * x - x / x", "FDiv"], ["-x", "FNegate"]]) {
+    await play.paste(source(sum));
+    await expect(play.listing.content).toContainText(opcode);
+    const whole = (await play.listingText()).split("\n").map((line) => line.trim());
+    expect(whole.join("\n")).toContain((await rows()).slice(-12).join("\n"));
+  }
+  expect(await kept.evaluate((span) => span.isConnected)).toBe(true);
 });

@@ -8,12 +8,14 @@ const shader = (body: string) => `uniform float level; void mainImage(out vec4 c
 interface Faults {
   /** The milliseconds by which each result is late. */
   delay: number;
-  /** Whether results, or else the answers to a build, are held back until `release`. */
-  holds?: "results" | "builds";
+  /** Whether results, the answers to a build, or pipelines that are built in the background, are held back until `release`. */
+  holds?: "results" | "builds" | "background";
   /** How many are being held. */
   held: number;
   refusesShaders: boolean;
   draws: number;
+  /** How many pipelines have been built while the device waited. */
+  blockingBuilds: number;
   release(): void;
   loseDevice(): void;
 }
@@ -29,7 +31,7 @@ function tamper(): void {
     released.resolve();
     released = Promise.withResolvers();
   };
-  globalThis.faults = { delay: 0, held: 0, refusesShaders: false, draws: 0, release, loseDevice: () => {} };
+  globalThis.faults = { delay: 0, held: 0, refusesShaders: false, draws: 0, blockingBuilds: 0, release, loseDevice: () => {} };
   const hold = async (kind: Faults["holds"]) => {
     if (faults.holds !== kind) return;
     faults.held++;
@@ -47,6 +49,11 @@ function tamper(): void {
     return call(...parameters);
   });
   wrap(GPUDevice, "popErrorScope", async (call) => (await Promise.all([call(), hold("builds")]))[0]);
+  wrap(GPUDevice, "createRenderPipelineAsync", async (call, descriptor) => (await Promise.all([call(descriptor), hold("background")]))[0]);
+  wrap(GPUDevice, "createRenderPipeline", (call, descriptor) => {
+    faults.blockingBuilds++;
+    return call(descriptor);
+  });
   wrap(GPUDevice, "createShaderModule", (call, descriptor) => call(faults.refusesShaders ? { code: "fn" } : descriptor));
   wrap(GPURenderPassEncoder, "draw", (call, ...parameters) => {
     faults.draws++;
@@ -150,6 +157,28 @@ test("the old picture stays, and is marked, while a new one is being built", asy
   await page.evaluate(() => faults.release());
   await play.expectPixel(0, 0, [51, 51, 51]);
   await expect(mark).toBeHidden();
+});
+
+test("an animation plays on while its edit is built in the background", async ({ play, page }) => {
+  await play.load(shader("colour = vec4(1, 0, fract(iTime), 1);"), { view: { paused: false } });
+  await set(page, { holds: "background", blockingBuilds: 0 });
+  await play.paste(shader("colour = vec4(0, 1, fract(iTime), 1);"));
+  await page.waitForFunction(() => faults.held > 0);
+  const before = await frames(play);
+  await expect.poll(() => frames(play), { intervals: [50] }).toBeGreaterThan(before + 3);
+  await play.expectPixel(0, 0, [255, 0]);
+  await page.evaluate(() => faults.release());
+  await play.expectPixel(0, 0, [0, 255]);
+  await play.drawn();
+  expect(await page.evaluate(() => faults.blockingBuilds)).toBe(0);
+});
+
+test("the CPU draws an animation's edit that the driver refuses", async ({ play, page }) => {
+  await play.load(shader("colour = vec4(1, 0, fract(iTime), 1);"), { view: { paused: false } });
+  await set(page, { refusesShaders: true });
+  await play.paste(shader("colour = vec4(0, 1, fract(iTime), 1);"));
+  await expect(play.notices).toContainText("The GPU's driver could not build this shader. So it is drawn on the CPU");
+  await play.expectPixel(0, 0, [0, 255]);
 });
 
 test("the CPU draws while the driver compiles on and on, and the GPU takes over when it is done", async ({ play, page }) => {

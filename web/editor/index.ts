@@ -2,15 +2,16 @@
 
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { bracketMatching, foldAll, indentOnInput, indentUnit, unfoldAll } from "@codemirror/language";
-import { Annotation, type ChangeSpec, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { hovering, signatureHelp } from "./assist.ts";
 import { Sections } from "./folding.ts";
 import { type Fold, type Guide, offsetOf, type Position, type Problem } from "./guide.ts";
 import { languages } from "./languages.ts";
 import { margin } from "./margin.ts";
-import { painting, repaint } from "./paint.ts";
+import { painting, repaint, repaintIfChanged } from "./paint.ts";
 import { pointing } from "./pointing.ts";
+import { replacement } from "./replacing.ts";
 import { useConstructedSheets } from "./sheets.ts";
 import { wrapping } from "./wrapping.ts";
 
@@ -87,7 +88,7 @@ export class CodeView {
       language === "glsl" ? wrapping : [],
       pointing(guide, editable),
       editable ? editing(guide) : [EditorState.readOnly.of(true), keymap.of(standardKeymap)],
-      painting(guide),
+      painting.of(guide),
       EditorView.updateListener.of(({ geometryChanged }): void => {
         if (geometryChanged && this.awaited) this.scrollTo(this.awaited);
       }),
@@ -135,23 +136,11 @@ export class CodeView {
       this.attachTools();
     }
     if (view.state.doc.eq(next)) return;
-    view.dispatch({ changes: this.replacement(next), effects, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
-  }
-
-  /** Replaces all but the line break above the first visible line, which then holds the scroll position. */
-  private replacement(next: Text): ChangeSpec {
-    const { doc } = this.view.state;
-    const top = doc.lineAt(this.view.lineBlockAtHeight(this.view.scrollDOM.scrollTop + 8).from);
-    if (top.number === 1 || top.number > next.lines) return { from: 0, to: doc.length, insert: next };
-    const { from } = next.line(top.number);
-    return [
-      { from: 0, to: top.from - 1, insert: next.slice(0, from - 1) },
-      { from: top.from, to: doc.length, insert: next.slice(from) },
-    ];
+    view.dispatch({ changes: replacement(view, next), effects, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
   }
 
   repaint(): void {
-    this.view.dispatch({ effects: repaint.of(null) });
+    repaintIfChanged(this.view);
   }
 
   setProblems(problems: string): void {

@@ -1,6 +1,6 @@
 // Decorations are asked for the visible lines alone, so their cost does not grow with the text.
 
-import { type Extension, type Range, StateEffect, type Text } from "@codemirror/state";
+import { type Range, StateEffect, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate, WidgetType } from "@codemirror/view";
 import { type Guide, offsetOf, type Paint } from "./guide.ts";
 
@@ -39,35 +39,54 @@ function decorate(doc: Text, paint: Paint): Range<Decoration>[] {
   return [Decoration.widget({ widget: new Note(paint.text, paint.class), side: 1 }).range(to)];
 }
 
-function ask(view: EditorView, guide: Guide): DecorationSet {
+/** The guide's answer for each visible range, as JSON. */
+function ask(view: EditorView, guide: Guide): string[] {
   const { doc } = view.state;
   let painted = -1;
-  const paints = view.visibleRanges.flatMap(({ from, to }): Paint[] => {
+  return view.visibleRanges.map(({ from, to }): string => {
     // After a fold, a range starts at the end of the last hidden line, which is not to be painted.
     const start = doc.lineAt(from);
     const first = Math.max(from === start.to && start.length > 0 ? start.number : start.number - 1, painted + 1);
     painted = doc.lineAt(to).number - 1;
-    return JSON.parse(guide.paint(first, painted)) as Paint[];
+    return guide.paint(first, painted);
   });
-  return Decoration.set(
-    paints.flatMap((paint): Range<Decoration>[] => decorate(doc, paint)),
-    true,
-  );
 }
 
-export function painting(guide: Guide): Extension {
-  class Painter {
-    decorations: DecorationSet;
+class Painter {
+  decorations: DecorationSet = Decoration.none;
+  /** What the decorations were made from, unless they have since been moved along with an edit. */
+  private answers: string[] | undefined;
 
-    constructor(view: EditorView) {
-      this.decorations = ask(view, guide);
-    }
-
-    update(update: ViewUpdate): void {
-      const asked = update.transactions.some(({ effects }): boolean => effects.some((each): boolean => each.is(repaint)));
-      if (update.docChanged && !asked) this.decorations = this.decorations.map(update.changes);
-      else if (asked || update.viewportChanged) this.decorations = ask(update.view, guide);
-    }
+  constructor(
+    private readonly view: EditorView,
+    private readonly guide: Guide,
+  ) {
+    this.paint();
   }
-  return ViewPlugin.fromClass(Painter, { decorations: (painter): DecorationSet => painter.decorations });
+
+  private paint(): void {
+    this.answers = ask(this.view, this.guide);
+    const paints = this.answers.flatMap((answer): Paint[] => JSON.parse(answer) as Paint[]);
+    const ranges = paints.flatMap((paint): Range<Decoration>[] => decorate(this.view.state.doc, paint));
+    this.decorations = Decoration.set(ranges, true);
+  }
+
+  isCurrent(): boolean {
+    return this.answers?.join() === ask(this.view, this.guide).join();
+  }
+
+  update(update: ViewUpdate): void {
+    const asked = update.transactions.some(({ effects }): boolean => effects.some((each): boolean => each.is(repaint)));
+    if (update.docChanged && !asked) {
+      this.decorations = this.decorations.map(update.changes);
+      this.answers = undefined;
+    } else if (asked || update.viewportChanged) this.paint();
+  }
+}
+
+export const painting = ViewPlugin.fromClass(Painter, { decorations: (painter): DecorationSet => painter.decorations });
+
+/** Most renders change nothing that is in sight, and an update of the view costs far more than finding that out. */
+export function repaintIfChanged(view: EditorView): void {
+  if (!view.plugin(painting)?.isCurrent()) view.dispatch({ effects: repaint.of(null) });
 }

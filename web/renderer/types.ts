@@ -28,6 +28,11 @@ export interface Picture {
    * programs that have changed are built, and buffers are kept by the names of their passes.
    */
   setPasses(passes: Uint8Array): void;
+  /**
+   * Has the browser build the new programs among such passes in the background, for `setPasses` to find. It takes no turn
+   * on the device, so the picture can go on drawing. `T` is `()`. WebGL 2 cannot do that, and gives no promise.
+   */
+  buildAhead(passes: Uint8Array): Promise<Uint8Array> | undefined;
   /** Ends when the driver has built the programs. `T` is `()`. */
   build(): Promise<Uint8Array>;
   /**

@@ -12,7 +12,17 @@ impl Module {
     /// Checks what [`spirv::Module::parse`] checks, and that functions consist of blocks that end. It does not check
     /// types or control flow. An instruction of the preamble goes to its section wherever it stands.
     pub fn read(words: &[u32]) -> Result<Module> {
-        let source = spirv::Module::parse(words)?;
+        Module::of_checked(&spirv::Module::parse(words)?)
+    }
+
+    /// As [`Self::read`], up to the first function.
+    pub(crate) fn read_declarations(source: &spirv::Module<'_>) -> Result<Module> {
+        let first_function = source.instructions().find(|instruction| instruction.is(Op::Function));
+        let words = &source.words()[..first_function.map_or(source.words().len(), |function| function.offset)];
+        Module::of_checked(&spirv::Module::parse_with_undefined_ids(words)?)
+    }
+
+    fn of_checked(source: &spirv::Module<'_>) -> Result<Module> {
         let module = Module {
             header: Header { version: source.version(), generator: source.generator(), schema: source.schema() },
             preamble: Preamble::default(),
@@ -23,7 +33,7 @@ impl Module {
         };
         let mut reader = Reader { module, function: None, debug: Vec::new() };
         for instruction in source.instructions() {
-            reader.add(typed(&source, instruction)?)?;
+            reader.add(typed(source, instruction)?)?;
         }
         for last in take(&mut reader.debug) {
             reader.add_outside_functions(last);

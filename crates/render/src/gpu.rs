@@ -1,12 +1,12 @@
 //! The device, and what all its pictures share.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 use crate::resolve::Resolver;
-use crate::shader::BuildOnMesh;
+use crate::shader::{BuildOnMesh, Shader};
 use crate::surface::Steps;
 use crate::textures::Textures;
 use crate::timer::{self, Timer};
@@ -39,6 +39,8 @@ pub struct Gpu {
     pub(crate) textures: Textures,
     /// It is set by [`Gpu::enable_meshes`].
     pub(crate) build_on_mesh: OnceCell<BuildOnMesh>,
+    /// What the latest [`Gpu::build_ahead`] has built, until a picture takes it.
+    pub(crate) built_ahead: RefCell<Vec<Shader>>,
     resolver: OnceCell<Resolver>,
     surface_steps: OnceCell<Steps>,
     cover: wgpu::ShaderModule,
@@ -78,6 +80,7 @@ impl Gpu {
             adapter: adapter.get_info(),
             textures: Textures::default(),
             build_on_mesh: OnceCell::new(),
+            built_ahead: RefCell::default(),
             resolver: OnceCell::new(),
             surface_steps: OnceCell::new(),
             device,

@@ -79,15 +79,40 @@ impl Bound {
     }
 }
 
+impl Gpu {
+    /// Builds the programs that cover their targets, so that a picture that is then given them need not wait.
+    /// `in_background` gives the pipeline that its argument would, without holding up the device.
+    pub async fn build_ahead(
+        &self,
+        programs: Vec<Program>,
+        in_background: impl AsyncFn(&dyn Fn() -> wgpu::RenderPipeline) -> Option<wgpu::RenderPipeline>,
+    ) -> Result<()> {
+        self.built_ahead.take();
+        for program in programs.into_iter().filter(|program| program.vertex.is_none() && program.kernel.is_none()) {
+            let prepare =
+                || Shader::unbuilt(self, program, wgpu::ShaderStages::FRAGMENT).map(|it| (it.module(self), it));
+            let (module, shader) = self.checked(prepare).await??;
+            if let Some(pipeline) = in_background(&|| shader.covering(self, &module)).await {
+                self.built_ahead.borrow_mut().push(Shader { pipeline: Some(pipeline), ..shader });
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Shader {
     pub async fn new(gpu: &Gpu, program: Program) -> Result<Shader> {
+        let built = gpu.built_ahead.borrow().iter().position(|shader| shader.program == program);
+        if let Some(at) = built {
+            return Ok(gpu.built_ahead.borrow_mut().swap_remove(at));
+        }
         let build = || {
             let mut shader = Shader::unbuilt(gpu, program, wgpu::ShaderStages::FRAGMENT)?;
             if shader.program.vertex.is_some() {
                 let build = gpu.build_on_mesh.get().ok_or_else(|| gpu.lacks("the code that draws meshes"))?;
                 shader.mesh = Some(build(gpu, &shader)?);
             } else {
-                shader.pipeline = Some(gpu.pipeline((&shader.module(gpu), "main"), &shader.layout, &SHADED_FORMATS));
+                shader.pipeline = Some(shader.covering(gpu, &shader.module(gpu)));
             }
             Ok(shader)
         };
@@ -102,6 +127,10 @@ impl Shader {
         let layout = gpu.layout_for(stage, bindings(&program));
         let tables = (!program.tables.is_empty()).then(|| textures::upload_tables(gpu, &program.tables));
         Ok(Shader { program, layout, pipeline: None, mesh: None, tables })
+    }
+
+    fn covering(&self, gpu: &Gpu, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
+        gpu.pipeline((module, "main"), &self.layout, &SHADED_FORMATS)
     }
 
     pub fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {

@@ -25,7 +25,20 @@ impl<'a> Module<'a> {
     ) -> Result<(), Error> {
         let mut cursor = Cursor { module: self, instruction, offset: 1, slot: 0, visit: &mut visit };
         for slot in instruction.grammar.map_or(&[][..], |row| row.slots) {
-            cursor.fill(*slot)?;
+            let offset = cursor.offset;
+            match *slot {
+                // Most operands are single ids.
+                Slot::One(kind) if kind.is_id() && offset < instruction.words.len() => {
+                    (cursor.visit)(Operand {
+                        kind,
+                        offset,
+                        words: &instruction.words[offset..][..1],
+                        slot: cursor.slot,
+                    });
+                    cursor.offset += 1;
+                }
+                slot => cursor.fill(slot)?,
+            }
             cursor.slot += 1;
         }
         cursor.fill(Slot::Many(Kind::LiteralInteger))

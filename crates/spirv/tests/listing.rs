@@ -85,19 +85,18 @@ fn errors_in_assembly_name_the_line() {
 }
 
 #[test]
-fn rows_and_pieces_cover_the_text_and_know_their_instructions() {
+fn rows_cover_the_text_and_know_their_instructions() {
     let (words, _) = glslang(&format!("{VULKAN} -g"), VARIED);
     let module = Module::parse(&words).unwrap();
     for listing in [Listing::numbered(&module), Listing::assembly(&module)] {
-        let rows =
-            listing.rows.iter().map(|row| listing.pieces(*row).iter().map(|piece| piece.text).collect::<String>());
-        assert_eq!(rows.map(|row| row + "\n").collect::<String>(), listing.text);
+        assert_eq!(String::from_iter(listing.rows.iter().flat_map(|row| [listing.row_text(*row), "\n"])), listing.text);
         for instruction in module.instructions() {
-            let pieces = listing.pieces(listing.rows[listing.row_of(instruction.index as u32)]);
-            let result =
-                pieces.iter().find_map(|piece| if let Some(Role::Result(id)) = piece.role { Some(id) } else { None });
+            let row = listing.rows[listing.row_of(instruction.index as u32)];
+            let spans = listing.spans_from(row).iter().take_while(|span| span.start < row.end);
+            let roles = Vec::from_iter(spans.map(|span| span.role));
+            let result = roles.iter().find_map(|role| if let Role::Result(id) = *role { Some(id) } else { None });
             assert_eq!(result, instruction.result());
-            assert!(pieces.iter().any(|piece| piece.role == Some(Role::Opcode)));
+            assert!(roles.contains(&Role::Opcode));
         }
     }
 }

@@ -65,6 +65,7 @@ pub struct Problem {
 pub struct Module {
     pub words: Words,
     pub listing: Listing,
+    #[serde(with = "crate::packed")]
     pub instructions: Vec<Instruction>,
     /// Each constant whose value its row does not show, by instruction and in order.
     pub constants: Vec<(u32, String)>,
@@ -98,7 +99,7 @@ pub enum Running {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Instruction {
     /// The text that gave it.
     pub origin: Option<Place>,
@@ -111,7 +112,7 @@ pub struct Instruction {
 }
 
 /// What stepping needs to know of an instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
     Plain,

@@ -8,13 +8,14 @@ use std::rc::Rc;
 pub struct Listing {
     pub text: Rc<String>,
     /// One for each line of the text.
+    #[serde(with = "crate::packed")]
     pub rows: Vec<Row>,
     /// Those of all rows, in order.
     pub tokens: Tokens,
     pub sections: Rc<Vec<Section>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Row {
     pub instruction: Option<u32>,
     pub first_token: u32,
@@ -22,7 +23,7 @@ pub struct Row {
 }
 
 /// How a row of a comparison differs. A removed row's instruction is one of the earlier module's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     None,
     Added,
@@ -30,14 +31,14 @@ pub enum Change {
 }
 
 /// Columns `start` to `end` of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Token {
     pub start: u32,
     pub end: u32,
     pub kind: TokenKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Result(u32),
     Type(u32),

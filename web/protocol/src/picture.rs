@@ -3,6 +3,7 @@
 use crate::{Inspect, Words};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use triptych_frame::{Course, Pass, Reached};
 use triptych_scene::{Buffer, Number, Storage, Texels, Texture, VertexStage, View};
@@ -60,6 +61,8 @@ pub struct Paint {
     pub live: Vec<Texels>,
     pub view: View,
     pub size: [u32; 2],
+    /// The share of the picture that this worker paints, if several do. The answers then count from its first row.
+    pub rows: Option<Range<u32>>,
     pub course: Course,
     /// The pass whose [`PassReading`] is wanted.
     pub reading: Option<String>,

@@ -69,6 +69,11 @@ impl Device {
         Turn { _held: held }
     }
 
+    /// `None` between a loss and the next job.
+    pub(crate) fn open_session(&self) -> Option<Rc<Session>> {
+        self.0.session.borrow().clone().filter(|session| !session.is_lost())
+    }
+
     async fn session(&self) -> Result<Rc<Session>, Error> {
         let open = self.0.session.borrow().clone();
         match open {

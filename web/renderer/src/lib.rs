@@ -3,6 +3,8 @@
 pub mod recovery;
 
 #[cfg(target_arch = "wasm32")]
+mod background;
+#[cfg(target_arch = "wasm32")]
 mod built;
 #[cfg(target_arch = "wasm32")]
 mod device;

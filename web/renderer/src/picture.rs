@@ -7,10 +7,12 @@ use js_sys::{Function, Promise, Uint8Array};
 use serde::Serialize;
 use triptych_backend::{Findings, PassTime, Refusal};
 use triptych_frame::{Pass, Reached};
+use triptych_lower::Program;
 use triptych_render::Error;
 use triptych_scene::{Buffer, Bytes, Storage};
 use wasm_bindgen::prelude::*;
 
+use crate::background::BrowserDevice;
 use crate::built::{Built, Frame, Passes};
 use crate::device::Device;
 use crate::recovery::ShaderId;
@@ -62,6 +64,10 @@ triptych_parts::on_first_use! {
     }
 }
 
+fn programs(passes: &[Pass<Bytes>]) -> impl Iterator<Item = &Bytes> {
+    passes.iter().flat_map(|pass| [&pass.program].into_iter().chain(&pass.aside))
+}
+
 pub(crate) fn mismatch() -> Error {
     Error::Inputs("The renderer is of another release".into())
 }
@@ -102,12 +108,23 @@ impl Picture {
     #[wasm_bindgen(js_name = setPasses)]
     pub fn set_passes(&self, passes: &[u8]) -> Result<(), JsError> {
         let list: Vec<Pass<Bytes>> = decode(passes)?;
-        let programs = list.iter().flat_map(|pass| [&pass.program].into_iter().chain(&pass.aside));
-        let id = ShaderId::of(&programs.map(|program| &program[..]).collect::<Vec<_>>().concat());
+        let id = ShaderId::of(&programs(&list).map(|program| &program[..]).collect::<Vec<_>>().concat());
         if self.0.passes.replace(Rc::new(Passes { id, list })).id != id {
             self.0.supersede();
         }
         Ok(())
+    }
+
+    #[wasm_bindgen(js_name = buildAhead)]
+    pub fn build_ahead(&self, passes: &[u8]) -> Option<Promise> {
+        let session = self.0.device.open_session()?;
+        let device = BrowserDevice::of(&session.gpu.device)?;
+        let (list, present): (Vec<Pass<Bytes>>, _) = (decode(passes).ok()?, self.0.passes.borrow());
+        let new = programs(&list).filter(|program| programs(&present.list).all(|old| old != *program));
+        let new = new.map(|program| Program::from_bytes(program)).collect::<Option<Vec<_>>>()?;
+        let gpu = session.gpu.clone();
+        let work = async move { gpu.build_ahead(new, async |create| device.in_background(create).await).await };
+        Some(answer(async move { session.wait_for(work).await }))
     }
 
     pub fn build(&self) -> Promise {

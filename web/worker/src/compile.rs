@@ -2,10 +2,10 @@
 
 use crate::listing;
 use crate::places::Places;
-use crate::reflect::reflect;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use triptych_inputs::{Control, Controls, Frame, Group};
+use triptych_ir::Reflection;
 use triptych_pipeline::{self as pipeline, Built, Severity};
 use triptych_protocol::{Compile, Compiled, Form, Instruction, Module, Problem, Role, Running, Unpack};
 use triptych_scene::{Inputs, Moment, Program};
@@ -77,12 +77,13 @@ fn group(problems: &[pipeline::Problem], program: &Program, places: &Places) -> 
 
 fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> Result<Module, spirv::Error> {
     let module = spirv::Module::split(words)?;
+    let reflection = Reflection::of_words(&module, &|_| None).ok();
     let is_kernel = triptych_interp::is_kernel(words);
     let mut in_function = false;
     let instructions = module.instructions().enumerate().map(|(at, instruction)| {
         in_function |= instruction.is(Op::Function);
         let id = instruction.result().unwrap_or(0);
-        let ty = module.type_of(id).and_then(|ty| ty.op());
+        let ty = instruction.result_type().and_then(|ty| module.definition(ty)?.op());
         let is_number = matches!(ty, Some(Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector));
         let drawable = !is_kernel && in_function && is_number && !instruction.is(Op::Function);
         let role = match instruction.op() {
@@ -94,7 +95,6 @@ fn module(words: &[u32], program: &Program, built: &Built, places: &Places) -> R
         Instruction { origin: places.of(built.source_map.get(at).copied().flatten()), id, in_function, drawable, role }
     });
 
-    let reflection = reflect(words);
     let running = match reflection.as_ref().map(|reflection| reflection.entry_point.model) {
         None | Some(ExecutionModel::Fragment | ExecutionModel::GLCompute) => Running::Alone,
         Some(ExecutionModel::Vertex) => Running::InPair,

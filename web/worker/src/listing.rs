@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 use triptych_protocol::{Change, Describe, Description, Disassemble, Listing, Row, Section, Token, TokenKind, Tokens};
-use triptych_spirv::listing::{self as written, Role};
+use triptych_spirv::listing::{self as written, Role, Span};
 use triptych_spirv::{Instruction, Module, Op, OpClass};
 
 pub fn disassemble(Disassemble { words }: &Disassemble) -> Listing {
@@ -21,9 +21,9 @@ fn shapes_flow(op: Op) -> bool {
     frames_code || op == Op::FunctionCall || op.is_terminator()
 }
 
-fn kind_of(role: Role, instruction: Option<Instruction<'_>>) -> TokenKind {
+fn kind_of(role: Role, op: Option<Op>) -> TokenKind {
     match role {
-        Role::Opcode if instruction.and_then(|each| each.op()).is_some_and(shapes_flow) => TokenKind::Flow,
+        Role::Opcode if op.is_some_and(shapes_flow) => TokenKind::Flow,
         Role::Opcode => TokenKind::Opcode,
         Role::Result(id) => TokenKind::Result(id),
         Role::ResultType(id) => TokenKind::Type(id),
@@ -35,7 +35,37 @@ fn kind_of(role: Role, instruction: Option<Instruction<'_>>) -> TokenKind {
     }
 }
 
-/// Adds the tokens of a row, `indent` columns to the right.
+/// Adds the tokens of a row, `indent` columns to the right. No span before `spans` reaches the row, and those that end
+/// in it are passed over.
+fn push_spans(tokens: &mut Tokens, spans: &mut &[Span], text: &str, row: written::Row, op: Option<Op>, indent: u32) {
+    // Only a name or a string can make bytes and columns differ, and there are few such rows.
+    let is_ascii = text.is_ascii();
+    let (mut byte, mut column) = (row.start, indent);
+    let mut column_at = |to: u32| {
+        let passed = (byte - row.start) as usize..(to - row.start) as usize;
+        column += if is_ascii { passed.len() } else { text[passed].encode_utf16().count() } as u32;
+        byte = to;
+        column
+    };
+    while let [span, rest @ ..] = *spans
+        && span.start < row.end
+    {
+        let (start, end) = (span.start.max(row.start), span.end.min(row.end));
+        if start < end {
+            tokens.push(Token { start: column_at(start), end: column_at(end), kind: kind_of(span.role, op) });
+        }
+        if span.end > row.end {
+            break;
+        }
+        *spans = rest;
+    }
+}
+
+fn op_of(row: written::Row, module: &Module<'_>) -> Option<Op> {
+    module.instruction(row.instruction? as usize)?.op()
+}
+
+/// Adds the tokens of any one row, `indent` columns to the right.
 pub fn push_tokens(
     tokens: &mut Tokens,
     listing: &written::Listing,
@@ -43,22 +73,15 @@ pub fn push_tokens(
     module: &Module<'_>,
     indent: u32,
 ) {
-    let instruction = row.instruction.and_then(|at| module.instruction(at as usize));
-    let mut start = indent;
-    for piece in listing.pieces(row) {
-        let end = start + piece.text.encode_utf16().count() as u32;
-        if let Some(role) = piece.role {
-            tokens.push(Token { start, end, kind: kind_of(role, instruction) });
-        }
-        start = end;
-    }
+    push_spans(tokens, &mut listing.spans_from(row), listing.row_text(row), row, op_of(row, module), indent);
 }
 
 pub fn convert(listing: written::Listing, module: &Module<'_>) -> Listing {
-    let mut tokens = Tokens::default();
-    let row = |row: &written::Row| {
+    let mut tokens = Tokens::with_capacity(listing.spans.len() + listing.rows.len());
+    let mut spans = &listing.spans[..];
+    let row = |&row: &written::Row| {
         let first_token = tokens.end();
-        push_tokens(&mut tokens, &listing, *row, module, 0);
+        push_spans(&mut tokens, &mut spans, listing.row_text(row), row, op_of(row, module), 0);
         Row { instruction: row.instruction, first_token, change: Change::None }
     };
     let rows = listing.rows.iter().map(row).collect();
@@ -78,7 +101,7 @@ fn section_of(instruction: Instruction<'_>) -> Option<&'static str> {
 }
 
 fn sections(listing: &written::Listing, module: &Module<'_>) -> Vec<Section> {
-    let named = module.instructions().filter(|each| each.is(Op::Name));
+    let named = module.instructions().take_while(|each| !each.is(Op::Function)).filter(|each| each.is(Op::Name));
     let names: std::collections::BTreeMap<_, _> = named.map(|each| (each.argument(0), each)).collect();
     let mut sections: Vec<Section> = Vec::new();
     for (at, row) in (0..).zip(&listing.rows) {
@@ -86,6 +109,7 @@ fn sections(listing: &written::Listing, module: &Module<'_>) -> Vec<Section> {
         let is_function = instruction.is(Op::Function);
         let key = match instruction.result() {
             Some(id) if is_function => Some(names.get(&id).map_or(id.to_string(), |name| name.string(1))),
+            _ if sections.last().is_some_and(|last| last.is_function) => None,
             _ => section_of(instruction).map(String::from),
         };
         match (key, sections.last_mut()) {

@@ -1,6 +1,7 @@
 //! Frames on the CPU. Each canvas has a player here, which keeps its buffers. A worker that has lost one replays.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use triptych_frame::{Course, Fault, History, Pass, Reached, Start};
 use triptych_interp::{Error, Player, Spirv};
 use triptych_protocol::{Code, Paint, Painted, PaintedFrame, Refusal, THUMBNAIL_SIZE};
@@ -35,7 +36,7 @@ struct Canvas {
 
 /// A frame that has been begun, and what was asked for then.
 struct UnderWay {
-    asked: ([u32; 2], View, Course),
+    asked: ([u32; 2], Option<Range<u32>>, View, Course),
     moment: Moment,
 }
 
@@ -85,7 +86,7 @@ impl Canvas {
             self.passes.clone_from(&question.passes);
             under_way = None;
         }
-        let asked = (question.size, question.view.clone(), question.course);
+        let asked = (question.size, question.rows.clone(), question.view.clone(), question.course);
         let (moment, known_bytes) = match under_way.filter(|under_way| under_way.asked == asked) {
             Some(under_way) => (under_way.moment, question.known_bytes),
             None => (self.begin(question), 0),
@@ -101,7 +102,7 @@ impl Canvas {
         Ok(Painted { first_byte, rgba: rgba[first_byte..].to_vec(), frame })
     }
 
-    fn begin(&mut self, Paint { view, size, course, live, .. }: &Paint) -> Moment {
+    fn begin(&mut self, Paint { view, size, rows, course, live, .. }: &Paint) -> Moment {
         self.history.steer(*course);
         let (start, moment) = self.history.begin(&view.moment, course.has_state);
         match start {
@@ -111,6 +112,9 @@ impl Canvas {
         }
         self.player.refresh(live);
         self.player.start(*size, &View { moment, ..view.clone() });
+        if let Some(rows) = rows {
+            self.player.limit_to(rows.clone());
+        }
         moment
     }
 

@@ -1,5 +1,6 @@
 //! From the compiler's byte offsets to the editor's lines and UTF-16 columns.
 
+use std::cell::Cell;
 use triptych_pipeline::Location;
 use triptych_protocol::{Place, Position, Range};
 use triptych_scene::Program;
@@ -8,11 +9,13 @@ struct Lines {
     starts: Vec<u32>,
     /// After each character that takes more bytes than UTF-16 units: its end, and the surplus of the text so far.
     surplus: Vec<(u32, u32)>,
+    /// The line of the last position that was found, which is most often that of the next.
+    last_line: Cell<usize>,
 }
 
 impl Lines {
     fn new(text: &str) -> Lines {
-        let mut lines = Lines { starts: vec![0], surplus: vec![(0, 0)] };
+        let mut lines = Lines { starts: vec![0], surplus: vec![(0, 0)], last_line: Cell::new(0) };
         let mut surplus = 0;
         for (at, letter) in text.char_indices() {
             let end = at + letter.len_utf8();
@@ -27,6 +30,9 @@ impl Lines {
     }
 
     fn units(&self, offset: u32) -> u32 {
+        if self.surplus.len() == 1 {
+            return offset;
+        }
         offset - self.surplus[self.surplus.partition_point(|row| row.0 <= offset) - 1].1
     }
 
@@ -36,7 +42,10 @@ impl Lines {
     }
 
     fn position(&self, offset: u32) -> Position {
-        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        let last = self.last_line.get();
+        let is_in_last = self.starts[last] <= offset && self.starts.get(last + 1).is_some_and(|&next| offset < next);
+        let line = if is_in_last { last } else { self.starts.partition_point(|&start| start <= offset) - 1 };
+        self.last_line.set(line);
         Position { line: line as u32, column: self.units(offset) - self.units(self.starts[line]) }
     }
 }

@@ -2,14 +2,15 @@
 
 use triptych_inputs::{Controls, Frame, spec_value};
 use triptych_ir::reflect::{Class, Decorations, Type, Variable};
-use triptych_ir::{Id, Module, Reflection};
+use triptych_ir::{Id, Reflection};
 use triptych_protocol::{CheckInputs, ListInputs, Misfit, Reflect, Table};
+use triptych_spirv::Module;
 
 /// Structs that nest many copies of each other would give rows without end.
 const MOST_MEMBERS: usize = 1000;
 
-pub fn reflect(words: &[u32]) -> Option<Reflection> {
-    Reflection::new(&Module::read(words).ok()?).ok()
+fn reflect(words: &[u32]) -> Option<Reflection> {
+    Reflection::of_words(&Module::split(words).ok()?, &|_| None).ok()
 }
 
 pub fn controls(ListInputs { run }: &ListInputs) -> Controls {
@@ -20,8 +21,8 @@ pub fn controls(ListInputs { run }: &ListInputs) -> Controls {
 }
 
 pub fn misfits(CheckInputs { words, inputs }: &CheckInputs) -> Vec<Misfit> {
-    let specialise = |module| Reflection::specialized(&module, &|constant| spec_value(inputs, constant)).ok();
-    let reflection = Module::read(words).ok().and_then(specialise);
+    let specialise = |module| Reflection::of_words(&module, &|constant| spec_value(inputs, constant)).ok();
+    let reflection = Module::split(words).ok().and_then(specialise);
     reflection.map(|reflection| triptych_inputs::misfits(&reflection, inputs)).unwrap_or_default()
 }
 

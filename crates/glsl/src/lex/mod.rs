@@ -72,10 +72,7 @@ impl Lexed {
                 }
                 _ => {
                     if flags & Token::STARTS_LINE != 0 {
-                        if directive
-                            .and_then(|name| self.tokens.get(name))
-                            .is_some_and(|name| may_be_conditional(*name, names))
-                        {
+                        if directive.is_some_and(|name| may_be_conditional(self.tokens.get(name), names)) {
                             self.next = Some((at, flags));
                             break;
                         }
@@ -107,8 +104,8 @@ impl Lexed {
     }
 }
 
-fn may_be_conditional(name: Token, names: &Names) -> bool {
-    matches!(names.text(name.name).as_bytes(), [b'i', b'f', ..] | [b'e', b'l' | b'n', ..])
+fn may_be_conditional(name: Option<&Token>, names: &Names) -> bool {
+    name.is_some_and(|name| matches!(names.text(name.name).as_bytes(), [b'i', b'f', ..] | [b'e', b'l' | b'n', ..]))
 }
 
 /// Whether it can end a line, join two, or start a comment or a string.

@@ -55,6 +55,24 @@ pub(super) fn reflect(
     Ok((builder.out, builder.constants))
 }
 
+pub(super) fn mark_used(variables: &mut [Variable], source: &triptych_spirv::Module<'_>) {
+    let mut is_unused = vec![false; source.bound() as usize];
+    for variable in variables.iter() {
+        is_unused[variable.id.index()] = true;
+    }
+    for instruction in source.instructions().skip_while(|instruction| !instruction.is(Op::Function)) {
+        // The grammar is asked only if a word could be the first mention of a variable.
+        if instruction.words.iter().any(|&word| is_unused.get(word as usize) == Some(&true)) {
+            for operand in source.operands(instruction).into_iter().filter(|operand| operand.kind.is_id()) {
+                is_unused.get_mut(operand.words[0] as usize).into_iter().for_each(|is_unused| *is_unused = false);
+            }
+        }
+    }
+    for variable in variables {
+        variable.used = !is_unused[variable.id.index()];
+    }
+}
+
 fn entry_point(module: &Module) -> Result<EntryPoint> {
     let entries = &module.preamble.entry_points;
     let fragment = entries.iter().find(|entry| entry.enumerant(0) == Ok(ExecutionModel::Fragment));

@@ -136,6 +136,17 @@ impl Reflection {
         Ok(Reflection::with_constants(module, value)?.0)
     }
 
+    /// As [`Self::specialized`], for whoever has no other use for the module. It is far quicker than reading that, and
+    /// does not check the functions.
+    pub fn of_words(
+        source: &triptych_spirv::Module<'_>,
+        value: &dyn Fn(&SpecConstant) -> Option<u64>,
+    ) -> Result<Reflection> {
+        let mut reflection = Reflection::specialized(&Module::read_declarations(source)?, value)?;
+        build::mark_used(&mut reflection.variables, source);
+        Ok(reflection)
+    }
+
     /// As [`Self::specialized`], with the value that each constant then has.
     pub fn with_constants(
         module: &Module,

@@ -1,8 +1,9 @@
-use triptych_ir::Reflection;
+use triptych_compiler::DebugInfo;
 use triptych_ir::reflect::{Class, Origin, Type};
+use triptych_ir::{Module, Reflection};
 use triptych_spirv::{BuiltIn, Scalar};
 
-use crate::{VARIED, glsl};
+use crate::{VARIED, compiled, glsl};
 
 #[test]
 fn reflects_blocks_textures_and_the_interface() {
@@ -83,4 +84,17 @@ fn outputs_are_listed_by_location_with_the_built_ins_last() {
     assert_eq!(listed, expected);
     assert_eq!(outputs[1].path, [1]);
     assert_eq!((outputs[2].scalar, outputs[2].components), (Scalar::U32, 2));
+}
+
+#[test]
+fn words_alone_give_the_same_reflection() {
+    // One of the cases' literals is the id of the variable that is never used.
+    let cases = String::from_iter((0..99).map(|case| format!("case {case}: ")));
+    let confusing =
+        format!("#version 450\nuniform bool idle; out vec4 c; void main() {{ switch (int(c.x)) {{ {cases} c++; }} }}");
+    for source in [VARIED, &confusing] {
+        let words = compiled(source, DebugInfo::Names);
+        let whole = Reflection::specialized(&Module::read(&words).unwrap(), &|_| Some(9));
+        assert_eq!(Reflection::of_words(&triptych_spirv::Module::split(&words).unwrap(), &|_| Some(9)), whole);
+    }
 }

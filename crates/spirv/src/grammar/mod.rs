@@ -41,11 +41,11 @@ const fn row(value: u32, name: &'static str, slots: &'static [Slot]) -> Row {
 
 impl Row {
     pub fn has_result_type(&self) -> bool {
-        self.slots.first() == Some(&Slot::One(Kind::IdResultType))
+        matches!(self.slots, [Slot::One(Kind::IdResultType), ..])
     }
 
     pub fn has_result(&self) -> bool {
-        self.slots.get(usize::from(self.has_result_type())) == Some(&Slot::One(Kind::IdResult))
+        matches!(self.slots, [Slot::One(Kind::IdResult), ..] | [_, Slot::One(Kind::IdResult), ..])
     }
 }
 

@@ -10,7 +10,7 @@ mod spelling;
 mod summaries;
 
 pub use describe::{Description, constant_value, describe};
-pub use page::{Listing, Piece, Role, Row, Span};
+pub use page::{Listing, Role, Row, Span};
 pub use read::{Note, ReadError, Reading, is_listing, read};
 
 use crate::{Error, Module};

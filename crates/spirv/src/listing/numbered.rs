@@ -41,8 +41,11 @@ pub(super) fn write(module: &Module<'_>, mut page: Page) -> Page {
     for instruction in module.instructions() {
         operands.clear();
         // glslang's intrinsics can leave out operands; those that are there still print.
-        let _ = module.visit_operands(instruction, |operand| operands.push(operand));
-        operands.retain(|operand| !matches!(operand.kind, Kind::IdResultType | Kind::IdResult));
+        let _ = module.visit_operands(instruction, |operand| {
+            if !matches!(operand.kind, Kind::IdResultType | Kind::IdResult) {
+                operands.push(operand);
+            }
+        });
         writer.instruction(instruction, &operands);
     }
     writer.page

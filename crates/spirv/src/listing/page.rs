@@ -46,35 +46,14 @@ pub struct Listing {
     pub spans: Vec<Span>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Piece<'a> {
-    pub text: &'a str,
-    pub role: Option<Role>,
-}
-
 impl Listing {
     pub fn row_text(&self, row: Row) -> &str {
         &self.text[row.start as usize..row.end as usize]
     }
 
-    /// The whole of a row, in order.
-    pub fn pieces(&self, row: Row) -> Vec<Piece<'_>> {
-        let mut pieces = Vec::new();
-        let mut at = row.start;
-        let mut push = |end: u32, role| {
-            let end = end.clamp(at, row.end);
-            if end > at {
-                pieces.push(Piece { text: &self.text[at as usize..end as usize], role });
-            }
-            at = end;
-        };
-        let first = self.spans.partition_point(|span| span.end <= row.start);
-        for span in self.spans[first..].iter().take_while(|span| span.start < row.end) {
-            push(span.start, None);
-            push(span.end, Some(span.role));
-        }
-        push(row.end, None);
-        pieces
+    /// The spans that reach into a row, and all after them.
+    pub fn spans_from(&self, row: Row) -> &[Span] {
+        &self.spans[self.spans.partition_point(|span| span.end <= row.start)..]
     }
 
     /// The first row that shows an instruction.
@@ -85,7 +64,8 @@ impl Listing {
 
 /// A listing being written.
 pub(super) struct Page {
-    text: String,
+    /// It is UTF-8.
+    text: Vec<u8>,
     /// Whether to keep spans and the start of each instruction.
     marked: bool,
     spans: Vec<Span>,
@@ -94,7 +74,7 @@ pub(super) struct Page {
 
 impl Page {
     pub fn plain(words: &[u32]) -> Page {
-        Page { text: String::with_capacity(words.len() * 14), marked: false, spans: Vec::new(), starts: Vec::new() }
+        Page { text: Vec::with_capacity(words.len() * 14), marked: false, spans: Vec::new(), starts: Vec::new() }
     }
 
     pub fn marked(words: &[u32]) -> Page {
@@ -108,28 +88,35 @@ impl Page {
     }
 
     pub fn push(&mut self, text: &str) {
-        self.text.push_str(text);
+        self.text.extend_from_slice(text.as_bytes());
     }
 
-    pub fn blanks(&mut self, mut count: usize) {
-        const BLANKS: &str = "                                ";
-        while count > 0 {
-            let some = count.min(BLANKS.len());
-            self.text.push_str(&BLANKS[..some]);
-            count -= some;
+    pub fn blanks(&mut self, count: usize) {
+        const BLANKS: [u8; 32] = [b' '; 32];
+        let end = self.text.len() + count;
+        // A copy of a fixed length needs no call.
+        while self.text.len() < end {
+            self.text.extend_from_slice(&BLANKS);
         }
+        self.text.truncate(end);
     }
 
     /// Adds blanks until the text ends in `count` of them.
     pub fn separate(&mut self, count: usize) {
-        self.blanks(count - self.text.bytes().rev().take(count).take_while(|&byte| byte == b' ').count());
+        self.blanks(count - self.text.iter().rev().take(count).take_while(|&&byte| byte == b' ').count());
     }
 
-    pub fn digits(&mut self, number: u64) {
-        if number >= 10 {
-            self.digits(number / 10);
+    pub fn digits(&mut self, mut number: u64) {
+        let mut digits = [0; u64::MAX.ilog10() as usize + 1];
+        let mut first = digits.len();
+        loop {
+            first -= 1;
+            digits[first] = b'0' + (number % 10) as u8;
+            number /= 10;
+            if number == 0 {
+                return self.text.extend_from_slice(&digits[first..]);
+            }
         }
-        self.text.push(char::from(b'0' + (number % 10) as u8));
     }
 
     /// Gives a role to what `write` adds.
@@ -150,18 +137,19 @@ impl Page {
     }
 
     pub fn into_text(self) -> String {
-        self.text
+        String::from_utf8(self.text).unwrap_or_default()
     }
 
     pub fn into_listing(self) -> Listing {
         let mut rows = Vec::with_capacity(self.starts.len() + 8);
+        let text = String::from_utf8(self.text).unwrap_or_default();
         let (mut start, mut begun) = (0, 0);
-        for line in self.text.split_terminator('\n') {
+        for line in text.split_terminator('\n') {
             begun += usize::from(self.starts.get(begun) == Some(&start));
             let end = start + line.len() as u32;
             rows.push(Row { start, end, instruction: (begun as u32).checked_sub(1) });
             start = end + 1;
         }
-        Listing { text: self.text, rows, spans: self.spans }
+        Listing { text, rows, spans: self.spans }
     }
 }

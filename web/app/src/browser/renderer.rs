@@ -23,6 +23,8 @@ extern "C" {
     pub type Picture;
     #[wasm_bindgen(method, js_name = setPasses)]
     fn set_encoded_passes(this: &Picture, passes: &[u8]);
+    #[wasm_bindgen(method, js_name = buildAhead)]
+    fn start_build_ahead(this: &Picture, passes: &[u8]) -> Option<Promise>;
     #[wasm_bindgen(method, js_name = build)]
     fn start_build(this: &Picture) -> Promise;
     #[wasm_bindgen(method, js_name = draw)]
@@ -60,6 +62,11 @@ async fn answer<T: DeserializeOwned>(promise: Promise) -> Result<T, Refusal> {
 impl Picture {
     pub fn set_passes(&self, passes: &[Pass<Bytes>]) {
         self.set_encoded_passes(&encode(&passes).unwrap_or_default());
+    }
+
+    /// `None` if the browser cannot build in the background.
+    pub fn build_ahead(&self, passes: &[Pass<Bytes>]) -> Option<JsFuture> {
+        self.start_build_ahead(&encode(&passes).ok()?).map(JsFuture::from)
     }
 
     pub async fn build(&self) -> Result<(), Refusal> {

@@ -1,5 +1,5 @@
 use super::play::{Painter, Play};
-use super::{Drawn, Outcome, canvas};
+use super::{Drawn, Job, Outcome, canvas};
 use crate::browser::renderer::{self, Picture};
 use crate::browser::worker::later;
 use crate::model::{Frame, Ready, inspection};
@@ -8,7 +8,7 @@ use gloo::timers::future::sleep;
 use std::cell::{OnceCell, RefCell};
 use std::pin::pin;
 use std::time::Duration;
-use triptych_backend::{Findings, Host, Refusal, try_gpu};
+use triptych_backend::{BUILD_PATIENCE, Findings, Host, Refusal, try_gpu};
 use triptych_frame::{Pass, Reached, Spot};
 use triptych_protocol::{Code, Finishes, PassReading, Run};
 use triptych_scene::{Bytes, Inputs, Texels, View};
@@ -20,7 +20,7 @@ use web_sys::HtmlCanvasElement;
 pub struct GpuShare {
     /// With the names of its backend and adapter.
     picture: OnceCell<(Picture, Drawn)>,
-    passes: RefCell<Vec<Pass<Ready>>>,
+    given: RefCell<Option<Frame>>,
     /// The driver's answer for the present programs and inputs, once it has come. A success outlasts the inputs.
     built: RefCell<Option<Result<(), Refusal>>>,
 }
@@ -44,6 +44,11 @@ fn lowered_passes(frame: &Frame) -> Result<Vec<Pass<Bytes>>, Refusal> {
     frame.passes.iter().map(lower).collect()
 }
 
+fn has_same_programs(one: &Frame, other: &Frame) -> bool {
+    let is_same = |(one, other): (&Pass<Ready>, &Pass<Ready>)| one.program == other.program && one.aside == other.aside;
+    one.passes.len() == other.passes.len() && one.passes.iter().zip(&other.passes).all(is_same)
+}
+
 impl GpuShare {
     pub fn picture(&self) -> Option<&Picture> {
         self.picture.get().map(|(picture, _)| picture)
@@ -64,16 +69,13 @@ impl GpuShare {
 
     /// Gives the renderer a frame's passes, unless it has them.
     async fn prepare(&self, frame: &Frame, target: &HtmlCanvasElement) -> Result<&(Picture, Drawn), Refusal> {
-        let is_new = *self.passes.borrow() != frame.passes;
+        let is_new = self.given.borrow().as_ref().is_none_or(|given| given.passes != frame.passes);
         let lowered = is_new.then(|| lowered_passes(frame)).transpose()?;
         let opened = self.open(target).await?;
+        let old = self.given.replace(Some(frame.clone()));
         if let Some(lowered) = lowered {
             opened.0.set_passes(&lowered);
-            let old = self.passes.replace(frame.passes.clone());
-            let programs = |passes: &[Pass<Ready>]| -> Vec<_> {
-                passes.iter().map(|pass| (pass.program.clone(), pass.aside.clone())).collect()
-            };
-            let is_edited = programs(&old) != programs(&frame.passes);
+            let is_edited = old.is_none_or(|old| !has_same_programs(&old, frame));
             self.built.borrow_mut().take_if(|built| is_edited || built.is_err());
         }
         Ok(opened)
@@ -89,6 +91,32 @@ impl GpuShare {
 }
 
 pub async fn play(play: Play<'_>) -> Result<(), Refusal> {
+    play_on_while_building(play).await;
+    play_job(play).await
+}
+
+/// After an edit, goes on with the last programs until the driver has built the new ones. `None` if there is no need.
+async fn play_on_while_building(play: Play<'_>) -> Option<()> {
+    let Play { job: Job { frame, playing, .. }, surface, .. } = play;
+    let share = &surface.gpu;
+    let is_on_gpu = *share.built.borrow() == Some(Ok(())) && surface.cpu_thumbnails.borrow().is_none();
+    let mut last = share.given.borrow().clone().filter(|_| is_on_gpu && playing.is_some())?;
+    if last.course != frame.course || frame.course.stops_at_nan || has_same_programs(&last, frame) {
+        return None;
+    }
+    let lowered = lowered_passes(frame).ok()?;
+    let built = share.picture()?.build_ahead(&lowered)?;
+    last.view.moment = frame.view.moment;
+    let job = Job { frame: last, playing: playing.clone(), probe: None };
+    let meanwhile = play_job(Play { job: &job, report: &|_| {}, ..play });
+    select(select(built, sleep(BUILD_PATIENCE)), pin!(meanwhile)).await;
+    if !job.frame.runs_like(frame) {
+        surface.disturb();
+    }
+    Some(())
+}
+
+async fn play_job(play: Play<'_>) -> Result<(), Refusal> {
     let (picture, device) = play.surface.gpu.prepare(&play.job.frame, play.canvas).await?;
     let (view, live, reached) = Default::default();
     play.run(&mut GpuPainter { play, picture, view, live, reached, drawn: device.clone(), is_endless: false }).await
@@ -108,8 +136,6 @@ struct GpuPainter<'a> {
 }
 
 impl Painter for GpuPainter<'_> {
-    const ANIMATES: bool = true;
-
     async fn draw(&mut self, view: &View, live: Vec<Texels>) -> Result<Reached, Refusal> {
         self.view = view.clone();
         self.live = live;

@@ -72,6 +72,8 @@ pub struct Drawn {
     pub refusal: Option<Refusal>,
     /// How far the CPU is, in percent, until it has finished.
     pub progress: Option<u32>,
+    /// Whether the CPU has given up playing, because a frame takes too long.
+    pub is_too_slow_to_play: bool,
     /// The frame that a replay has come to, until it has finished.
     pub replayed: Option<u32>,
     /// Whether the buffers hold what a replay from frame 0 would not give.

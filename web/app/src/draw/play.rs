@@ -23,9 +23,6 @@ pub struct Play<'a> {
 
 /// The GPU or the CPU.
 pub trait Painter {
-    /// Whether it is quick enough to follow a clock.
-    const ANIMATES: bool;
-
     /// Draws the next frame on the way to the moment of `view`.
     async fn draw(&mut self, view: &View, live: Vec<Texels>) -> Result<Reached, Refusal>;
 
@@ -50,10 +47,10 @@ impl Play<'_> {
     /// Draws one frame, or frame after frame if the job is playing, until one cannot be kept.
     ///
     /// A drag replaces the job before every frame, so nothing that can be avoided is awaited before the first.
-    pub async fn run<P: Painter>(self, painter: &mut P) -> Result<(), Refusal> {
+    pub async fn run(self, painter: &mut impl Painter) -> Result<(), Refusal> {
         let frame = &self.job.frame;
         let is_hunting = frame.course.stops_at_nan;
-        let playing = self.job.playing.as_ref().filter(|_| P::ANIMATES || is_hunting);
+        let playing = self.job.playing.as_ref();
         let mut view = frame.view.clone();
         if let Some(Playing { clock, .. }) = &self.job.playing {
             view.moment = Moment { pointer: view.moment.pointer, ..clock.moment() };
@@ -81,7 +78,11 @@ impl Play<'_> {
                     set_reading.set(reading.map(Shared::new));
                 }
             }
-            (self.report)(Outcome::Drawn(Drawn { has_strayed: !reached.is_replayable, ..painter.drawn() }));
+            let mut drawn = Drawn { has_strayed: !reached.is_replayable, ..painter.drawn() };
+            // A hunt goes on however slow it is.
+            drawn.is_too_slow_to_play &= !is_hunting;
+            let playing = playing.filter(|_| !drawn.is_too_slow_to_play);
+            (self.report)(Outcome::Drawn(drawn));
             if std::mem::take(&mut view.moment.pointer.pressed) {
                 self.dispatch.dispatch(Action::PressSeen);
             }

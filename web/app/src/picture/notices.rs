@@ -85,7 +85,8 @@ pub fn Notices(&Props { bare }: &Props) -> Html {
     }
     if let Some(drawn) = drawing.drawn().filter(|_| !bench.is_picture_stale()) {
         if let Some(refusal) = &drawn.refusal {
-            let message = format!("{} So it is drawn on the CPU, one frame at a time.", sentence(&refusal.message));
+            let pace = if drawn.is_too_slow_to_play { ", which is too slow to play it" } else { "" };
+            let message = format!("{} So it is drawn on the CPU{pace}.", sentence(&refusal.message));
             notices.push(notice(Icon::Warning, html!(<>{message}{refused_line(bench, &drawing)}</>), None));
         }
         if drawn.budget_hit {

@@ -1,4 +1,4 @@
-//! The two workers, each of which follows a [`Schedule`] and is replaced when it dies.
+//! The workers, each of which follows a [`Schedule`] and is replaced when it dies.
 
 use super::schedule::{Schedule, Ticket, is_heavy};
 use crate::browser::glue::{WorkerPort, open_worker};
@@ -13,12 +13,16 @@ use wasm_bindgen::closure::Closure;
 /// How long a worker may go on with an answer that nobody wants before it is replaced.
 const PATIENCE_MS: u32 = 8000;
 
+/// With the second worker, the most that paint one picture.
+pub const MOST_PAINTERS: usize = 4;
+
 type DeathListener = dyn Fn(&str);
 
 // The page and all its embeds share these.
 thread_local! {
     static USUAL: Rc<Lane> = Rc::default();
     static HEAVY: Rc<Lane> = Rc::default();
+    static HELPERS: [Rc<Lane>; MOST_PAINTERS - 1] = Default::default();
     static DEATH_LISTENERS: RefCell<Vec<Weak<DeathListener>>> = RefCell::default();
 }
 
@@ -29,8 +33,12 @@ pub fn on_death(listener: impl Fn(&str) + 'static) -> Rc<DeathListener> {
     listener
 }
 
-pub async fn exchange(request: Vec<u8>, rank: Rank) -> Result<Vec<u8>, String> {
-    let lane = if is_heavy(rank, request.len()) { &HEAVY } else { &USUAL }.with(Rc::clone);
+/// Each share of a picture but the first has a worker of its own.
+pub async fn exchange(request: Vec<u8>, rank: Rank, share: usize) -> Result<Vec<u8>, String> {
+    let lane = match share.checked_sub(1) {
+        Some(helper) => HELPERS.with(|helpers| helpers[helper % helpers.len()].clone()),
+        None => if is_heavy(rank, request.len()) { &HEAVY } else { &USUAL }.with(Rc::clone),
+    };
     let (reply, answer) = oneshot::channel();
     let ticket = lane.schedule.borrow_mut().add(rank, Job { request, reply });
     let asked = Asked { lane, ticket };

@@ -6,7 +6,7 @@ pub mod later;
 mod schedule;
 
 pub use keyed::{Keyed, use_answers};
-pub use lane::on_death;
+pub use lane::{MOST_PAINTERS, on_death};
 
 use super::Task;
 use crate::model::Shared;
@@ -16,8 +16,13 @@ use yew::prelude::*;
 
 /// Fails if the question kills the worker twice. Dropping the future withdraws the question.
 pub async fn ask<Q: Question>(question: Q) -> Result<Q::Answer, String> {
+    ask_share(question, 0).await
+}
+
+/// As [`ask`], for one of up to [`MOST_PAINTERS`] questions that are to be answered at the same time.
+pub async fn ask_share<Q: Question>(question: Q, share: usize) -> Result<Q::Answer, String> {
     let request = question.to_request().and_then(|request| encode(&request)).map_err(|error| error.to_string())?;
-    decode(&lane::exchange(request, Q::RANK).await?).map_err(|error| error.to_string())
+    decode(&lane::exchange(request, Q::RANK, share).await?).map_err(|error| error.to_string())
 }
 
 pub type Asking<Q> = LocalBoxFuture<'static, Result<<Q as Question>::Answer, String>>;
