@@ -8,7 +8,7 @@ import { difference, pixelsOf } from "../../e2e/support/pictures.ts";
 import { CONTEXT, expect, Playground, test } from "../../e2e/support/playground.ts";
 import type * as inPage from "../shadertoy/page.ts";
 import type { Pass, Size } from "../shadertoy/program.ts";
-import { compareCosts, exposePicture, ourFrame } from "./measure.ts";
+import { cells, compareCosts, exposePicture, ourFrame } from "./measure.ts";
 
 declare const survey: typeof inPage;
 declare const theirFrame: ReturnType<typeof inPage.load>;
@@ -90,8 +90,8 @@ test("frame time with four buffers @both", async ({ page, browser }): Promise<vo
   }, { passes: PASSES, size: SIZE });
   expect(difference(await pixelsOf(play.canvas), Buffer.from(theirs), 2)).toBeLessThan(0.01);
 
-  const costs = await compareCosts(browser, () => page.evaluate(ourFrame, SIZE), () => page.evaluate((): void => void theirFrame(0)));
-  console.log(`| ${await play.canvas.getAttribute("data-backend")} | Four buffers | ${costs} |`);
+  const costs = await compareCosts(browser, page, () => page.evaluate(ourFrame, SIZE), () => page.evaluate((): void => void theirFrame(0)));
+  console.log(`| ${await play.canvas.getAttribute("data-backend")} | Four buffers | ${cells(costs)} |`);
 });
 
 test("memory over 10,000 frames", async ({ page, browser }): Promise<void> => {

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { difference, drawInBrowser, pixelsOf, shadertoyValues, shadertoyWrapped } from "../../e2e/support/pictures.ts";
 import { CONTEXT, expect, Playground, test } from "../../e2e/support/playground.ts";
-import { compareCosts, exposePicture, ourFrame } from "./measure.ts";
+import { cells, compareCosts, exposePicture, ourFrame } from "./measure.ts";
 
 const MARCHER = readFileSync("e2e/picture/shadertoy/arches.glsl", "utf8");
 const SIZE: [number, number] = [320, 180];
@@ -38,7 +38,7 @@ for (const side of [1, 5]) {
     const theirs = await drawInBrowser(page, shadertoyWrapped(source), { size: SIZE, values, textures: [], filter: "linear" });
     expect(difference(await pixelsOf(play.canvas), theirs, 2)).toBeLessThan(0.01);
 
-    const costs = await compareCosts(browser, () => page.evaluate(ourFrame, SIZE), () => page.evaluate(theirFrame));
-    console.log(`| ${await play.canvas.getAttribute("data-backend")} | ${side * side} | ${costs} |`);
+    const costs = await compareCosts(browser, page, () => page.evaluate(ourFrame, SIZE), () => page.evaluate(theirFrame));
+    console.log(`| ${await play.canvas.getAttribute("data-backend")} | ${side * side} | ${cells(costs)} |`);
   });
 }

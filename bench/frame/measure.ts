@@ -1,10 +1,12 @@
 // Both sides draw in software, so the cost of a frame is the processor time of all Chromium's processes, which other work
 // on the machine hardly changes.
 
-import type { Browser } from "@playwright/test";
+import type { Browser, Page } from "@playwright/test";
 import type { OpenRenderer, Picture } from "../../web/renderer/types.ts";
 
-const ROUNDS = 5;
+const SETTLE_MILLISECONDS = 500;
+/** Processor time is counted in hundredths of a second, so a short frame is repeated for this long. */
+const LEAST_MILLISECONDS = 150;
 
 declare global {
   /** The playground's own picture. */
@@ -34,20 +36,41 @@ function median(numbers: number[]): number {
   return numbers.toSorted((a, b): number => a - b)[numbers.length >> 1]!;
 }
 
-/** Runs the two in turns, and gives three cells of a table: the cost of each, and their ratio. */
-export async function compareCosts(browser: Browser, ours: () => Promise<unknown>, theirs: () => Promise<unknown>): Promise<string> {
+export interface Costs {
+  /** In milliseconds. */
+  ours: number;
+  theirs: number;
+  ratio: number;
+}
+
+type Work = () => Promise<unknown>;
+
+/** Runs the two in turns. The page is hidden first: compositing it in software costs more than a small frame, and would fall on either side. */
+export async function compareCosts(browser: Browser, page: Page, ours: Work, theirs: Work, roundCount = 5): Promise<Costs> {
+  await page.evaluate((): void => void (document.body.style.display = "none"));
+  await page.waitForTimeout(SETTLE_MILLISECONDS);
   const session = await browser.newBrowserCDPSession();
   const spent = async (): Promise<number> => {
     const { processInfo } = await session.send("SystemInfo.getProcessInfo");
     return processInfo.reduce((sum, each): number => sum + each.cpuTime * 1000, 0);
   };
-  const cost = async (work: () => Promise<unknown>): Promise<number> => {
-    const before = await spent();
-    await work();
-    return (await spent()) - before;
+  const cost = async (work: Work): Promise<number> => {
+    const [before, end] = [await spent(), performance.now() + LEAST_MILLISECONDS];
+    let runs = 0;
+    for (; performance.now() < end; runs += 1) await work();
+    return ((await spent()) - before) / runs;
   };
-  const rounds: [number, number][] = [];
-  while (rounds.length < ROUNDS) rounds.push([await cost(ours), await cost(theirs)]);
-  const [our, their] = [0, 1].map((column): string => median(rounds.map((round): number => round[column]!)).toFixed(0));
-  return `${our} ms | ${their} ms | ${median(rounds.map((round): number => round[0] / round[1])).toFixed(2)}×`;
+  const rounds: Costs[] = [];
+  while (rounds.length < roundCount) {
+    const [our, their] = [await cost(ours), await cost(theirs)];
+    rounds.push({ ours: our, theirs: their, ratio: our / their });
+  }
+  await page.evaluate((): void => void (document.body.style.display = ""));
+  const middle = (key: keyof Costs): number => median(rounds.map((round): number => round[key]));
+  return { ours: middle("ours"), theirs: middle("theirs"), ratio: middle("ratio") };
+}
+
+/** Three cells of a table. */
+export function cells({ ours, theirs, ratio }: Costs): string {
+  return `${ours.toFixed(0)} ms | ${theirs.toFixed(0)} ms | ${ratio.toFixed(2)}×`;
 }

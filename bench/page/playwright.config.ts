@@ -2,7 +2,9 @@
 // Measures the playground in dist/ and prints the figures. Nothing here fails for being slow.
 
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "../../e2e/support/browser.ts";
+import { launchOptions, QUIET } from "../../e2e/support/browser.ts";
+
+const webgpu = launchOptions("webgpu");
 
 export default defineConfig({
   testMatch: "*.bench.ts",
@@ -16,6 +18,10 @@ export default defineConfig({
     baseURL: process.env.TRIPTYCH_URL,
     viewport: { width: 1440, height: 860 },
     serviceWorkers: "block",
-    launchOptions: launchOptions("webgpu"),
   },
+  projects: [
+    { name: "SwiftShader", use: { launchOptions: webgpu } },
+    // SwiftShader takes both cores for some 100 ms to composite each change of the page, which no user's machine does.
+    { name: "no GPU", grep: /@listing/, use: { launchOptions: { ...webgpu, args: ["--disable-gpu", ...QUIET] } } },
+  ],
 });

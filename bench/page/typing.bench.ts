@@ -11,11 +11,13 @@ const BURST = { keystrokes: 30, gapMs: 120 };
 
 const COUNTS = ".listing-pane .foot .clipped";
 
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(0);
+const SIZE = [320, 200];
+
+const median = (times: number[]) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1]);
 const load = () => `load average ${loadavg()[0].toFixed(1)}`;
 
-async function prepare(play: Playground, lines: number): Promise<void> {
-  const scene = { program: { files: [{ name: "long.frag", text: shader(lines) }] }, view: { size: [320, 200] } };
+async function prepare(play: Playground, lines: number, text = shader(lines)): Promise<void> {
+  const scene = { program: { files: [{ name: "long.frag", text }] }, view: { size: SIZE } };
   await play.open("scene.json", JSON.stringify({ triptych: 1, scene }));
   await expect(play.page.locator(COUNTS)).toContainText(`${lines / 10 + 1} functions`);
   await play.source.content.press("ControlOrMeta+End");
@@ -43,6 +45,33 @@ async function timeKeystrokes(page: Page, watched: string): Promise<number[]> {
   return times;
 }
 
+/** Runs in an empty page: the milliseconds from each source to the frame after the browser's own WebGL 2 has drawn it. */
+async function timeInWebGl({ sources, size: [width, height] }: { sources: string[]; size: number[] }): Promise<number[]> {
+  const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width, height }));
+  const gl = canvas.getContext("webgl2", { antialias: false });
+  const compiled = (stage: number, text: string): WebGLShader => {
+    const made = gl.createShader(stage);
+    gl.shaderSource(made, text);
+    gl.compileShader(made);
+    return made;
+  };
+  const cover = compiled(gl.VERTEX_SHADER, "#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }");
+  const times: number[] = [];
+  for (const source of sources) {
+    const [start, program] = [performance.now(), gl.createProgram()];
+    gl.attachShader(program, cover);
+    gl.attachShader(program, compiled(gl.FRAGMENT_SHADER, source));
+    gl.linkProgram(program);
+    gl.useProgram(program);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    if (gl.getError()) throw new Error("WebGL 2 did not draw");
+    await new Promise(requestAnimationFrame);
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
 /** The CPU time, in milliseconds, of each task of the main thread during an action. Other programs do not add to it. */
 async function tasks(browser: Browser, page: Page, action: () => Promise<void>): Promise<number[]> {
   await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline", "__metadata"] });
@@ -53,7 +82,7 @@ async function tasks(browser: Browser, page: Page, action: () => Promise<void>):
 }
 
 for (const lines of [100, 5000]) {
-  test(`the listing of ${lines} lines`, async ({ visit, browser }) => {
+  test(`the listing of ${lines} lines @listing`, async ({ visit, browser }) => {
     const play = await visit();
     const { page } = play;
     await play.drawn();
@@ -75,11 +104,15 @@ for (const lines of [100, 5000]) {
 }
 
 for (const lines of [100, 500]) {
-  test(`the picture of ${lines} lines`, async ({ visit }) => {
-    const play = await visit();
-    await prepare(play, lines);
+  test(`the picture of ${lines} lines`, async ({ visit, context }) => {
+    const [play, text] = [await visit(), shader(lines, "webgl")];
+    await prepare(play, lines, text);
     await play.drawn();
-    const times = await timeKeystrokes(play.page, "canvas[data-status]");
-    console.log(`${lines} lines, ${load()}\n  keystroke to picture: ${median(times)} ms (median of ${KEYSTROKES})`);
+    const ours = median(await timeKeystrokes(play.page, "canvas[data-status]"));
+    await play.page.close();
+    const sources = Array.from({ length: KEYSTROKES }, (_, typed) => text.replace("seed))); }", `${"~".repeat(typed + 1)}$&`));
+    const theirs = median(await (await context.newPage()).evaluate(timeInWebGl, { sources, size: SIZE }));
+    console.log(`${lines} lines, ${load()}
+  keystroke to picture: ${ours} ms, and ${theirs} ms in the browser's WebGL 2: ${(ours / theirs).toFixed(2)}× (medians of ${KEYSTROKES})`);
   });
 }

@@ -1,14 +1,14 @@
 // Plays a folder of Shadertoy's programs through the command and in Chromium's own WebGL 2, and compares every frame.
 // Usage: main.js COMMAND PAGE_SCRIPT CACHE FOLDER [--single N] [--buffers N] [--seconds N] [ID…]
 
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { Browser } from "./browser.ts";
 import { Command } from "./command.ts";
 import { withOpenCasesSettled } from "./open-cases.ts";
 import { hasBuffers, keyOf, type Pass, type Played } from "./program.ts";
+import { digest, fileOf, idsIn, passesOf } from "./sample.ts";
 
 /** Two pictures match if no more than this share of their pixels differs by more than so many 255ths. */
 const [SHARE, TOLERANCE] = [0.01, 2];
@@ -23,26 +23,12 @@ const { values: options, positionals } = parseArgs({
 });
 const [commandPath = "", pageScript = "", cache = "", folder = "", ...named] = positionals;
 
-function digest(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex").slice(0, 12);
-}
-
-function fileOf(id: string): string {
-  return join(folder, `${id}.json`);
-}
-
-function passesOf(id: string): Pass[] {
-  return JSON.parse(readFileSync(fileOf(id), "utf8")).Shader?.renderpass ?? [];
-}
-
-/** In the order of a hash of their ids, so that each sample is the same at every run, and part of every larger one. */
 function sample(): string[] {
-  const ids = readdirSync(folder).filter((name) => name.endsWith(".json")).map((name) => basename(name, ".json"));
   const wanted = { single: Number(options.single), buffers: Number(options.buffers) };
   const chosen: string[] = [];
-  for (const { id } of ids.map((each) => ({ id: each, order: digest(each) })).toSorted((a, b) => a.order.localeCompare(b.order))) {
+  for (const id of idsIn(folder)) {
     if (wanted.single === 0 && wanted.buffers === 0) break;
-    const passes = passesOf(id);
+    const passes = passesOf(folder, id);
     const kind = hasBuffers(passes) ? "buffers" : "single";
     if (passes.length === 0 || wanted[kind] === 0) continue;
     wanted[kind] -= 1;
@@ -88,7 +74,7 @@ function isMatch(shares: number[]): boolean {
 async function judge(id: string, passes: Pass[]): Promise<[string, string]> {
   const theirs = await kept(`chromium/${id}`, () => browser.play(passes));
   if ("stop" in theirs) return [`left out: Chromium ${theirs.stop}`, theirs.why];
-  const ours = await kept(`triptych-${build}/${id}`, (): Played => command.play(fileOf(id)));
+  const ours = await kept(`triptych-${build}/${id}`, (): Played => command.play(fileOf(folder, id)));
   if ("stop" in ours) return [`Triptych ${ours.stop}`, ours.why];
   const shares = sharesOf(ours.frames, theirs.frames);
   const percents = shares.map((share) => `${(share * 100).toFixed(1)}%`).join(" ");
@@ -100,7 +86,7 @@ async function judge(id: string, passes: Pass[]): Promise<[string, string]> {
 
 const tally = new Map<string, number>();
 for (const id of named.length > 0 ? named : sample()) {
-  const passes = passesOf(id);
+  const passes = passesOf(folder, id);
   const [verdict, why] = process.uptime() < Number(options.seconds) ? await judge(id, passes) : ["not reached", ""];
   const group = `${hasBuffers(passes) ? "with buffers" : "one pass"}: ${verdict}`;
   tally.set(group, (tally.get(group) ?? 0) + 1);

@@ -31,5 +31,8 @@ vec4 surveyTexture(sampler3D map, vec3 at, float bias) { return texture(map, at,
 
 export function withOpenCasesSettled(passes: Pass[]): Pass[] {
   const common = passes.find((pass) => pass.type === "common")?.code ?? "";
-  return [{ type: "common", code: DEFINITIONS + common, inputs: [] }, ...passes.filter((pass) => pass.type !== "common")];
+  // A program that defines one of these names keeps its own meaning of it.
+  const isTaken = (name: string): boolean => passes.some(({ code }) => new RegExp(String.raw`(#\s*define|float|vec\d)\s+${name}\b`).test(code));
+  const definitions = DEFINITIONS.replaceAll(/^#define (\w+).*$/gm, (line, name) => (isTaken(name) ? "" : line));
+  return [{ type: "common", code: definitions + common, inputs: [] }, ...passes.filter((pass) => pass.type !== "common")];
 }

@@ -152,7 +152,9 @@ impl<'w> Flow<'w, '_> {
 
     fn for_head(&mut self, header: Id, condition: &str, last: &Block, step: &Instruction) -> Result<String> {
         let start = match self.writer.counters.by_header.get(&header) {
-            Some(&[variable, first]) => format!("var {} = {}", self.writer.name(variable), self.writer.value_alone(first)),
+            Some(&[variable, first]) => {
+                format!("var {} = {}", self.writer.name(variable), self.writer.value_alone(first))
+            }
             None => String::new(),
         };
         for operand in last.body().iter().filter(|each| each.op != Op::Store) {

@@ -140,11 +140,17 @@ mod tests {
 
     #[test]
     fn an_expression_stays_one() {
-        assert_eq!(Fixture::lines_of_function("return -sin(a + b) * (a - 2.0);"), ["return (-sin((*a) + (*b))) * ((*a) - 2.0f);"]);
+        assert_eq!(
+            Fixture::lines_of_function("return -sin(a + b) * (a - 2.0);"),
+            ["return (-sin((*a) + (*b))) * ((*a) - 2.0f);"]
+        );
     }
 
     #[test]
     fn a_load_does_not_pass_a_store() {
-        assert_eq!(Fixture::lines_of_function("return a + (a = b);"), ["let v = *a;", "let v = *b;", "(*a) = v;", "return v + v;"]);
+        assert_eq!(
+            Fixture::lines_of_function("return a + (a = b);"),
+            ["let v = *a;", "let v = *b;", "(*a) = v;", "return v + v;"]
+        );
     }
 }
