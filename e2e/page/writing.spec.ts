@@ -8,7 +8,12 @@ test("a number is dragged, also in a define, with the picture following and one 
   await play.load(`#define LEVEL 0.2\n${flat("LEVEL, 1.0-0.1, 3 / 5")}`);
   const { mouse, keyboard } = page;
   await play.source.click("LEVEL");
-  await play.source.point("#define", "0.2");
+  // The editor's tools load when it is first pointed at, and miss a hover that came before them.
+  await expect(async () => {
+    await mouse.move(0, 0);
+    await play.source.point("#define", "0.2");
+    await expect(play.button("Drag to change")).toBeVisible({ timeout: 3000 });
+  }).toPass();
   const handle = await play.button("Drag to change").boundingBox();
   await mouse.move(handle.x + 20, handle.y + 10);
   await mouse.down();

@@ -160,15 +160,17 @@ test("the old picture stays, and is marked, while a new one is being built", asy
 });
 
 test("an animation plays on while its edit is built in the background", async ({ play, page }) => {
-  await play.load(shader("colour = vec4(1, 0, fract(iTime), 1);"), { view: { paused: false } });
+  await play.load(shader("colour = vec4(1, 0, fract(iTime), level);"), { view: { paused: false } });
   await set(page, { holds: "background", blockingBuilds: 0 });
-  await play.paste(shader("colour = vec4(0, 1, fract(iTime), 1);"));
+  await play.paste(shader("colour = vec4(0, level, fract(iTime), 1);"));
   await page.waitForFunction(() => faults.held > 0);
+  await play.field("level").fill("0.2");
   const before = await frames(play);
   await expect.poll(() => frames(play), { intervals: [50] }).toBeGreaterThan(before + 3);
   await play.expectPixel(0, 0, [255, 0]);
+  expect(await page.evaluate(() => faults.held), "the new value starts no second build").toBe(1);
   await page.evaluate(() => faults.release());
-  await play.expectPixel(0, 0, [0, 255]);
+  await play.expectPixel(0, 0, [0, 51]);
   await play.drawn();
   expect(await page.evaluate(() => faults.blockingBuilds)).toBe(0);
 });

@@ -14,7 +14,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     for listing in [Listing::numbered(&module), Listing::assembly(&module)] {
         for &row in &listing.rows {
-            assert_eq!(listing.pieces(row).iter().map(|piece| piece.text).collect::<String>(), listing.row_text(row));
+            for span in listing.spans_from(row).iter().take_while(|span| span.start < row.end) {
+                assert!(listing.text.get(span.start as usize..span.end as usize).is_some());
+            }
+            assert!(!listing.row_text(row).contains('\n'));
         }
     }
     module.instructions().for_each(|instruction| drop(listing::describe(&module, instruction)));

@@ -65,8 +65,8 @@ impl Picture {
     }
 
     /// `None` if the browser cannot build in the background.
-    pub fn build_ahead(&self, passes: &[Pass<Bytes>]) -> Option<JsFuture> {
-        self.start_build_ahead(&encode(&passes).ok()?).map(JsFuture::from)
+    pub fn build_ahead(&self, passes: &[Pass<Bytes>]) -> Option<Promise> {
+        self.start_build_ahead(&encode(&passes).ok()?)
     }
 
     pub async fn build(&self) -> Result<(), Refusal> {

@@ -5,6 +5,7 @@ use crate::browser::worker::later;
 use crate::model::{Frame, Ready, inspection};
 use futures::future::{Either, select};
 use gloo::timers::future::sleep;
+use js_sys::Promise;
 use std::cell::{OnceCell, RefCell};
 use std::pin::pin;
 use std::time::Duration;
@@ -13,6 +14,7 @@ use triptych_frame::{Pass, Reached, Spot};
 use triptych_protocol::{Code, Finishes, PassReading, Run};
 use triptych_scene::{Bytes, Inputs, Texels, View};
 use wasm_bindgen::closure::Closure;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlCanvasElement;
 
 /// A canvas's share of the renderer, and what that has been given.
@@ -21,6 +23,8 @@ pub struct GpuShare {
     /// With the names of its backend and adapter.
     picture: OnceCell<(Picture, Drawn)>,
     given: RefCell<Option<Frame>>,
+    /// The frame whose programs are being built in the background, and the end of that.
+    building: RefCell<Option<(Frame, Promise)>>,
     /// The driver's answer for the present programs and inputs, once it has come. A success outlasts the inputs.
     built: RefCell<Option<Result<(), Refusal>>>,
 }
@@ -81,6 +85,16 @@ impl GpuShare {
         Ok(opened)
     }
 
+    /// A drag makes a new job at every step, and each joins the build that the first began.
+    fn build_ahead(&self, frame: &Frame) -> Option<Promise> {
+        let built = match self.building.take().filter(|(begun, _)| has_same_programs(begun, frame)) {
+            Some((_, built)) => built,
+            None => self.picture()?.build_ahead(&lowered_passes(frame).ok()?)?,
+        };
+        self.building.replace(Some((frame.clone(), built.clone())));
+        Some(built)
+    }
+
     /// Waits for the driver to build the programs that it was last given.
     pub async fn build(&self) {
         if let Some(picture) = self.picture() {
@@ -104,12 +118,12 @@ async fn play_on_while_building(play: Play<'_>) -> Option<()> {
     if last.course != frame.course || frame.course.stops_at_nan || has_same_programs(&last, frame) {
         return None;
     }
-    let lowered = lowered_passes(frame).ok()?;
-    let built = share.picture()?.build_ahead(&lowered)?;
+    let built = JsFuture::from(share.build_ahead(frame)?);
     last.view.moment = frame.view.moment;
     let job = Job { frame: last, playing: playing.clone(), probe: None };
     let meanwhile = play_job(Play { job: &job, report: &|_| {}, ..play });
     select(select(built, sleep(BUILD_PATIENCE)), pin!(meanwhile)).await;
+    share.building.take();
     if !job.frame.runs_like(frame) {
         surface.disturb();
     }
