@@ -106,8 +106,10 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** A file's tab gains a mark whenever a compile finds errors in it, and is the same tab with or without that. */
   tab(name: string): Locator {
-    return this.page.getByRole("tab", { name, exact: true });
+    const named = (whole: string) => this.page.getByRole("tab", { name: whole, exact: true });
+    return named(name).or(named(`${name} It has errors`));
   }
 
   /** A menu, a number or text field, or a checkbox. */
