@@ -118,6 +118,7 @@ test("the frozen links and the frozen draft of format 1 open", async ({ visit, p
   const play = await visit(frozen("1-plain.link").replace(/^(.*#)?/, "#"), context);
   await expect(play.source.content).toHaveText("void main() {}");
   const expectEverything = async (shown: Playground) => {
+    await expect(shown.problems.first()).toContainText("Vulkan needs");
     await shown.tab("a.frag").click();
     await expect(shown.source.content).toContainText('// π <b>#include "b.glsl"');
     await expect(shown.field("Time in seconds")).toHaveValue("1.5");

@@ -108,8 +108,8 @@ export class Playground {
 
   /** A file's tab gains a mark whenever a compile finds errors in it, and is the same tab with or without that. */
   tab(name: string): Locator {
-    const named = (whole: string) => this.page.getByRole("tab", { name: whole, exact: true });
-    return named(name).or(named(`${name} It has errors`));
+    const literal = name.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+    return this.page.getByRole("tab", { name: new RegExp(`^${literal}( ?It has errors)?$`) });
   }
 
   /** A menu, a number or text field, or a checkbox. */
